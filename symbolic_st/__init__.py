@@ -1,0 +1,66 @@
+"""Exact and symbolic verification of the Shapley-Taylor interaction index and its relatives.
+
+The public API is what `__all__` lists here and in `games`. Names are imported when first used, because importing SymPy
+takes most of a second and `symbolic-st --help` has no need of it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from symbolic_st.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from symbolic_st import games
+    from symbolic_st.calculus.derivative import delta
+    from symbolic_st.calculus.extension import multilinear_extension, taylor_expansion
+    from symbolic_st.calculus.lattice import subset_lattice
+    from symbolic_st.calculus.routes import integral_remainder, permutation_average
+    from symbolic_st.explain.tracing import trace
+    from symbolic_st.formats.loading import load
+    from symbolic_st.indices.compute import moebius, shapley_taylor
+    from symbolic_st.indices.result import Interactions
+    from symbolic_st.theorems.verdict import Report
+    from symbolic_st.theorems.verification import verify
+
+__all__ = [
+    "InputError",
+    "Interactions",
+    "LimitError",
+    "Report",
+    "delta",
+    "games",
+    "integral_remainder",
+    "load",
+    "moebius",
+    "multilinear_extension",
+    "permutation_average",
+    "shapley_taylor",
+    "subset_lattice",
+    "taylor_expansion",
+    "trace",
+    "verify",
+]
+
+_HOMES = {
+    "calculus.derivative": ("delta",),
+    "calculus.extension": ("multilinear_extension", "taylor_expansion"),
+    "calculus.lattice": ("subset_lattice",),
+    "calculus.routes": ("integral_remainder", "permutation_average"),
+    "explain.tracing": ("trace",),
+    "formats.loading": ("load",),
+    "indices.compute": ("moebius", "shapley_taylor"),
+    "indices.result": ("Interactions",),
+    "theorems.verdict": ("Report",),
+    "theorems.verification": ("verify",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = next((module for module, names in _HOMES.items() if name in names), None)
+        return getattr(import_module(f"{__name__}.{home}"), name) if home else import_module(f"{__name__}.{name}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Discrete derivatives, the subset lattice, orders of arrival and the multilinear extension."""

@@ -1,0 +1,66 @@
+"""The discrete derivative δ_S F(T) and the Moebius coefficients."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.layers import Array
+from symbolic_st.games.coalitions import subset_array, subsets
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.games.roster import Coalition
+
+Sign = Callable[[int, int], int]
+
+
+def alternating(size: int, present: int) -> int:
+    """The sign of F(T ∪ W) in δ_S F(T), from |S| and |W|."""
+    return -1 if (size - present) % 2 else 1
+
+
+def signed_corners(coalition: int, sign: Sign = alternating) -> list[tuple[int, int]]:
+    """Each subset W of S, after its sign."""
+    size = coalition.bit_count()
+    return [(sign(size, corner.bit_count()), corner) for corner in subsets(coalition)]
+
+
+def derivative(game: Game, coalition: int, at: int = 0, sign: Sign = alternating) -> Form:
+    limits.require(coalition.bit_count(), limits.DERIVATIVE_MEMBERS, "players in S, where δ_S has 2^|S| terms")
+    return combine((s, game.at(at | corner)) for s, corner in signed_corners(coalition, sign))
+
+
+def weighted_derivatives(n: int, coalition: int, places: Array, weights: Array, sign: Sign = alternating) -> Functional:
+    """Σ_i weights[i] δ_S F(places[i]), for distinct places outside S."""
+    corners = subset_array(coalition)
+    size = coalition.bit_count()
+    signs = np.array([sign(size, present) for present in range(size + 1)])[np.bitwise_count(corners)]
+    numerators = np.zeros(1 << n, dtype=weights.dtype)
+    numerators[corners[:, None] | places] = signs.astype(weights.dtype)[:, None] * weights
+    return Functional(numerators)
+
+
+def at_empty_set(n: int, coalition: int, sign: Sign = alternating) -> Functional:
+    """δ_S F(∅)."""
+    return weighted_derivatives(n, coalition, np.array([0]), np.array([1]), sign)
+
+
+def disjoint_masks(game: Game, coalition: Coalition, at: Coalition) -> tuple[int, int]:
+    require_game(game)
+    members, place = game.roster.mask(coalition), game.roster.mask(at)
+    if members & place:
+        raise InputError(f"δ_S F(T) needs S and T disjoint, but both hold {game.roster.text(members & place)}.")
+    return members, place
+
+
+def delta(game: Game, coalition: Coalition, at: Coalition = ()) -> Value:
+    """The discrete derivative δ_S F(T) = Σ_{W ⊆ S} (-1)^(|S| - |W|) F(T ∪ W). At T = ∅ it is the Moebius coefficient.
+
+    >>> from symbolic_st.games import generic
+    >>> delta(generic(3), {1, 2}, at={3})
+    F(1,2,3) - F(1,3) - F(2,3) + F(3)
+    """
+    return export(derivative(game, *disjoint_masks(game, coalition, at)))

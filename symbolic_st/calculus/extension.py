@@ -1,0 +1,168 @@
+"""The multilinear extension and its Taylor expansion, as users get them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.convert import Value, export, form_at
+from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.exact.layers import entries
+from symbolic_st.games.coalitions import positions, subsets
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.games.roster import Coalition
+
+
+def variable(name: str, taken: set[sympy.Symbol]) -> sympy.Dummy:
+    """A variable that equals no symbol of the user's, and does not look like one either."""
+    names = {symbol.name for symbol in taken}
+    while name in names:
+        name += "_"
+    return sympy.Dummy(name)
+
+
+@dataclass(frozen=True)
+class MultilinearExtension:
+    """f(x) = Σ_T F(T) Π_{i in T} x_i Π_{i not in T} (1 - x_i). Call it with one value per player to evaluate it."""
+
+    game: Game
+    variables: tuple[sympy.Dummy, ...]
+    """x_i for each player, in the game's sequence."""
+    t: sympy.Dummy
+    """The variable of the diagonal."""
+
+    @property
+    def expression(self) -> Value:
+        """f, multiplied out."""
+        return self.partial(())
+
+    def partial(self, coalition: Coalition) -> Value:
+        """Δ_S f, the mixed partial derivative in the variables of S."""
+        members = self.game.roster.mask(coalition)
+        return export(
+            total(
+                multiply(dividend, Form({sympy.Mul(*(self.variables[i] for i in positions(rest))): 1}))
+                for rest in subsets(self.game.roster.everyone & ~members)
+                if (dividend := self._dividends[members | rest])
+            )
+        )
+
+    def diagonal(self, coalition: Coalition = ()) -> Value:
+        """Δ_S f(t, ..., t). For S = ∅ that is g(t)."""
+        return export(_evaluate(_diagonal(self.game, self.game.roster.mask(coalition)), Form({self.t: 1})))
+
+    def __call__(self, *point: object) -> Value:
+        if len(point) != self.game.n:
+            raise InputError(f"f takes one value for each of the {self.game.n} players, and got {len(point)}.")
+        table = self._dividends
+        for position, coordinate in enumerate(point, 1):
+            x = form_at(f"coordinate {position}", coordinate)
+            table = [absent + multiply(present, x) for absent, present in zip(table[::2], table[1::2], strict=True)]
+        return export(table[0])
+
+    def _sympy_(self) -> Value:
+        return self.expression
+
+    def __repr__(self) -> str:
+        return f"<multilinear extension of {self.game!r}>"
+
+    @cached_property
+    def _dividends(self) -> list[Form]:
+        n, width = self.game.n, self.game.width
+        size = 3**n if width == 1 << n else width << n  # With a term for each coalition, a dividend has 2^|S|.
+        limits.require(size, limits.POLYNOMIAL_TERMS, "terms of f", "diagonal() does not write f out.")
+        table = [self.game.at(coalition) for coalition in range(1 << n)]
+        for player in range(n):
+            table = [form - table[c ^ 1 << player] if c >> player & 1 else form for c, form in enumerate(table)]
+        return table
+
+
+def multilinear_extension(game: Game) -> MultilinearExtension:
+    """The polynomial f that agrees with the game on the corners of the cube.
+
+    >>> from symbolic_st.games import from_vector
+    >>> f = multilinear_extension(from_vector([0, 1, 2, 7], "binary"))
+    >>> f.expression, f.partial({1}), f.diagonal(), f("1/2", 1)
+    (4*_x1*_x2 + _x1 + 2*_x2, 4*_x2 + 1, 4*_t**2 + 3*_t, 9/2)
+    """
+    require_game(game)
+    taken = game.symbols
+    names = (f"x{player}" if isinstance(player, int) else f"x_{player}" for player in game.players)
+    return MultilinearExtension(game, tuple(variable(name, taken) for name in names), variable("t", taken))
+
+
+@dataclass(frozen=True)
+class TaylorExpansion:
+    """g(t) = Σ terms + remainder, for the diagonal g of the multilinear extension."""
+
+    order: int
+    about: Value
+    t: sympy.Dummy
+    diagonal: Value
+    """g(t)."""
+    terms: tuple[Value, ...]
+    """g^(j)(about) (t - about)^j / j!, for j below the order."""
+    remainder: Value
+    """The integral from `about` to t of g^(k)(u) (t - u)^(k - 1) / (k - 1)!."""
+
+
+def taylor_expansion(game: Game, order: int, about: object = 0) -> TaylorExpansion:
+    """Taylor's formula for g. About 0 and at t = 1, term j sums the index over |S| = j, and the remainder over |S| = k.
+
+    >>> from symbolic_st.games import from_dividends
+    >>> expansion = taylor_expansion(from_dividends({(): 5, (1,): 1, (1, 2, 3): "c"}), order=2)
+    >>> expansion.terms, expansion.remainder
+    ((5, _t), _t**3*c)
+    """
+    require_game(game)
+    order, centre = game.roster.order(order), form_at("about", about)
+    if centre:
+        size = game.n**2 * game.width * max(len(centre.symbols), 1) * (game.n if centre.symbols else 1)
+        limits.require(size, limits.OUTPUT_TERMS, "terms in an expansion about a point", "Expand about 0.")
+    t = variable("t", game.symbols | centre.symbols)
+    step = Form({t: 1}) - centre
+    g = _diagonal(game, 0)
+    shifted = _shifted(g, centre)  # Entry j is g^(j)(about) / j!.
+    terms = [_evaluate([ZERO] * j + [shifted[j]], step) for j in range(order)]
+    # With u = about + v, the integrand is a polynomial in v and (t - about), integrated here power by power.
+    kernel = [math.comb(order - 1, i) * (-1) ** i for i in range(order)]
+    rest = [
+        total(form * (math.perm(j, order) * c) / (j - order + i + 1) for i, c in enumerate(kernel))
+        / math.factorial(order - 1)
+        for j, form in enumerate(shifted[order:], order)
+    ]
+    return TaylorExpansion(
+        order,
+        export(centre),
+        t,
+        export(_evaluate(g, Form({t: 1}))),
+        tuple(map(export, terms)),
+        export(_evaluate([ZERO] * order + rest, step)),
+    )
+
+
+def _diagonal(game: Game, coalition: int) -> list[Form]:
+    return entries(game.integrand(coalition), game.n - coalition.bit_count() + 1)
+
+
+def _evaluate(coefficients: Sequence[Form], x: Form) -> Form:
+    power, parts = ONE, []
+    for coefficient in coefficients:
+        parts += [multiply(coefficient, Form({term: c})) for term, c in power.coefficients.items()]
+        power = multiply(power, x)
+    return total(parts)
+
+
+def _shifted(coefficients: list[Form], centre: Form) -> list[Form]:
+    """The coefficients of g(centre + v) in powers of v."""
+    if not centre:
+        return coefficients
+    return [
+        _evaluate([form * math.comb(power, j) for power, form in enumerate(coefficients[j:], j)], centre)
+        for j in range(len(coefficients))
+    ]

@@ -1,0 +1,49 @@
+"""The commands that compute something of a game."""
+
+import click
+
+from symbolic_st.cli import options
+from symbolic_st.cli.options import Source
+
+
+@click.command()
+@options.game_source
+@click.option("-k", "--order", type=int, required=True, help="The size of the largest coalitions.")
+@options.digits
+@options.as_json
+def values(source: Source, order: int, digits: int | None, as_json: bool) -> None:
+    """Print the exact values of an index."""
+    from symbolic_st.calculus.expansion import in_dividends
+    from symbolic_st.explain import documents, terminal
+    from symbolic_st.games.generic_game import GenericGame
+    from symbolic_st.indices.compute import shapley_taylor
+
+    game = source.game()
+    result = shapley_taylor(game, order)
+    title = f"{result.index} of order {result.order}"
+    if as_json:
+        options.finish(documents.values_document(result, digits))
+    elif isinstance(game, GenericGame):
+        rows = {
+            game.roster.members(c): in_dividends(game.functional(result.at(c)), game.roster) for c in result.masks()
+        }
+        options.finish(terminal.expansions_text(title, rows, game.players))
+    else:
+        options.finish(terminal.values_text(title, dict(result.items()), digits))
+
+
+@click.command()
+@options.game_source
+@click.option("--coalition", required=True, metavar="S", help="Such as 1,2. Members are peeled in this sequence.")
+@click.option("--at", default="", metavar="T", help="The coalition at which to take the derivative. Without it, ∅.")
+@options.digits
+@options.as_json
+def trace(source: Source, coalition: str, at: str, digits: int | None, as_json: bool) -> None:
+    """Unfold δ_S F(T) on the subset lattice, term by term."""
+    from symbolic_st.explain import documents, terminal, tracing
+    from symbolic_st.formats.coalition_text import typed_coalition
+
+    game = source.game()
+    members = typed_coalition(coalition, game.roster)
+    steps = tracing.trace(game, members, typed_coalition(at, game.roster), peel=members)
+    options.finish(documents.trace_document(steps, digits) if as_json else terminal.trace_text(steps, digits))

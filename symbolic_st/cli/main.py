@@ -1,0 +1,60 @@
+"""The entry point: it gathers the commands, and turns every way of ending into an exit status."""
+
+import os
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from symbolic_st.cli import compute, prove
+from symbolic_st.errors import InputError
+
+BAD_INPUT, OUR_BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(context)
+            finally:
+                sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except InputError as error:
+            click.echo(f"error: {error}", err=True)
+            context.exit(BAD_INPUT)
+        except MemoryError:
+            click.echo("error: there is not enough memory for this. Try fewer players or a lower order.", err=True)
+            context.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            context.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+            context.exit(PIPE_CLOSED)
+        except Exception:
+            click.echo(
+                f"{traceback.format_exc()}\nThis is a bug in symbolic-st, and says nothing of your input.", err=True
+            )
+            context.exit(OUR_BUG)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="symbolic-st")
+def cli() -> None:
+    """Exact and symbolic verification of the Shapley-Taylor index and its relatives.
+
+    Exit status: 0 all holds, 1 refuted or wrong, 2 bad input or over a limit, 3 undecided or inconclusive,
+    4 a bug in this program.
+    """
+
+
+for _command in (prove.verify, compute.values, compute.trace):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    cli(prog_name="symbolic-st")

@@ -1,0 +1,99 @@
+"""The arguments that commands share, and the way in which they finish."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+
+if TYPE_CHECKING:
+    from symbolic_st.games import Game
+
+Command = Callable[..., None]
+
+_STATUS = {"proved": 0, "exact": 0, "rounding": 0, "refuted": 1, "wrong": 1, "undecided": 3, "inconclusive": 3}
+
+
+class Span(click.ParamType[range]):
+    """A number such as 3, or a range such as 2..8."""
+
+    name = "N|A..B"
+
+    def convert(self, value: Any, param: click.Parameter | None, context: click.Context | None) -> range:
+        match = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*(?:\.\.|-)\s*([0-9]{1,9}))?\s*", str(value))
+        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+            self.fail(f"{value!r} is not a whole number from 1 up, or a rising range such as 2..8.", param, context)
+        return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the game comes from."""
+
+    path: str | None
+    n: range | None
+    floats: Any
+    decimal_mark: Any
+
+    def games(self) -> list[Game]:
+        from symbolic_st.formats.loading import load
+        from symbolic_st.games import generic
+
+        if (self.path is None) == (self.n is None):
+            raise InputError("Give either a game file, or -n N for the generic game with N players.")
+        if self.path is None:
+            assert self.n is not None
+            limits.require(self.n[-1], limits.PLAYERS, "players")
+            return [generic(n) for n in self.n]
+        game = load(self.path, floats=self.floats, decimal_mark=self.decimal_mark)
+        for note in game.notes:
+            click.echo(f"note: {note}", err=True)
+        return [game]
+
+    def game(self) -> Game:
+        if self.n is not None and len(self.n) > 1:
+            raise InputError("This command takes one number after -n, not a range.")
+        return self.games()[0]
+
+
+def game_source(command: Command) -> Command:
+    """Give a command GAME, -n and the flags for reading a file, as one argument named `source`."""
+
+    @click.argument("path", metavar="[GAME]", required=False)
+    @click.option("-n", type=Span(), help="Use the generic game with this many players, in place of a file.")
+    @click.option(
+        "--floats",
+        type=click.Choice(["binary", "decimal"]),
+        default="binary",
+        help="Take a backend's doubles at their exact binary value (the default), or as they print.",
+    )
+    @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle numerals such as 1,234 in a table.")
+    @wraps(command)
+    def with_source(**arguments: Any) -> None:
+        from symbolic_st.cli.bars import progress_bars
+
+        source = Source(**{field.name: arguments.pop(field.name) for field in fields(Source)})
+        with progress_bars():
+            command(source=source, **arguments)
+
+    return with_source
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON. Exact numbers are strings.")
+digits = click.option(
+    "--digits", type=click.IntRange(1, limits.DIGITS), help="Show decimals with this many significant digits."
+)
+
+
+def finish(result: str | dict[str, Any], verdict: str = "proved") -> None:
+    """Print a text or a JSON document, and exit with the verdict's status."""
+    click.echo(result if isinstance(result, str) else json.dumps(result, indent=2))
+    click.get_current_context().exit(_STATUS[verdict])

@@ -1,0 +1,31 @@
+"""The errors that users see. Any other exception is a bug in this package."""
+
+import reprlib
+
+
+class InputError(ValueError):
+    """An argument or a file cannot be used. The message names the cause and the place."""
+
+
+class LimitError(InputError):
+    """The work is past a stated limit. The message names a cheaper way, where there is one."""
+
+
+class CoalitionError(InputError, KeyError):
+    """A coalition does not belong to the game or the result in which it was looked up."""
+
+    __str__ = InputError.__str__
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxstring = self.maxother = 60
+
+    def repr_int(self, x: int, level: int) -> str:
+        return repr(x) if x.bit_length() < 128 else f"<a number of {x.bit_length():,} bits>"
+
+
+def brief(thing: object) -> str:
+    """A user's object, short and escaped, for a message."""
+    return _Brief().repr(thing)

@@ -1,0 +1,1 @@
+"""Exact values: holding them, reading them from text, and deciding whether two are equal."""

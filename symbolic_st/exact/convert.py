@@ -1,0 +1,85 @@
+"""The edge of the API: users' values come in as forms, and forms go out as SymPy objects."""
+
+import numbers
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import sympy
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.algebra import denominators, from_expression
+from symbolic_st.exact.form import Form, Scalar, Term, scalar
+from symbolic_st.exact.parse import parse
+
+Floats = Literal["binary", "decimal"]
+Value: TypeAlias = sympy.Expr
+
+_MOST_DENOMINATORS_TO_JOIN = 4
+
+
+def check_floats(floats: object) -> None:
+    if floats not in ("binary", "decimal"):
+        raise InputError(f"floats={brief(floats)} must be 'binary' (a float's exact value) or 'decimal' (as printed).")
+
+
+def to_form(value: object, floats: Floats = "binary") -> Form:
+    """A number, a text or a SymPy expression, exactly."""
+    if isinstance(value, Form):
+        return value
+    if isinstance(value, str | Decimal):
+        return parse(str(value))
+    if isinstance(value, sympy.Expr):
+        return from_expression(value.xreplace({f: _exact_float(f, floats) for f in value.atoms(sympy.Float)}))
+    if isinstance(value, numbers.Integral | np.bool_):
+        return Form.of(int(value))
+    if isinstance(value, numbers.Rational):
+        return Form.of(scalar(value))
+    if isinstance(value, float | np.floating):
+        if not np.isfinite(value):
+            raise InputError(f"the value {value} is not finite")
+        return parse(str(value)) if floats == "decimal" else Form.of(Fraction(*value.as_integer_ratio()))
+    if isinstance(value, np.ndarray) and value.size == 1:
+        return to_form(value.ravel()[0], floats)
+    raise InputError(f"{brief(value)} is not a value: give a real number, a text such as '1/3', or a SymPy expression")
+
+
+def form_at(place: str, value: object, floats: Floats = "binary") -> Form:
+    """`to_form`, with the place named in any error."""
+    try:
+        return to_form(value, floats)
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def whole_number(name: str, value: Any, least: int, most: int | None = None, most_is: str = "") -> int:
+    """An argument that must be an integer in a range."""
+    is_integer = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if not is_integer or value < least or (most is not None and value > most):
+        upper = f"{most_is} ({most})" if most_is else most
+        rule = f"of at least {least}" if most is None else f"between {least} and {upper}"
+        raise InputError(f"{name}={brief(value)} must be a whole number {rule}.")
+    return int(value)
+
+
+def export(form: Form) -> Value:
+    """The value as users get it. Fractions over the same sum are joined, and so are a few over different sums."""
+    groups: dict[frozenset[tuple[sympy.Expr, int]], dict[Term, Scalar]] = {}
+    for term, coefficient in form.coefficients.items():
+        key = frozenset(() if term.is_Atom else denominators(term).items())
+        groups.setdefault(key, {})[term] = coefficient
+    if not any(groups):
+        return form.expression()
+    if len(groups) <= _MOST_DENOMINATORS_TO_JOIN and len(form) <= 100:
+        return sympy.cancel(form.expression())
+    return sympy.Add(*(sympy.together(Form(group).expression()) for group in groups.values()))
+
+
+def _exact_float(number: sympy.Float, floats: Floats) -> sympy.Rational:
+    _, _, exponent, _ = number._mpf_
+    limits.require(abs(exponent) * 3 // 10, limits.NUMBER_DIGITS, "digits in a number")
+    if floats == "binary":
+        return sympy.Rational(number)
+    return parse(repr(float(number)) if number._prec == 53 else str(number)).expression()

@@ -1,0 +1,110 @@
+"""Many values as a few integer arrays, so that linear work on them runs at array speed.
+
+A list of values is held as layers: entry i is the sum, over the layers, of unit * integers[i].
+"""
+
+import math
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic_st import limits
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.form import ONE, Form, Scalar, Term, combine
+
+Array = NDArray[Any]
+Layer = tuple[Form, Array]
+Layered = Sequence[tuple[Form, Sequence[int]]]
+
+_MOST_TERMS_AS_LAYERS = 32
+_SMALLER_TABLE = "Round the values to a common number of decimals, or use fewer players."
+
+
+def layered(forms: Sequence[Form]) -> Layered:
+    """One layer of Python integers for each term, over that term's common denominator."""
+    columns: dict[Term, dict[int, Scalar]] = {}
+    for position, form in enumerate(forms):
+        for term, coefficient in form.coefficients.items():
+            columns.setdefault(term, {})[position] = coefficient
+    result = []
+    for term, column in columns.items():
+        common = 1
+        for denominator in {c.denominator for c in column.values()}:
+            common = math.lcm(common, denominator)
+            limits.require(common.bit_length() * len(column), limits.TABLE_BITS, "bits in the table", _SMALLER_TABLE)
+        integers = [0] * len(forms)
+        for position, coefficient in column.items():
+            integers[position] = coefficient.numerator * (common // coefficient.denominator)
+        result.append((Form({term: Fraction(1, common)}), integers))
+    return result
+
+
+def entries(vector: Layered, length: int) -> list[Form]:
+    """The inverse of `layered`. Short layers count as padded with zeros."""
+    return [combine((row[i], unit) for unit, row in vector if i < len(row)) for i in range(length)]
+
+
+def dot(left: Layered, right: Layered) -> Form:
+    """The sum of the products of entries."""
+    return combine(
+        (1, multiply(combine((sum(map(operator.mul, row, other)), unit) for unit, row in left), factor))
+        for factor, other in right
+    )
+
+
+def form_layers(forms: Sequence[Form]) -> Iterator[Layer]:
+    """Layers of Python integers; or, if there are so many terms that most entries would be 0, the forms themselves."""
+    if len({term for form in forms for term in form.coefficients}) > _MOST_TERMS_AS_LAYERS:
+        yield ONE, object_array(forms)
+    else:
+        for unit, integers in layered(forms):
+            yield unit, object_array(integers)
+
+
+def array_layers(values: Array) -> Iterator[Layer]:
+    """Cut finite floats or machine integers into int64 limbs, so narrow that no signed sum of a layer overflows."""
+    width = 63 - len(values).bit_length()
+    return _float_limbs(values, width) if values.dtype.kind == "f" else _integer_limbs(values, width)
+
+
+def array_bits(values: Array) -> int:
+    """How many binary places lie between the highest and the lowest bit that the array can have set."""
+    if values.dtype.kind != "f":
+        return 64
+    sizes = np.abs(values)
+    largest = float(sizes.max())
+    return math.frexp(largest)[1] - math.frexp(float(sizes.min(where=sizes > 0, initial=largest)))[1] + 53
+
+
+def object_array(items: Iterable[Any]) -> Array:
+    return np.fromiter(items, dtype=object)
+
+
+def _integer_limbs(values: Array, width: int) -> Iterator[Layer]:
+    rest = values if values.dtype == np.uint64 else values.astype(np.int64)
+    shift = 0
+    while max(int(rest.max()), -int(rest.min())) >> width:
+        yield Form.of(1 << shift), (rest & (2**width - 1)).astype(np.int64)
+        rest, shift = rest >> width, shift + width
+    yield Form.of(1 << shift), rest.astype(np.int64)
+
+
+def _float_limbs(values: Array, width: int) -> Iterator[Layer]:
+    """Peel off the leading bits again and again. Each step is exact: it only scales by 2^e or drops bits.
+
+    An entry that underflows when it is scaled down is below 1 either way, and is cut to 0 either way.
+    """
+    rest = values.astype(np.float64)
+    while largest := max(float(rest.max()), -float(rest.min())):
+        shift = max(math.frexp(largest)[1] - width, -1074)
+        with np.errstate(under="ignore"):
+            head = np.ldexp(rest, -shift)
+            np.trunc(head, out=head)
+            limb = head.astype(np.int64)
+            rest -= np.ldexp(head, shift, out=head)
+        del head
+        yield Form.of(Fraction(2) ** shift), limb

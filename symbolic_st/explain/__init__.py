@@ -1,0 +1,1 @@
+"""Traces, and the renderers. A renderer reads a result and computes nothing."""

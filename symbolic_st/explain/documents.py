@@ -1,0 +1,90 @@
+"""Results as JSON documents. Exact numbers are strings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from symbolic_st.exact.convert import Value
+from symbolic_st.exact.text import exact_text
+from symbolic_st.explain.notation import approximation, expansion_text
+from symbolic_st.explain.tracing import Step, Trace
+from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.indicator import IndicatorGame
+from symbolic_st.games.roster import Player
+from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
+
+Document = dict[str, Any]
+
+
+def stamped(kind: str, body: Document) -> Document:
+    return {"format": f"symbolic-st/{kind}", "version": 1, **body}
+
+
+def values_document(result: Interactions, digits: int | None = None) -> Document:
+    rows = [{"coalition": list(coalition), **_value(value, digits)} for coalition, value in result.items()]
+    return stamped(
+        "values", {"index": result.index, "order": result.order, "players": list(result.players), "values": rows}
+    )
+
+
+def report_document(report: Report) -> Document:
+    summary = {"verdict": report.verdict, "scope": report.scope, "method": report.method, "compared": report.compared}
+    return stamped("report", {**summary, "checks": [_check(check) for check in report.checks]})
+
+
+def trace_document(trace: Trace, digits: int | None = None) -> Document:
+    def node(members: frozenset[Player]) -> list[Player]:
+        return [player for player in trace.players if player in members]
+
+    def step(each: Step) -> Document:
+        return {
+            "sign": each.sign,
+            "coalition": list(each.coalition),
+            "at": list(each.at),
+            **_value(each.value, digits),
+            "peeled": each.peeled,
+            "nodes": [node(members) for members in each.nodes],
+            "edges": [[node(tail), node(head)] for tail, head in each.edges],
+            "children": [step(child) for child in each.children],
+        }
+
+    return stamped("trace", {"players": list(trace.players), **_value(trace.value, digits), "root": step(trace.root)})
+
+
+def _value(value: Value, digits: int | None) -> Document:
+    return {"value": exact_text(value)} | ({"decimal": approximation(value, digits)} if digits else {})
+
+
+def _check(check: Check) -> Document:
+    names = ("claim", "index", "verdict", "n", "order", "scope", "method", "compared", "unit", "note", "sides")
+    return {
+        **{name: getattr(check, name) for name in names},
+        "witness": check.witness and _witness(check.witness),
+        "comparisons": [_comparison(comparison, check.players) for comparison in check.comparisons],
+    }
+
+
+def _sides(pair: Comparison | Witness) -> Document:
+    return {
+        "subject": pair.subject,
+        "coalition": pair.coalition,
+        "left": exact_text(pair.left),
+        "right": exact_text(pair.right),
+    }
+
+
+def _comparison(comparison: Comparison, players: Sequence[Player]) -> Document:
+    written = [expansion_text(expansion, players) for expansion in comparison.expansions or ()]
+    return {**_sides(comparison), "holds": comparison.holds, "delta_notation": written or None}
+
+
+def _witness(witness: Witness) -> Document:
+    game, members = witness.game, witness.game.roster.members
+    described: Document = {"players": list(game.players)}
+    if isinstance(game, DividendGame):
+        pairs = game.dividends.items()
+        described["dividends"] = [{"coalition": members(c), "value": exact_text(d.expression())} for c, d in pairs]
+    elif isinstance(game, IndicatorGame):
+        described["one_only_on"] = members(game.winner)
+    point = {exact_text(symbol): exact_text(value) for symbol, value in witness.point.items()}
+    return {"description": witness.description, **_sides(witness), "point": point, "game": described}

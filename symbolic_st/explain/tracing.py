@@ -1,0 +1,109 @@
+"""The recursion for δ_S F(T), followed along the edges of the subset lattice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+
+from symbolic_st import limits
+from symbolic_st.calculus.derivative import derivative, disjoint_masks
+from symbolic_st.calculus.lattice import sub_cube
+from symbolic_st.display import Displayable
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.form import Form
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Coalition, Player, labels_in, set_text
+
+Node = frozenset[Player]
+
+
+@dataclass(frozen=True)
+class Step:
+    """The term sign * δ_coalition F(at). With an empty coalition it is a signed value of F, and has no children."""
+
+    sign: int
+    coalition: tuple[Player, ...]
+    at: tuple[Player, ...]
+    value: Value
+    """δ_coalition F(at), without the sign."""
+    nodes: tuple[Node, ...]
+    """The corners of its sub-cube, from T up to T ∪ S."""
+    peeled: Player | None = None
+    edges: tuple[tuple[Node, Node], ...] = ()
+    """The edges along which the peeled player arrives. They join the sub-cubes of the two children."""
+    children: tuple[Step, ...] = ()
+    """The term with the peeled player, then the term without."""
+
+    def walk(self) -> Iterator[Step]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Trace(Displayable):
+    players: tuple[Player, ...]
+    root: Step
+    graph: nx.DiGraph
+    """The part of the subset lattice that was walked. It is frozen."""
+
+    @property
+    def value(self) -> Value:
+        return self.root.value
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self.root.walk())
+
+    @property
+    def leaves(self) -> tuple[Step, ...]:
+        """The signed values of F whose sum is the derivative."""
+        return tuple(step for step in self.root.walk() if not step.children)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def trace(game: Game, coalition: Coalition, at: Coalition = (), *, peel: Iterable[Player] | None = None) -> Trace:
+    """Unfold δ_S F(T) term by term. `peel` lists the members of S in the sequence in which to take them off.
+
+    >>> from symbolic_st.games import from_vector
+    >>> steps = trace(from_vector(range(8), "size"), {1, 2}, at={3})
+    >>> [(leaf.sign, leaf.at, leaf.value) for leaf in steps.leaves], steps.value
+    ([(1, (1, 2, 3), 7), (-1, (1, 3), 5), (-1, (2, 3), 6), (1, (3,), 3)], -1)
+    """
+    members, place = disjoint_masks(game, coalition, at)
+    limits.require(members.bit_count(), limits.TRACE_MEMBERS, "players in a traced S", "delta gives the value alone.")
+    sequence = game.roster.members(members) if peel is None else labels_in(peel)
+    if game.roster.mask(sequence) != members:
+        raise InputError(f"peel={brief(sequence)} must list exactly the members of {game.roster.text(members)}.")
+    graph = nx.freeze(sub_cube(game.roster, members, place))
+    root, value = unfold(game, graph, sequence, frozenset(game.roster.members(place)))
+    if value != derivative(game, members, place):
+        raise RuntimeError("The trace does not add up to the alternating sum.")
+    return Trace(game.players, root, graph)
+
+
+def unfold(game: Game, graph: nx.DiGraph, sequence: Sequence[Player], node: Node, sign: int = 1) -> tuple[Step, Form]:
+    """Every node other than the first is reached along an edge of the graph."""
+    roster = game.roster
+    place = roster.mask(node)
+    if not sequence:
+        return Step(sign, (), roster.members(place), export(game.at(place)), (node,)), game.at(place)
+    player, *rest = sequence
+    without, lower = unfold(game, graph, rest, node, -sign)
+    edges = tuple((tail, _follow(graph, tail, player)) for tail in without.nodes)
+    with_player, upper = unfold(game, graph, rest, edges[0][1], sign)
+    coalition, nodes = roster.members(roster.mask(sequence)), without.nodes + with_player.nodes
+    value = upper - lower
+    return Step(sign, coalition, without.at, export(value), nodes, player, edges, (with_player, without)), value
+
+
+def _follow(graph: nx.DiGraph, tail: Node, player: Player) -> Node:
+    for _, head, arriving in graph.out_edges(tail, data="player"):
+        if arriving == player:
+            return frozenset(head)
+    raise LookupError(f"The lattice has no edge from {set_text(tail)} along which {player} arrives.")

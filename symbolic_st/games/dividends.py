@@ -1,0 +1,76 @@
+"""Games given by their dividends, which are their Moebius coefficients."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Floats, check_floats, form_at
+from symbolic_st.exact.form import ONE, Form, total
+from symbolic_st.exact.layers import Layered
+from symbolic_st.games.coalitions import positions
+from symbolic_st.games.compact import CompactGame
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
+
+
+class DividendGame(CompactGame):
+    kind = "game of dividends"
+
+    def __init__(self, roster: Roster, dividends: Mapping[int, Form]) -> None:
+        super().__init__(roster)
+        self.dividends = {carrier: dividend for carrier, dividend in dividends.items() if dividend}
+
+    def at(self, coalition: int) -> Form:
+        return total(dividend for carrier, dividend in self.dividends.items() if carrier & coalition == carrier)
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return frozenset(term for dividend in self.dividends.values() for term in dividend.coefficients)
+
+    def integrand(self, coalition: int) -> Layered:
+        return [
+            (self.dividends[carrier], [0] * (carrier ^ coalition).bit_count() + [1])
+            for carrier in self._carriers_around(coalition)
+        ]
+
+    def _carriers_around(self, coalition: int) -> list[int]:
+        lists = (self._carriers_of[player] for player in positions(coalition))
+        return [c for c in min(lists, key=len, default=self.dividends) if c & coalition == coalition]
+
+    @cached_property
+    def _carriers_of(self) -> list[list[int]]:
+        result: list[list[int]] = [[] for _ in range(self.n)]
+        for carrier in self.dividends:
+            for player in positions(carrier):
+                result[player].append(carrier)
+        return result
+
+
+def unanimity(roster: Roster, carrier: int) -> Game:
+    """The game that is 1 on the supersets of the carrier and 0 elsewhere."""
+    return DividendGame(roster, {carrier: ONE})
+
+
+def from_dividends(
+    dividends: Mapping[Any, object], players: Players | None = None, *, floats: Floats = "binary"
+) -> Game:
+    """The game in which F(T) is the sum of the dividends of the subsets of T. Those not listed are 0.
+
+    >>> from_dividends({(1,): 1, (1, 2, 3): "c"}, players=4)[1, 2, 3]
+    c + 1
+    """
+    check_floats(floats)
+    if not hasattr(dividends, "items"):
+        raise InputError(f"dividends={brief(dividends)} must map coalitions to values.")
+    rows = [(labels_in(key), value) for key, value in dividends.items()]
+    roster = Roster(sorted_labels(label for key, _ in rows for label in key) if players is None else players)
+    forms: dict[int, Form] = {}
+    for members, value in rows:
+        carrier = roster.mask(members)
+        if carrier in forms:
+            raise InputError(f"{roster.text(carrier)} has two dividends.")
+        forms[carrier] = form_at(f"dividend of {roster.text(carrier)}", value, floats)
+    return DividendGame(roster, forms)

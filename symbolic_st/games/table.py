@@ -1,0 +1,201 @@
+"""Games that hold a value for every coalition, and the ways to make them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+import sympy
+
+from symbolic_st import limits, progress
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Floats, check_floats, to_form
+from symbolic_st.exact.form import UNIT, ZERO, Form
+from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers
+from symbolic_st.games.coalitions import sizes, up_to
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, sorted_labels
+
+Layout = Literal["binary", "size"]
+
+EMPTY_IS_ZERO = "The empty coalition has no value in the table, so F(∅) = 0."
+_COMPACT = "Up to 24 players fit in a NumPy array of numbers; past that, use a compact game such as from_dividends."
+
+
+class TableGame(Game):
+    """Any values, as a list of forms in binary order."""
+
+    kind = "table"
+
+    def __init__(self, roster: Roster, values: Sequence[Form]) -> None:
+        super().__init__(roster)
+        self._values = values
+
+    def at(self, coalition: int) -> Form:
+        return self._values[coalition]
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return frozenset(term for form in self._values for term in form.coefficients)
+
+
+class ArrayGame(Game):
+    """Floats or machine integers, as an array in binary order that the game owns."""
+
+    kind = "table"
+    terms = frozenset([UNIT])
+
+    def __init__(self, roster: Roster, values: Array) -> None:
+        super().__init__(roster)
+        if not (finite := np.isfinite(values)).all():
+            first = int(np.argmin(finite))
+            raise InputError(f"coalition {roster.text(first)}: the value {values[first]} is not finite")
+        limits.require(
+            array_bits(values) * len(values),
+            limits.TABLE_BITS,
+            "bits in the table, from its largest value down to its smallest",
+            "Set negligible values to 0, or use fewer players.",
+        )
+        self._values = values
+
+    def at(self, coalition: int) -> Form:
+        return to_form(self._values[coalition])
+
+    def layers(self) -> Iterable[Layer]:
+        return array_layers(self._values)
+
+
+def from_table(table: Mapping[Any, object], players: Players | None = None, *, floats: Floats = "binary") -> Game:
+    """A game from a mapping of coalitions to values. Only the empty coalition may be left out; it is then 0.
+
+    >>> game = from_table({(): 0, (1,): "1/3", (2,): "a", (1, 2): 1})
+    >>> game.players, game[1], game[2]
+    ((1, 2), 1/3, a)
+    """
+    if not hasattr(table, "items"):
+        raise InputError(f"table={brief(table)} must map coalitions to values. For a list, use from_vector.")
+    return from_rows([(f"key {brief(key)}", labels_in(key), value) for key, value in table.items()], players, floats)
+
+
+def from_rows(rows: Sequence[tuple[str, Coalition, object]], players: Players | None, floats: Floats) -> Game:
+    """A game from (place, members, value). The place says, in an error, where the row stands."""
+    check_floats(floats)
+    if players is None:
+        players = sorted_labels(label for _, members, _ in rows for label in labels_in(members))
+    roster = Roster(players)
+    limits.require(roster.n, limits.TABLE_PLAYERS, f"players in the table, {roster.text(roster.everyone)}", _COMPACT)
+    places: dict[int, str] = {}
+    values: dict[int, Form] = {}
+    for place, members, value in progress.track(rows, len(rows), "reading values"):
+        try:
+            coalition = roster.mask(members)
+            if coalition in places:
+                raise InputError(f"{roster.text(coalition)} already has a value at {places[coalition]}.")
+            places[coalition], values[coalition] = place, _value_of(roster, coalition, value, floats)
+        except InputError as error:
+            raise type(error)(f"{place}: {error}") from None
+    values.setdefault(0, ZERO)
+    require_complete(roster, len(values), values.__contains__)
+    game = TableGame(roster, [values[coalition] for coalition in range(1 << roster.n)])
+    game.notes = () if 0 in places else (EMPTY_IS_ZERO,)
+    return game
+
+
+def require_complete(roster: Roster, count: int, has_value: Callable[[int], object]) -> None:
+    if missing := (1 << roster.n) - count:
+        first = islice((coalition for coalition in up_to(roster.n, roster.n) if not has_value(coalition)), 3)
+        more = f" and {missing - 3:,} more" if missing > 3 else ""
+        raise InputError(
+            f"There is no value for {', '.join(map(roster.text, first))}{more}. "
+            f"The players {roster.text(roster.everyone)} have {1 << roster.n:,} coalitions, and each needs one."
+        )
+
+
+def from_vector(values: Any, layout: Layout, players: Players | None = None, *, floats: Floats = "binary") -> Game:
+    """A game from its 2^n values, or from 2^n - 1 values without F(∅), which is then 0.
+
+    With `layout="binary"` they run ∅, {1}, {2}, {1,2}, {3}, ...; with `layout="size"`, ∅, {1}, {2}, {3}, {1,2}, ...
+
+    >>> [from_vector(range(8), layout)[1, 2] for layout in ("binary", "size")]
+    [3, 4]
+    """
+    check_floats(floats)
+    if layout not in ("binary", "size"):
+        raise InputError(f"layout={brief(layout)} must be 'binary' or 'size'.")
+    vector = _as_vector(values)
+    n = (len(vector) + 1).bit_length() - 1
+    if not n or len(vector) not in (1 << n, (1 << n) - 1):
+        raise InputError(f"A vector needs 2^n values, or 2^n - 1 without the empty coalition; this has {len(vector)}.")
+    roster = Roster(n if players is None else players)
+    if roster.n != n:
+        raise InputError(f"{len(vector)} values make a game of {n} players, but players= names {roster.n}.")
+    limits.require(n, limits.ARRAY_PLAYERS, "players in the table", _COMPACT)
+    table = np.zeros(1 << n, dtype=vector.dtype)
+    skipped = len(table) - len(vector)
+    table[slice(skipped, None) if layout == "binary" else _size_layout(n)[skipped:]] = vector
+    game = from_array(roster, table, floats)
+    game.notes = (EMPTY_IS_ZERO,) * skipped
+    return game
+
+
+def from_array(roster: Roster, table: Array, floats: Floats) -> Game:
+    """A game that takes over an array in binary order."""
+    if table.dtype.kind in "biu" or (table.dtype.kind == "f" and table.itemsize <= 8 and floats == "binary"):
+        return ArrayGame(roster, table)
+    return _tabulate(roster, table.__getitem__, floats)
+
+
+def from_function(
+    function: Callable[[frozenset[Player]], object], players: Players, *, floats: Floats = "binary"
+) -> Game:
+    """A game from a function that takes a frozenset of players. It is called once for each coalition.
+
+    >>> from_function(lambda coalition: len(coalition) ** 2, ["a", "b", "c"])["a", "c"]
+    4
+    """
+    check_floats(floats)
+    if not callable(function):
+        raise InputError(f"function={brief(function)} must be a function of a frozenset of players.")
+    roster = Roster(players)
+    return _tabulate(roster, lambda coalition: function(frozenset(roster.members(coalition))), floats)
+
+
+def _tabulate(roster: Roster, value: Callable[[int], object], floats: Floats) -> Game:
+    limits.require(roster.n, limits.TABLE_PLAYERS, "players in the table", _COMPACT)
+    coalitions = progress.track(range(1 << roster.n), 1 << roster.n, "reading values")
+    return TableGame(roster, [_value_of(roster, coalition, value(coalition), floats) for coalition in coalitions])
+
+
+def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> Form:
+    try:
+        return to_form(value, floats)
+    except InputError as error:
+        raise type(error)(f"coalition {roster.text(coalition)}: {error}") from None
+
+
+def _as_vector(values: Any) -> Array:
+    """An array as it is. A list becomes an array of numbers only if that changes none of them."""
+    if hasattr(values, "__array__"):
+        if np.ma.is_masked(values):
+            raise InputError("The vector has masked entries. Every coalition needs a value.")
+        vector = np.asarray(values)
+        if vector.ndim != 1:
+            raise InputError(f"A vector has one axis; this has the shape {vector.shape}.")
+        return vector if vector.dtype.kind in "biuf" else vector.astype(object)
+    if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
+        raise InputError(f"values={brief(values)} must be a list or an array.")
+    items = list(islice(values, 2 ** (limits.ARRAY_PLAYERS + 1)))
+    kinds = set(map(type, items))
+    if kinds == {int} and max(map(abs, items)) < 2**63:
+        return np.array(items, dtype=np.int64)
+    return np.fromiter(items, dtype=np.float64 if kinds <= {float, np.float64} else object)
+
+
+def _size_layout(n: int) -> Array:
+    """The coalitions in the sequence of `coalitions.up_to`."""
+    dictionary_order = np.zeros(1, dtype=np.uint32)
+    for player in reversed(range(n)):
+        dictionary_order = np.concatenate([dictionary_order | (1 << player), dictionary_order])
+    result: Array = dictionary_order[np.argsort(sizes(n)[dictionary_order], kind="stable")]
+    return result

@@ -1,0 +1,1 @@
+"""Interaction indices: one declaration each, and the exact result."""

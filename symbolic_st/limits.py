@@ -1,0 +1,46 @@
+"""Every size limit, in one place. docs/limits.md gives the reasons, and a test keeps it in step."""
+
+from symbolic_st.errors import LimitError
+
+# One value
+EXPRESSION_LENGTH = 1_000_000
+EXPRESSION_DEPTH = 50
+EXPRESSION_TERMS = 4_000
+EXPRESSION_WORK = 50_000
+NUMBER_DIGITS = 100_000
+EXPONENT = 100_000
+ROOT_DIGITS = 300
+
+# Games and files
+PLAYERS = 5_000
+ARRAY_PLAYERS = 24
+TABLE_PLAYERS = 20
+TABLE_BITS = 2**33
+GENERIC_TABLE_PLAYERS = 16
+FILE_BYTES = 2**27
+ARCHIVE_BYTES = 2**30
+
+# Methods of verification
+LITERAL_PLAYERS = 8
+LATTICE_PLAYERS = 20
+LATTICE_COEFFICIENTS = 2**26
+SYMMETRY_PLAYERS = 1_000
+STEP_PLAYERS = 10
+SYMBOLIC_STEP_PLAYERS = 8
+VERIFY_SECONDS = 900
+
+# Output
+OUTPUT_TERMS = 2**20
+SHOWN_TERMS = 2**18
+DERIVATIVE_MEMBERS = 20
+POLYNOMIAL_TERMS = 2**16
+GRAPH_PLAYERS = 16
+TRACE_MEMBERS = 10
+DIGITS = 10_000
+
+
+def require(size: int, limit: int, what: str, instead: str = "") -> None:
+    """Refuse work of this size if it is past the limit. `what` names the thing that is counted."""
+    if size > limit:
+        amount = f"{size:,}" if size < 10**15 else f"about 2^{size.bit_length() - 1}"
+        raise LimitError(f"{what}: {amount} is past the limit of {limit:,}. {instead}".rstrip())

@@ -1,0 +1,1 @@
+"""Claims, the methods that check them, and verdicts."""

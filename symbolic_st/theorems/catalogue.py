@@ -1,0 +1,58 @@
+"""The claims that `verify` knows, and which methods can check each."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from symbolic_st.theorems import by_lattice, by_symmetry, by_walking, steps
+from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.tally import Tally
+
+
+def _routes(claim: str) -> tuple[Route, Route, Route]:
+    """Each method is a class that has a function named after the claim."""
+
+    def run(method: Callable[[Case, Tally], object]) -> Callable[[Case, Tally], None]:
+        return lambda case, tally: getattr(method(case, tally), claim)()
+
+    return (
+        Route("literal", run(by_walking.Literal), by_walking.obstacle, by_walking.seconds),
+        Route("lattice", run(by_lattice.Lattice), by_lattice.obstacle, by_lattice.seconds),
+        Route(
+            "symmetry",
+            run(by_symmetry.Symmetry),
+            by_symmetry.obstacle,
+            by_symmetry.seconds,
+            by_symmetry.UNIT,
+            by_symmetry.NOTE,
+        ),
+    )
+
+
+def _per_order_routes() -> tuple[Route, ...]:
+    literal, lattice, symmetry = _routes("efficiency_per_order")
+    lattice = replace(
+        lattice,
+        obstacle=lambda case: by_lattice.obstacle(case, per_order=True),
+        seconds=lambda case: 4e-7 * by_lattice.edge_terms(case),
+        unit="partial sums and totals",
+    )
+    only_first = "symmetry follows single orders only when they are cut at the first member of S"
+    symmetry = replace(symmetry, obstacle=lambda case: only_first if case.formulas.last else by_symmetry.obstacle(case))
+    return literal, lattice, symmetry
+
+
+def _step(name: str, sides: tuple[str, str], run: Callable[[Case, Tally], None], uses_order: bool = False) -> Claim:
+    return Claim(name, sides, (Route("literal", run, steps.obstacle, steps.seconds),), uses_order)
+
+
+SHAPLEY_TAYLOR = (
+    Claim("theorem-3", ("by orders", "by calculus"), _routes("theorem_3"), essential=True),
+    Claim("efficiency", ("index", "game"), _routes("efficiency"), essential=True),
+    Claim("efficiency-per-order", ("index", "game"), _per_order_routes()),
+    _step("taylor", ("g", "Taylor's formula"), steps.taylor, uses_order=True),
+    _step("corners", ("f", "game"), steps.corners),
+    _step("coefficients", ("f", "δ_S F(∅)"), steps.coefficients),
+    _step("chain-rule", ("derivative", "sum"), steps.chain_rule),
+    _step("delta-recursion", ("recursion", "alternating sum"), steps.recursion),
+    Claim("shapley-weights", ("by orders", "by Shapley's weights"), _routes("shapley_value"), uses_order=False),
+)

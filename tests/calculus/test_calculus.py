@@ -1,0 +1,130 @@
+import ast
+import inspect
+import math
+from fractions import Fraction
+
+import mpmath
+import networkx as nx
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+import symbolic_st as sst
+from symbolic_st.calculus import lattice, multilinear, orders
+from symbolic_st.games.roster import Roster
+from tests import support
+from tests.support import games, games_and_orders, same, subsets, symbolic
+
+
+def written_out(game, variables):
+    pairs = list(zip(game.players, variables, strict=True))
+    return sum(game[c] * math.prod(x if p in c else 1 - x for p, x in pairs) for c in subsets(game.players))
+
+
+@given(games(max_players=4), st.data())
+def test_delta_is_the_alternating_sum(game, data):
+    coalition = data.draw(st.sets(st.sampled_from(game.players)))
+    at = data.draw(st.sets(st.sampled_from(game.players))) - coalition
+    assert sst.delta(game, coalition, at=at) == support.delta(game, coalition, at)
+    assert sst.moebius(game)[coalition] == support.delta(game, coalition)
+
+
+def test_delta_refuses_an_overlap():
+    with pytest.raises(sst.InputError, match=r"both hold \{2\}"):
+        sst.delta(sst.games.generic(3), {1, 2}, at={2, 3})
+
+
+@given(games(symbolic, max_players=3))
+def test_the_extension_and_its_derivatives_are_those_of_sympy(game):
+    f = sst.multilinear_extension(game)
+    expected = written_out(game, f.variables)
+    assert same(f.expression, expected)
+    assert same(f.partial([1]), expected.diff(f.variables[0]))
+    assert same(f.diagonal([1]), expected.diff(f.variables[0]).subs(dict.fromkeys(f.variables, f.t)))
+    assert same(f(*[Fraction(1, 3)] * game.n), f.diagonal().subs(f.t, Fraction(1, 3)))
+
+
+def test_variables_are_never_the_users_symbols():
+    f = sst.multilinear_extension(sst.games.from_vector(["t", "x1"], "binary"))
+    assert len({symbol.name for symbol in (f.expression + f.diagonal()).free_symbols}) == 4
+
+
+@given(games_and_orders(symbolic, max_players=3), st.sampled_from([0, Fraction(1, 2), support.t]))
+def test_taylor_terms_and_remainder(case, about):
+    game, order = case
+    expansion = sst.taylor_expansion(game, order, about)
+    g, t = expansion.diagonal, expansion.t
+    assert len(expansion.terms) == order
+    for j, term in enumerate(expansion.terms):
+        assert same(term, g.diff(t, j).subs(t, about) * (t - about) ** j / math.factorial(j))
+    assert same(sum(expansion.terms) + expansion.remainder, g)
+
+
+@given(games_and_orders(st.one_of(symbolic, support.rationals), max_players=4))
+def test_both_routes_give_the_definition(case):
+    game, order = case
+    coalition = game.players[-order:]
+    assert sst.permutation_average(game, coalition) == sst.integral_remainder(game, coalition)
+    assert same(sst.permutation_average(game, coalition), support.shapley_taylor(game, coalition, order))
+
+
+@given(games_and_orders(st.fractions(-100, 100, max_denominator=50), max_players=4))
+def test_quadrature_agrees_with_the_exact_integral(case):
+    """f is evaluated in floating point. It is linear in each x_i, so a unit difference is a derivative."""
+    game, k = case
+    table = {c: game[c] for c in subsets(game.players)}
+
+    def f(x):
+        return sum(mpmath.mpf(v.p) / v.q * math.prod(x[p] if p in c else 1 - x[p] for p in x) for c, v in table.items())
+
+    def integrand(u):
+        points = [(part, {p: u + (p in part) for p in game.players}) for part in subsets(game.players[:k])]
+        return k * (1 - u) ** (k - 1) * sum((-1) ** (k - len(part)) * f(x) for part, x in points)
+
+    with mpmath.workdps(30):
+        exact = sst.integral_remainder(game, game.players[:k])
+        assert abs(mpmath.quad(integrand, [0, 1], method="gauss-legendre") - mpmath.mpf(exact.p) / exact.q) < 1e-22
+
+
+def test_the_maximal_chains_of_the_lattice_are_the_orders():
+    graph = sst.subset_lattice(["a", "b", "c", "d"])
+    paths = nx.all_simple_edge_paths(graph, frozenset(), frozenset("abcd"))
+    assert isinstance(graph, nx.DiGraph)
+    assert (len(graph), graph.number_of_edges()) == (16, 32)
+    assert len({tuple(graph.edges[edge]["player"] for edge in path) for path in paths}) == 24
+
+
+@pytest.mark.parametrize("last", [False, True])
+@pytest.mark.parametrize("n", range(1, 7))
+def test_four_ways_to_count_orders_agree(n, last):
+    on_graph, on_arrays = lattice.chains(Roster(n)), lattice.chains_on_arrays(n)
+    for coalition in range(1, 2**n, 3):
+        walked = orders.walk_orders(n, coalition, last)
+        shares = orders.shares_by_size(n, coalition.bit_count(), last)
+        for chains in (on_graph, on_arrays):
+            assert dict(zip(*orders.count_chains(n, chains, coalition, last), strict=True)) == walked
+        assert {at: shares[at.bit_count()] * math.factorial(n) for at in walked} == walked
+
+
+def test_a_lattice_without_one_edge_refutes_the_theorem(monkeypatch):
+    graph = sst.subset_lattice(4)
+    graph.remove_edge(frozenset({3}), frozenset({3, 4}))
+    monkeypatch.setattr(lattice, "subset_lattice", lambda players: graph)
+    assert sst.verify(sst.games.generic(4), 2, claim="theorem-3", method="lattice").verdict == "refuted"
+
+
+@pytest.mark.parametrize("module", [orders, lattice, multilinear])
+def test_neither_side_uses_a_closed_form(module):
+    tree = ast.parse(inspect.getsource(module))
+    names = {getattr(node, field, None) for node in ast.walk(tree) for field in ("id", "attr", "name")}
+    assert "ring" in names or "chains" in names
+    assert not names & {"factorial", "comb", "perm", "binomial", "beta", "gamma", "integrands"}
+
+
+def test_the_worked_pair():
+    game = sst.games.generic(3)
+    by_orders = (2 * sst.delta(game, {1, 2}) + sst.delta(game, {1, 2}, at={3})) / 3
+    by_integral = sst.delta(game, {1, 2}) + sst.delta(game, {1, 2, 3}) / 3
+    assert sst.permutation_average(game, {1, 2}) == sympy.expand(by_orders)
+    assert sst.integral_remainder(game, {1, 2}) == sympy.expand(by_integral)
