@@ -1,0 +1,1 @@
+"""Arguments that hold for every n and k. Run them with ``python -m proofs``."""

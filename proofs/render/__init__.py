@@ -1,0 +1,1 @@
+"""Renderers. They read verdicts and decide nothing."""
