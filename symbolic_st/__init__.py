@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING
 from symbolic_st.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from symbolic_st import games
+    from symbolic_st import games, indices
     from symbolic_st.calculus.derivative import delta
     from symbolic_st.calculus.extension import multilinear_extension, taylor_expansion
     from symbolic_st.calculus.lattice import subset_lattice
     from symbolic_st.calculus.routes import integral_remainder, permutation_average
     from symbolic_st.explain.tracing import trace
     from symbolic_st.formats.loading import load
-    from symbolic_st.indices.compute import moebius, shapley_taylor
+    from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
+    from symbolic_st.theorems.axiom_table import axioms
+    from symbolic_st.theorems.characterisation import uniqueness
+    from symbolic_st.theorems.conjecture import prove
     from symbolic_st.theorems.verdict import Report
     from symbolic_st.theorems.verification import verify
 
@@ -27,17 +30,21 @@ __all__ = [
     "Interactions",
     "LimitError",
     "Report",
+    "axioms",
     "delta",
     "games",
+    "indices",
     "integral_remainder",
+    "interactions",
     "load",
-    "moebius",
     "multilinear_extension",
     "permutation_average",
+    "prove",
     "shapley_taylor",
     "subset_lattice",
     "taylor_expansion",
     "trace",
+    "uniqueness",
     "verify",
 ]
 
@@ -48,8 +55,11 @@ _HOMES = {
     "calculus.routes": ("integral_remainder", "permutation_average"),
     "explain.tracing": ("trace",),
     "formats.loading": ("load",),
-    "indices.compute": ("moebius", "shapley_taylor"),
+    "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),
+    "theorems.axiom_table": ("axioms",),
+    "theorems.characterisation": ("uniqueness",),
+    "theorems.conjecture": ("prove",),
     "theorems.verdict": ("Report",),
     "theorems.verification": ("verify",),
 }

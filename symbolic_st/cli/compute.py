@@ -8,18 +8,24 @@ from symbolic_st.cli.options import Source
 
 @click.command()
 @options.game_source
-@click.option("-k", "--order", type=int, required=True, help="The size of the largest coalitions.")
+@click.option("-k", "--order", type=int, help="The size of the largest coalitions.")
+@click.option("--index", default="STII", metavar="NAME", help=f"{options.INDEX_NAMES} The default is STII.")
+@click.option("--coalition", multiple=True, metavar="S", help="Compute only this coalition; may be repeated.")
 @options.digits
 @options.as_json
-def values(source: Source, order: int, digits: int | None, as_json: bool) -> None:
+def values(
+    source: Source, order: int | None, index: str, coalition: tuple[str, ...], digits: int | None, as_json: bool
+) -> None:
     """Print the exact values of an index."""
     from symbolic_st.calculus.expansion import in_dividends
     from symbolic_st.explain import documents, terminal
+    from symbolic_st.formats.coalition_text import typed_coalition
     from symbolic_st.games.generic_game import GenericGame
-    from symbolic_st.indices.compute import shapley_taylor
+    from symbolic_st.indices.compute import interactions
 
     game = source.game()
-    result = shapley_taylor(game, order)
+    chosen = [typed_coalition(text, game.roster) for text in coalition]
+    result = interactions(game, index, order, coalitions=chosen or None)
     title = f"{result.index} of order {result.order}"
     if as_json:
         options.finish(documents.values_document(result, digits))

@@ -15,9 +15,12 @@ BAD_INPUT, OUR_BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        from symbolic_st.cli.bars import progress_bars
+
         try:
             try:
-                return super().invoke(context)
+                with progress_bars():
+                    return super().invoke(context)
             finally:
                 sys.stdout.flush()
         except (click.ClickException, click.exceptions.Exit):
@@ -50,7 +53,7 @@ def cli() -> None:
     """
 
 
-for _command in (prove.verify, compute.values, compute.trace):
+for _command in (prove.verify, prove.axioms, prove.uniqueness, compute.values, compute.trace):
     cli.add_command(_command)
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
+INDEX_NAMES = "SV, BV, SII, BII, CHII, k-SII, STII, FSII, FBII, Moebius, Co-Moebius or Fourier."
 _STATUS = {"proved": 0, "exact": 0, "rounding": 0, "refuted": 1, "wrong": 1, "undecided": 3, "inconclusive": 3}
 
 
@@ -78,11 +79,8 @@ def game_source(command: Command) -> Command:
     @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle numerals such as 1,234 in a table.")
     @wraps(command)
     def with_source(**arguments: Any) -> None:
-        from symbolic_st.cli.bars import progress_bars
-
         source = Source(**{field.name: arguments.pop(field.name) for field in fields(Source)})
-        with progress_bars():
-            command(source=source, **arguments)
+        command(source=source, **arguments)
 
     return with_source
 

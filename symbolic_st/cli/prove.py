@@ -14,13 +14,21 @@ from symbolic_st.cli.options import Source
     multiple=True,
     metavar="NAME",
     help="Check only this; may be repeated: theorem-3, efficiency, efficiency-per-order, taylor, corners, "
-    "coefficients, chain-rule, delta-recursion, shapley-weights.",
+    "coefficients, chain-rule, delta-recursion, shapley-weights; for any index, definition, linearity, symmetry, "
+    "null-player, dummy, efficiency, interaction-distribution, recursion, shapley-value.",
 )
+@click.option("--index", metavar="NAME", help=f"Prove this index equal to its definitions. {options.INDEX_NAMES}")
 @click.option("--method", metavar="NAME", help="literal, lattice or symmetry. Without it, one is chosen by size.")
 @click.option("--show", is_flag=True, help="Print both sides of every comparison.")
 @options.as_json
 def verify(
-    source: Source, order: range | None, claim: tuple[str, ...], method: str | None, show: bool, as_json: bool
+    source: Source,
+    order: range | None,
+    claim: tuple[str, ...],
+    index: str | None,
+    method: str | None,
+    show: bool,
+    as_json: bool,
 ) -> None:
     """Prove Theorem 3, efficiency and the steps between.
 
@@ -29,5 +37,39 @@ def verify(
     from symbolic_st.explain.documents import report_document
     from symbolic_st.theorems import verification
 
-    report = verification.verify(source.games(), order, claim=claim or None, method=method, show=show)
+    report = verification.verify(source.games(), order, claim=claim or None, index=index, method=method, show=show)
     options.finish(report_document(report) if as_json else str(report), report.verdict)
+
+
+@click.command()
+@click.option("-n", type=int, required=True, help="The number of players.")
+@click.option("-k", "--order", type=int, required=True, help="The order.")
+@click.option("--index", multiple=True, metavar="NAME", help="Check only this index; may be repeated.")
+@options.as_json
+def axioms(n: int, order: int, index: tuple[str, ...], as_json: bool) -> None:
+    """Print which index obeys which axiom, with a game for each no.
+
+    A no is an answer, not a failure: the exit status is 0.
+    """
+    from symbolic_st.explain.documents import axioms_document
+    from symbolic_st.theorems import axiom_table
+
+    table = axiom_table.axioms(n, order, index or None)
+    options.finish(axioms_document(table) if as_json else str(table))
+
+
+@click.command()
+@click.option("-n", type=int, required=True, help="The number of players.")
+@click.option("-k", "--order", type=int, required=True, help="The order.")
+@click.option("--without", multiple=True, metavar="AXIOM", help="Leave this axiom out; may be repeated.")
+@options.as_json
+def uniqueness(n: int, order: int, without: tuple[str, ...], as_json: bool) -> None:
+    """Show that only Shapley-Taylor obeys its axioms.
+
+    These are dummy, symmetry, efficiency and interaction-distribution, solved over all linear indices.
+    """
+    from symbolic_st.explain.documents import uniqueness_document
+    from symbolic_st.theorems import characterisation
+
+    result = characterisation.uniqueness(n, order, without=without)
+    options.finish(uniqueness_document(result) if as_json else str(result), result.verdict)

@@ -28,7 +28,7 @@ def from_expression(expression: sympy.Expr) -> Form:
     if expression.is_Pow:
         return power(from_expression(expression.base), from_expression(expression.exp))
     if isinstance(expression, sympy.log):
-        return logarithm(from_expression(expression.args[0]))
+        return reduce(divide, (logarithm(from_expression(part)) for part in expression.args))  # A second is the base.
     return _atom(expression)
 
 
@@ -77,7 +77,7 @@ def power(base: Form, exponent: Form) -> Form:
         return _atom(base.expression() ** exponent.expression())
     limits.require(max(abs(number.numerator), number.denominator), limits.EXPONENT, "an exponent")
     if number < 0:
-        return power(reciprocal(base), -exponent)
+        return power(reciprocal(base), -exponent) if number.denominator == 1 else reciprocal(power(base, -exponent))
     whole, rest = divmod(number, 1)
     result = _whole_power(base, int(whole))
     if rest and base:
@@ -116,6 +116,19 @@ def is_polynomial(form: Form) -> bool:
     return all(
         term is UNIT or all(base.is_Symbol and exp.is_Integer for base, exp in _powers(term))
         for term in form.coefficients
+    )
+
+
+def is_small_rational_function(form: Form) -> bool:
+    """Whether SymPy can be trusted to cancel it quickly: it would take exp(0.7312) for a power 457 of exp(1/625)."""
+    expression = form.expression()
+    return len(form) <= 100 and all(
+        part.is_Symbol
+        or part.is_Rational
+        or part.is_Add
+        or part.is_Mul
+        or (part.is_Pow and part.exp.is_Integer and abs(part.exp) <= 20)
+        for part in sympy.preorder_traversal(expression)
     )
 
 
@@ -173,5 +186,5 @@ def _atom(expression: sympy.Expr) -> Form:
 
 
 def _require_positive(form: Form, role: str) -> None:
-    if not form.symbols and not is_positive(form.expression()):
+    if form.expression().is_negative if form.symbols else not is_positive(form.expression()):
         raise InputError(f"{role} must be positive, and {exact_text(form.expression())} cannot be shown to be")

@@ -10,14 +10,35 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.algebra import denominators, from_expression
-from symbolic_st.exact.form import Form, Scalar, Term, scalar
+from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function
+from symbolic_st.exact.form import Form, scalar
 from symbolic_st.exact.parse import parse
 
 Floats = Literal["binary", "decimal"]
 Value: TypeAlias = sympy.Expr
 
 _MOST_DENOMINATORS_TO_JOIN = 4
+
+
+class Concealed:
+    """A value whose form is kept from the user's code. See `opaque`."""
+
+    _form: Form
+
+
+class Secret(sympy.Dummy):  # type: ignore[misc]
+    """A symbol that is never handed out: a value that holds one is exported concealed."""
+
+    def conceal(self, form: Form) -> Concealed:
+        raise NotImplementedError
+
+
+def secret_in(form: Form) -> Secret | None:
+    for term in form.coefficients:
+        for symbol in (term,) if term.is_Atom else term.free_symbols:
+            if isinstance(symbol, Secret):
+                return symbol
+    return None
 
 
 def check_floats(floats: object) -> None:
@@ -29,10 +50,18 @@ def to_form(value: object, floats: Floats = "binary") -> Form:
     """A number, a text or a SymPy expression, exactly."""
     if isinstance(value, Form):
         return value
+    if type(value) is int:
+        return Form.of(value)
+    if isinstance(value, Concealed):
+        return value._form
+    if isinstance(value, sympy.Rational):
+        return Form.of(scalar(value))
     if isinstance(value, str | Decimal):
         return parse(str(value))
     if isinstance(value, sympy.Expr):
         return from_expression(value.xreplace({f: _exact_float(f, floats) for f in value.atoms(sympy.Float)}))
+    if np.ma.is_masked(value) or isinstance(value, np.timedelta64):
+        raise InputError(f"{brief(value)} is not a plain number")
     if isinstance(value, numbers.Integral | np.bool_):
         return Form.of(int(value))
     if isinstance(value, numbers.Rational):
@@ -65,16 +94,13 @@ def whole_number(name: str, value: Any, least: int, most: int | None = None, mos
 
 
 def export(form: Form) -> Value:
-    """The value as users get it. Fractions over the same sum are joined, and so are a few over different sums."""
-    groups: dict[frozenset[tuple[sympy.Expr, int]], dict[Term, Scalar]] = {}
-    for term, coefficient in form.coefficients.items():
-        key = frozenset(() if term.is_Atom else denominators(term).items())
-        groups.setdefault(key, {})[term] = coefficient
-    if not any(groups):
-        return form.expression()
-    if len(groups) <= _MOST_DENOMINATORS_TO_JOIN and len(form) <= 100:
+    """The value as users get it. Fractions over a few different sums are joined."""
+    if secret := secret_in(form):
+        return secret.conceal(form)
+    sums = {base for term in form.coefficients if not term.is_Atom for base in denominators(term)}
+    if 0 < len(sums) <= _MOST_DENOMINATORS_TO_JOIN and is_small_rational_function(form):
         return sympy.cancel(form.expression())
-    return sympy.Add(*(sympy.together(Form(group).expression()) for group in groups.values()))
+    return form.expression()
 
 
 def _exact_float(number: sympy.Float, floats: Floats) -> sympy.Rational:
@@ -82,4 +108,5 @@ def _exact_float(number: sympy.Float, floats: Floats) -> sympy.Rational:
     limits.require(abs(exponent) * 3 // 10, limits.NUMBER_DIGITS, "digits in a number")
     if floats == "binary":
         return sympy.Rational(number)
-    return parse(repr(float(number)) if number._prec == 53 else str(number)).expression()
+    is_double = number._prec == 53 and sympy.Float(float(number)) == number
+    return parse(repr(float(number)) if is_double else str(number)).expression()

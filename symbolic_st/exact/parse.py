@@ -22,9 +22,25 @@ from symbolic_st.exact.form import Form, Scalar, combine
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _SIGNED_NUMBER = re.compile(rf"[+-]?{_NUMBER}")
 _TOKEN = re.compile(rf"{_NUMBER}|\w+|\*\*|\S")
-_TYPOGRAPHY = str.maketrans("−–×·⋅÷", "--***/")
-_NOT_FINITE = {"nan", "inf", "infinity", "oo", "zoo", "∞"}
-_NOT_A_VALUE = {"", "-", "na", "n/a", "#n/a", "<na>", "null", "none", "true", "false"}
+_TYPOGRAPHY = str.maketrans("−–×·⋅÷０１２３４５６７８９．", "--***/0123456789.")
+_NOT_FINITE = {"nan", "snan", "inf", "infinity", "oo", "zoo", "∞"}
+_NOT_A_VALUE = {
+    "",
+    "-",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "null",
+    "none",
+    "nat",
+    "na_real_",
+    "missing",
+    "unknown",
+    "tbd",
+    "true",
+    "false",
+}
 _FUNCTIONS: dict[str, Callable[[Form], Form]] = {
     "log": algebra.logarithm,
     "ln": algebra.logarithm,

@@ -3,11 +3,13 @@
 from itertools import islice
 
 from symbolic_st.exact.convert import export
-from symbolic_st.explain import terminal
+from symbolic_st.explain import tables, terminal
 from symbolic_st.explain.tracing import Trace
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.axiom_table import AxiomTable
+from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Report
 
 _MOST_ROWS = 64
@@ -17,7 +19,12 @@ def render(thing: object, medium: str) -> str:
     if isinstance(thing, Check):
         thing = Report((thing,))
     if isinstance(thing, Report):
-        return terminal.report_text(thing)
+        is_sweep = len({check.n for check in thing}) > 1 and not any(check.comparisons for check in thing)
+        return tables.sweep_text(thing) if is_sweep else terminal.report_text(thing)
+    if isinstance(thing, AxiomTable):
+        return tables.axioms_text(thing)
+    if isinstance(thing, Uniqueness):
+        return tables.uniqueness_text(thing)
     if isinstance(thing, Trace):
         return terminal.trace_text(thing)
     assert isinstance(thing, Game | Interactions)

@@ -5,12 +5,14 @@ from typing import Any
 
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text
-from symbolic_st.explain.notation import approximation, expansion_text
+from symbolic_st.explain.notation import approximation, condition_text, expansion_text
 from symbolic_st.explain.tracing import Step, Trace
 from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
 from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.axiom_table import AxiomTable
+from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
 Document = dict[str, Any]
@@ -59,6 +61,7 @@ def _check(check: Check) -> Document:
     names = ("claim", "index", "verdict", "n", "order", "scope", "method", "compared", "unit", "note", "sides")
     return {
         **{name: getattr(check, name) for name in names},
+        "condition": None if check.condition is None else condition_text(check.condition),
         "witness": check.witness and _witness(check.witness),
         "comparisons": [_comparison(comparison, check.players) for comparison in check.comparisons],
     }
@@ -88,3 +91,25 @@ def _witness(witness: Witness) -> Document:
         described["one_only_on"] = members(game.winner)
     point = {exact_text(symbol): exact_text(value) for symbol, value in witness.point.items()}
     return {"description": witness.description, **_sides(witness), "point": point, "game": described}
+
+
+def axioms_document(table: AxiomTable) -> Document:
+    rows: dict[str | None, Document] = {}
+    for check in table.checks:
+        rows.setdefault(check.index, {})[check.claim] = check.verdict
+    checks = [_check(check) for check in table.checks + table.comparisons]
+    return stamped("axioms", {"n": table.n, "order": table.order, "table": rows, "checks": checks})
+
+
+def uniqueness_document(result: Uniqueness) -> Document:
+    names = ("verdict", "n", "order", "axioms", "unknowns", "equations", "dimension", "known")
+    differences = [
+        {
+            "coalition": d.coalition,
+            "carrier": d.carrier,
+            "value": exact_text(d.value),
+            "shapley_taylor": exact_text(d.shapley_taylor),
+        }
+        for d in result.differences
+    ]
+    return stamped("uniqueness", {**{name: getattr(result, name) for name in names}, "differences": differences})

@@ -62,3 +62,13 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
         ).rstrip()
         for row in rows
     ]
+
+
+def condition_text(condition: Value) -> str:
+    if isinstance(condition, sympy.And | sympy.Or):
+        parts = sorted(condition.args, key=sympy.default_sort_key)
+        return f" {type(condition).__name__.lower()} ".join(map(condition_text, parts))
+    if isinstance(condition, sympy.Eq | sympy.Ne):
+        relation = "=" if isinstance(condition, sympy.Eq) else "≠"
+        return printable(f"{exact_text(condition.lhs)} {relation} {exact_text(condition.rhs)}")
+    return "always" if condition == sympy.true else "never"

@@ -3,10 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+import sympy
+
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text, printable
-from symbolic_st.explain.notation import approximation, columns, delta_text, expansion_text, signed_sum, value_text
+from symbolic_st.explain.notation import (
+    approximation,
+    columns,
+    condition_text,
+    delta_text,
+    expansion_text,
+    signed_sum,
+    value_text,
+)
 from symbolic_st.explain.tracing import Step, Trace
 from symbolic_st.games.roster import Player, set_text
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
@@ -31,7 +41,7 @@ def expansions_text(title: str, rows: Mapping[tuple[Player, ...], Expansion], pl
     return "\n".join([title, *columns([["coalition", "exact"], *table])])
 
 
-def report_text(report: Report) -> str:
+def report_text(report: Report, summary: bool = True) -> str:
     lines = []
     for check, line in zip(report.checks, columns([_check_cells(check) for check in report.checks]), strict=True):
         lines.append(line)
@@ -39,8 +49,13 @@ def report_text(report: Report) -> str:
             lines += _comparison_lines(comparison, check)
         if check.witness:
             lines.append("    " + witness_text(check.witness, check.sides))
+        if check.condition is not None:
+            when = (
+                "for no values" if check.condition == sympy.false else f"exactly if {condition_text(check.condition)}"
+            )
+            lines.append(f"    It holds {when}.")
     counts = Counter(check.verdict for check in report.checks)
-    if len(report.checks) > 1:
+    if summary and len(report.checks) > 1:
         lines += ["", f"{report.verdict.upper()}: " + ", ".join(f"{count} {word}" for word, count in counts.items())]
     return "\n".join(lines)
 

@@ -5,7 +5,7 @@ from symbolic_st.formats.coalition_text import members, separator_in
 from symbolic_st.formats.numerals import DecimalMark, Numerals
 from symbolic_st.formats.sheet import read_sheet
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player
+from symbolic_st.games.roster import Player, set_text
 from symbolic_st.games.table import from_rows
 
 COALITION = frozenset({"coalition", "coalitions"})
@@ -33,4 +33,10 @@ def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[tuple[str, li
 
 
 def read_game(text: str, decimal_mark: DecimalMark | None) -> Game:
-    return from_rows(read_rows(text, decimal_mark), None, "binary")
+    rows = read_rows(text, decimal_mark)
+    game = from_rows(rows, None, "binary")
+    if not rows[-1][1] and game.at(0):
+        game.notes += (f"The last row, {rows[-1][0]}, was read as F(∅). If it is a total, remove it.",)
+    if names := sorted(symbol.name for symbol in game.symbols):
+        game.notes += (f"These names in the values were read as symbols: {set_text(names)}.",)
+    return game

@@ -10,9 +10,9 @@ DecimalMark = Literal[".", ","]
 
 _SIGN = r"[+\-−]?"
 _OTHER = {".": ",", ",": "."}
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = r"(jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[yi]|ju[nli]|a[ou][gû]|sep|o[ck]t|nov|d[eéi][cz])[a-z]{0,6}\.?"
 _DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}([ T][\d:]+)?|\d{{1,2}}[-. ]+({_MONTHS})([- ]\d+)?|({_MONTHS})[- ]\d+", re.I
+    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}([ T][\d:]+)?|\d{{4}}-0\d|\d\d?(-|\. ){_MONTH}(-\d+)?|{_MONTH}-\d\d+", re.I
 )
 _EITHER_WAY = re.compile(rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}")
 
@@ -28,35 +28,40 @@ _NUMERALS = {mark: _numeral(mark) for mark in _OTHER}
 class Numerals:
     """Rewrites the cells of one table with a decimal point and no grouping.
 
-    `1,234` can be read two ways, and so can `1.234` in a table with semicolons or with decimal commas. The decimal mark
-    settles it: as stated, or as the other cells show it beyond doubt.
+    `1,234` can be read two ways, and so can `1.234` in a table with semicolons or with decimal commas. It is settled
+    by the stated decimal mark, or by other cells that use the same mark in only one way, such as `0,5` or `1,234.5`.
     """
 
     def __init__(self, cells: Iterable[str], delimiter: str, stated: DecimalMark | None) -> None:
-        fits = {mark for cell in cells for mark in _OTHER if _only_fits(cell, mark)}
-        self._mark: str | None = stated or (fits.pop() if len(fits) == 1 else None)
+        clear = [(cell, mark) for cell in cells for mark in _OTHER if _only_fits(cell, mark)]
         self._stated = stated
-        self._point_is_plain = delimiter != ";" and not fits
+        self._evidence = {seen: {mark for cell, mark in clear if seen in cell} for seen in _OTHER}
+        self._has_decimal_comma = stated == "," or (not stated and any(mark == "," for _, mark in clear))
+        if delimiter != ";" and not self._has_decimal_comma:
+            self._evidence["."] = {"."}
 
     def plain(self, cell: str) -> str:
         if _DATE.fullmatch(cell) and not _NUMERALS[","].fullmatch(cell):
             raise InputError(f"the value {brief(cell)} looks like a date. Format the column as text and type it again.")
+        if re.fullmatch(r"\([\d.,\s]+\)", cell):
+            raise InputError(
+                f"the value {brief(cell)} may be an accountant's negative. Write a sign, without brackets."
+            )
         marks = [mark for mark, numeral in _NUMERALS.items() if numeral.fullmatch(cell)]
         if not marks:
-            return re.sub(r"(?<=\d),(?=\d)", ".", cell) if self._mark == "," and "." not in cell else cell
+            if self._has_decimal_comma and re.search(r"\d\.\d", cell):
+                raise InputError(f"the value {brief(cell)} has a point, in a table with decimal commas.")
+            return re.sub(r"(?<=\d),(?=\d)", ".", cell) if self._has_decimal_comma else cell
         if _EITHER_WAY.fullmatch(cell):
-            marks = [self._mark or self._default_mark(cell)]
+            marks = [self._stated] if self._stated else list(self._evidence[cell[-4]])
+            if len(marks) != 1:
+                raise InputError(
+                    f"the value {brief(cell)} is either {cell.replace(',', '.')} or {re.sub('[.,]', '', cell)}. Say "
+                    "which mark is the decimal one: --decimal-mark . or --decimal-mark , (decimal_mark= in Python)."
+                )
         if self._stated and self._stated not in marks:
             raise InputError(f"the value {brief(cell)} does not fit the decimal mark {self._stated!r}.")
         return re.sub(rf"[{_OTHER[marks[0]]}'’\s]", "", cell).replace(",", ".")
-
-    def _default_mark(self, cell: str) -> str:
-        if "." in cell and self._point_is_plain:
-            return "."
-        raise InputError(
-            f"the value {brief(cell)} is either {cell.replace(',', '.')} or {re.sub('[.,]', '', cell)}. "
-            "Say which mark is the decimal one, with --decimal-mark . or --decimal-mark , (decimal_mark= in Python)."
-        )
 
 
 def _only_fits(cell: str, mark: str) -> bool:

@@ -43,8 +43,8 @@ def read_sheet(text: str, is_header: Callable[[set[str]], bool]) -> Sheet | None
         except InputError:
             continue
         if header is not None:
-            rows = [(line, _fitted(line, cells, header, delimiter)) for line, cells in records if cells != header]
-            return Sheet(delimiter, header, rows)
+            rows = [(line, _rejoined(cells, delimiter)) for line, cells in records if cells != header]
+            return Sheet(delimiter, header, _fitted(rows, header, delimiter))
     return None
 
 
@@ -61,7 +61,7 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {line}: {error}. A quotation mark may be left open.") from None
 
 
-def _fitted(line: int, cells: list[str], header: list[str], delimiter: str) -> list[str]:
+def _rejoined(cells: list[str], delimiter: str) -> list[str]:
     """Rejoin a coalition such as {1,2} that was typed without quotes, and so was split at its delimiter."""
     joined: list[str] = []
     depth = 0
@@ -71,12 +71,17 @@ def _fitted(line: int, cells: list[str], header: list[str], delimiter: str) -> l
         else:
             joined.append(cell)
         depth = max(0, depth + sum(map(cell.count, "{[(")) - sum(map(cell.count, "}])")))
-    if depth:
-        joined = cells
+    return cells if depth else joined
+
+
+def _fitted(rows: list[tuple[int, list[str]]], header: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
+    """Blank cells past the header are dropped only if every row has them: otherwise a cell may have been split."""
     named = max(place for place, title in enumerate(header, 1) if title)
-    if any(joined[named:]):
-        raise InputError(
-            f"line {line}: {len(joined)} cells under {named} headings. "
-            f"Put quotes around a cell that holds a {delimiter!r}, and brackets in pairs around a coalition."
-        )
-    return (joined + [""] * len(header))[: len(header)]
+    longest_allowed = max(len(header), min((len(cells) for _, cells in rows), default=0))
+    for line, cells in rows:
+        if any(cells[named:]) or (len(cells) > longest_allowed and cells[named - 1][:1].isdigit() and named > 2):
+            raise InputError(
+                f"line {line}: {len(cells)} cells under {named} headings. "
+                f"Put quotes around a cell that holds a {delimiter!r}, and brackets in pairs around a coalition."
+            )
+    return [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]

@@ -10,6 +10,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.layers import Layered
+from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.compact import CompactGame
 from symbolic_st.games.game import Game
@@ -49,9 +50,15 @@ class DividendGame(CompactGame):
         return result
 
 
-def unanimity(roster: Roster, carrier: int) -> Game:
-    """The game that is 1 on the supersets of the carrier and 0 elsewhere."""
-    return DividendGame(roster, {carrier: ONE})
+def describe(game: DividendGame) -> str:
+    text = game.roster.text
+    if list(game.dividends.values()) == [ONE]:
+        (carrier,) = game.dividends
+        return f"the unanimity game of {text(carrier)}" if carrier else "the constant game 1"
+    listed = [f"{text(carrier)}: {exact_text(dividend.expression())}" for carrier, dividend in game.dividends.items()]
+    if len(listed) > 8:
+        return f"a game with {len(listed)} dividends"
+    return f"the game with the dividends {', '.join(listed)}" if listed else "the zero game"
 
 
 def from_dividends(

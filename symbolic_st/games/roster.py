@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from symbolic_st import limits
 from symbolic_st.errors import CoalitionError, InputError, brief
 from symbolic_st.exact.convert import whole_number
@@ -31,6 +33,8 @@ def as_label(thing: object) -> Player:
 
 def labels_in(coalition: Any) -> list[Player]:
     """The members of a coalition as a user gave it. A lone label is the coalition of that player."""
+    if isinstance(coalition, np.ndarray):
+        coalition = coalition.tolist()
     is_many = isinstance(coalition, Iterable) and not isinstance(coalition, str | bytes)
     return [as_label(member) for member in (coalition if is_many else [coalition])]
 

@@ -1,5 +1,6 @@
 """Games that hold a value for every coalition, and the ways to make them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -31,6 +32,9 @@ class TableGame(Game):
     def __init__(self, roster: Roster, values: Sequence[Form]) -> None:
         super().__init__(roster)
         self._values = values
+        for name, count in Counter(s.name for s in self.symbols if not s.is_Dummy).items():
+            if count > 1:
+                raise InputError(f"Two different symbols have the name {brief(name)}. Give them the same assumptions.")
 
     def at(self, coalition: int) -> Form:
         return self._values[coalition]
@@ -96,19 +100,24 @@ def from_rows(rows: Sequence[tuple[str, Coalition, object]], players: Players | 
         except InputError as error:
             raise type(error)(f"{place}: {error}") from None
     values.setdefault(0, ZERO)
-    require_complete(roster, len(values), values.__contains__)
+    require_complete(roster, len(values), values.__contains__, places)
     game = TableGame(roster, [values[coalition] for coalition in range(1 << roster.n)])
     game.notes = () if 0 in places else (EMPTY_IS_ZERO,)
     return game
 
 
-def require_complete(roster: Roster, count: int, has_value: Callable[[int], object]) -> None:
+def require_complete(
+    roster: Roster, count: int, has_value: Callable[[int], object], places: Mapping[int, str] | None = None
+) -> None:
     if missing := (1 << roster.n) - count:
         first = islice((coalition for coalition in up_to(roster.n, roster.n) if not has_value(coalition)), 3)
         more = f" and {missing - 3:,} more" if missing > 3 else ""
+        seen = ([place for c, place in (places or {}).items() if c >> player & 1] for player in range(roster.n))
+        stray = [f" {roster.text(1 << i)} occurs only at {at[0]}." for i, at in enumerate(seen) if len(at) == 1]
         raise InputError(
             f"There is no value for {', '.join(map(roster.text, first))}{more}. "
             f"The players {roster.text(roster.everyone)} have {1 << roster.n:,} coalitions, and each needs one."
+            + "".join(stray[:2] if roster.n > 2 else [])
         )
 
 

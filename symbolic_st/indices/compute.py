@@ -5,11 +5,40 @@ from collections.abc import Iterable
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.orders import predecessors
 from symbolic_st.calculus.routes import arrival_positions
+from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.form import Form
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.games.roster import Player
-from symbolic_st.indices.catalogue import MOEBIUS, STII
+from symbolic_st.games.roster import Coalition, Player
+from symbolic_st.indices.catalogue import STII, find
+from symbolic_st.indices.index import Index, WeightedIndex
 from symbolic_st.indices.result import Interactions
+
+_FEW_COALITIONS = 4
+
+
+def interactions(
+    game: Game, index: str | Index, order: int | None = None, *, coalitions: Iterable[Coalition] | None = None
+) -> Interactions:
+    """The exact values of an index, for all coalitions of at most `order` players or for the chosen ones only.
+
+    The order may be left out for SV and BV, where it is 1, and for Moebius, Co-Moebius and Fourier, where it is n.
+
+    >>> from symbolic_st.games import from_dividends, from_vector
+    >>> crosses = from_dividends({1: 1, 2: 1, 3: 1, (1, 2, 3): "c"})
+    >>> interactions(crosses, "STII", order=2)[1, 2], interactions(crosses, "SII", order=2)[1, 2]
+    (c/3, c/2)
+    >>> dict(interactions(from_vector([1, 2, 4, 10], "binary"), "Moebius"))
+    {(): 1, (1,): 1, (2,): 3, (1, 2): 5}
+    """
+    require_game(game)
+    index = find(index)
+    order = index.order_for(game.roster, order)
+    if coalitions is not None and (isinstance(coalitions, str) or not isinstance(coalitions, Iterable)):
+        raise InputError(f"coalitions={brief(coalitions)} must be a list of coalitions.")
+    chosen = None if coalitions is None else [game.roster.mask(coalition) for coalition in coalitions]
+    compute = index.on(game, order, all_at_once=chosen is None or len(chosen) > _FEW_COALITIONS)
+    likeness = game.likeness if isinstance(index, WeightedIndex) else int  # A function need not be symmetric.
+    return Interactions(index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width)
 
 
 def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None = None) -> Interactions:
@@ -20,24 +49,12 @@ def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None =
     >>> shapley_taylor(game, order=2)[1, 2], shapley_taylor(game, order=2, arrival=[3, 1, 2])[1, 2]
     (c/3, c)
     """
-    require_game(game)
-    order = game.roster.order(order)
     if arrival is None:
-        return Interactions("STII", order, game.roster, STII.on(game, order), likeness=game.likeness, width=game.width)
-    sequence = arrival_positions(game, arrival)
+        return interactions(game, STII, order)
+    require_game(game)
+    order, sequence = game.roster.order(order), arrival_positions(game, arrival)
 
     def value(coalition: int) -> Form:
         return derivative(game, coalition, predecessors(sequence, coalition) if coalition.bit_count() == order else 0)
 
     return Interactions("STII for one order", order, game.roster, value)
-
-
-def moebius(game: Game) -> Interactions:
-    """The Moebius coefficients δ_S F(∅) of all coalitions, which are also called dividends.
-
-    >>> from symbolic_st.games import from_vector
-    >>> dict(moebius(from_vector([1, 2, 4, 10], "binary")))
-    {(): 1, (1,): 1, (2,): 3, (1, 2): 5}
-    """
-    require_game(game)
-    return Interactions("Moebius", game.n, game.roster, MOEBIUS.on(game, game.n), width=game.width)

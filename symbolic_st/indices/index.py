@@ -1,31 +1,81 @@
 """What an index is: a weight on each power of u in g_S, which is a weight on each Moebius coefficient."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
+from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import dot, layered
 from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Roster
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
+Rows = Iterable[tuple[int, Functional]]
 
 
 @dataclass(frozen=True)
-class Index:
+class Definition:
+    """A route to an index that shares no formula with its weights."""
+
+    name: str
+    rows: Callable[[int, int], Rows]
+    """From n and k to each S, with I(S) as a linear function of the game."""
+    solves_a_system: bool = False
+
+
+class Index(ABC):
+    """An interaction index. Users rely on `name` alone."""
+
+    name: str
+    definitions: tuple[Definition, ...] = ()
+    orders: Literal["any", "first", "all by default"] = "any"
+
+    @abstractmethod
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+        """The function from S to I(S)."""
+
+    def takes(self, order: int) -> bool:
+        return order == 1 or self.orders != "first"
+
+    def order_for(self, roster: Roster, order: object) -> int:
+        """The order that a user gave, checked, or the index's own if it has one."""
+        if order is None and self.orders != "any":
+            return 1 if self.orders == "first" else roster.n
+        if order is None:
+            raise InputError(f"{self.name} needs an order (-k), between 1 and the number of players ({roster.n}).")
+        checked = roster.order(order)
+        if not self.takes(checked):
+            raise InputError(f"{self.name} is a value of single players, so its order is 1, not {checked}.")
+        return checked
+
+    def __repr__(self) -> str:
+        return f"<index {self.name}>"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class WeightedIndex(Index):
     """I(S) = Σ_{R ⊇ S} weight(n, k, |S|, |R|) δ_R F(∅), for |S| <= k."""
 
     name: str
-    title: str
+    spelt_out: tuple[str, ...]
     weight: Weight
+    definitions: tuple[Definition, ...] = ()
+    baseline: bool = False
+    """If so, I(∅) is F(∅) by convention, and `weight` is not asked about it."""
+    orders: Literal["any", "first", "all by default"] = "any"
 
     def weights(self, n: int, order: int, size: int) -> list[Form]:
         """The weight on each power of u in g_S, for |S| = size."""
+        if self.baseline and not size:
+            return [Form.of(int(not carrier)) for carrier in range(n + 1)]
         weights = (self.weight(n, order, size, carrier) for carrier in range(size, n + 1))
         return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
-        """The function from S to I(S)."""
         integrand = game.integrands(order) if all_at_once else game.integrand
         weights = cache(lambda size: layered(self.weights(game.n, order, size)))
         return lambda coalition: dot(integrand(coalition), weights(coalition.bit_count()))

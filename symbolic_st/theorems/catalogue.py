@@ -1,10 +1,16 @@
 """The claims that `verify` knows, and which methods can check each."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from symbolic_st.errors import InputError, brief
+from symbolic_st.indices.catalogue import STII
+from symbolic_st.indices.index import Index
 from symbolic_st.theorems import by_lattice, by_symmetry, by_walking, steps
 from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.index_claims import axiom_claim, definition_claim
+from symbolic_st.theorems.laws import AXIOMS
 from symbolic_st.theorems.tally import Tally
 
 
@@ -56,3 +62,28 @@ SHAPLEY_TAYLOR = (
     _step("delta-recursion", ("recursion", "alternating sum"), steps.recursion),
     Claim("shapley-weights", ("by orders", "by Shapley's weights"), _routes("shapley_value"), uses_order=False),
 )
+
+_OTHER_NAMES = {"theorem3": "theorem-3", "null": "null-player", "id": "interaction-distribution"}
+NAMES = tuple(dict.fromkeys([*(claim.name for claim in SHAPLEY_TAYLOR), "definition", *AXIOMS]))
+
+
+def claim_key(name: object) -> str:
+    key = re.sub(r"[\s_]+", "-", str(name).strip().lower())
+    return _OTHER_NAMES.get(key, key)
+
+
+def claims_named(name: str, index: Index) -> list[Claim]:
+    """One name can stand for several claims: efficiency on average and per order, or each of some definitions."""
+    key = claim_key(name)
+    if key not in NAMES:
+        raise InputError(f"claim={brief(name)} must be one of {', '.join(NAMES)}.")
+    if key == "definition":
+        return list(map(definition_claim, index.definitions)) or [_void(key, "this index has no second definition")]
+    own = [claim for claim in SHAPLEY_TAYLOR if key in (claim.name, claim.name.removesuffix("-per-order"))]
+    if own and index is STII:
+        return own
+    return [axiom_claim(key) if key in AXIOMS else _void(key, "this is a claim about STII")]
+
+
+def _void(name: str, reason: str) -> Claim:
+    return Claim(name, ("left", "right"), (), void=lambda case: reason)

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from symbolic_st.calculus.derivative import Sign, alternating
 from symbolic_st.calculus.multilinear import Kernel, taylor_kernel
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.indices.catalogue import STII
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems.subject import Subject
 from symbolic_st.theorems.tally import Tally
 
 
@@ -24,6 +28,11 @@ class Case:
     game: Game
     order: int
     formulas: Formulas = Formulas()
+    index: Index = STII
+
+    @cached_property
+    def subject(self) -> Subject:
+        return Subject(self.index)
 
     @property
     def n(self) -> int:
@@ -58,3 +67,5 @@ class Claim:
     uses_order: bool = True
     essential: bool = False
     """If so, a case that no route can take is refused rather than listed as not run."""
+    void: Callable[[Case], str | None] | None = None
+    """Why it says nothing about a case, if so."""

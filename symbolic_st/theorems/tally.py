@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import in_derivatives, in_dividends
-from symbolic_st.exact.convert import export
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.form import ONE, Form, combine
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import by_size
-from symbolic_st.games.dividends import unanimity
+from symbolic_st.games.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.theorems.verdict import Comparison, Verdict, Witness
@@ -32,6 +32,9 @@ class Tally:
         self.compared = 0
         self.comparisons: list[Comparison] = []
         self.witness: Witness | None = None
+        self.condition: Value | None = None
+        self.doubt: str | None = None
+        """Why the comparisons are no proof, even if all hold."""
         self._undecided = False
         self._shown_terms = 0
 
@@ -39,7 +42,7 @@ class Tally:
     def verdict(self) -> Verdict:
         if self.witness is not None:
             return "refuted"
-        return "undecided" if self._undecided or not self.compared else "proved"
+        return "undecided" if self._undecided or self.doubt or not self.compared else "proved"
 
     def compare(self, subject: str, left: Side, right: Side, coalition: int | None = None, times: int = 1) -> None:
         """Two linear functions of the game, or their values on it. `times` says how many instances have these sides."""
@@ -52,7 +55,14 @@ class Tally:
             self.compare_on(lambda: (game, "this game"), subject, forms[0], forms[1], coalition, times)
 
     def compare_on(
-        self, example: Example, subject: str, left: Form, right: Form, coalition: int | None = None, times: int = 1
+        self,
+        example: Example,
+        subject: str,
+        left: Form,
+        right: Form,
+        coalition: int | None = None,
+        times: int = 1,
+        where: str = "",
     ) -> None:
         """Two values on one particular game."""
         self.compared += times
@@ -61,7 +71,8 @@ class Tally:
             return
         members = None if coalition is None else self.game.roster.members(coalition)
         if self.show or (holds is None and not self._undecided):
-            self._keep(Comparison(subject, export(left), export(right), holds, members), len(left) + len(right))
+            placed = f"{subject} on {where}" if where else subject
+            self._keep(Comparison(placed, export(left), export(right), holds, members), len(left) + len(right))
         self._undecided |= holds is None
         if holds is False:
             point = nonzero_at(left - right) or {}
@@ -87,8 +98,8 @@ class Tally:
         if not holds:
             carrier = min(difference.on_unanimity_games().support(), key=by_size)
             values = [export(Form.of(side.on_unanimity_games()[carrier])) for side in (left, right)]
-            description = describe_unanimity(self.game, carrier)
-            self._refute(Witness(unanimity(roster, carrier), description, subject, values[0], values[1], members))
+            game = DividendGame(roster, {carrier: ONE})
+            self._refute(Witness(game, describe(game), subject, values[0], values[1], members))
 
     def _refute(self, witness: Witness) -> None:
         self.witness = self.witness or witness
@@ -104,7 +115,3 @@ class Tally:
 def require_room(terms: int) -> None:
     instead = "Show one claim, or fewer players; the verdict itself needs no --show."
     limits.require(terms, limits.SHOWN_TERMS, "terms to show", instead)
-
-
-def describe_unanimity(game: Game, carrier: int) -> str:
-    return f"the unanimity game of {game.roster.text(carrier)}" if carrier else "the constant game 1"

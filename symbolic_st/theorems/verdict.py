@@ -15,6 +15,10 @@ from symbolic_st.games.roster import Player
 Verdict = Literal["proved", "refuted", "undecided"]
 
 
+def every_game(n: int) -> str:
+    return f"every game with {n} player{'s' * (n > 1)}"
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Two values that a claim says are equal. On the generic game the sides are also given in δ notation."""
@@ -57,6 +61,10 @@ class Check(Displayable):
     """What `compared` counts."""
     note: str = ""
     witness: Witness | None = None
+    owed: bool = False
+    """It was asked for by name but is past a limit, so the report cannot be `proved`."""
+    condition: Value | None = None
+    """If a claim about an index with parameters fails in general: the SymPy condition on them under which it holds."""
     sides: tuple[str, str] = ("left", "right")
     comparisons: tuple[Comparison, ...] = ()
     """Every comparison if `show=True` was passed, and otherwise only one that could not be decided."""
@@ -74,7 +82,7 @@ class Report(Displayable):
 
     @property
     def verdict(self) -> Verdict:
-        verdicts = {check.verdict for check in self.checks} - {"not run"}
+        verdicts = {"undecided" if check.owed else check.verdict for check in self.checks} - {"not run"}
         if "refuted" in verdicts:
             return "refuted"
         return "proved" if verdicts == {"proved"} else "undecided"

@@ -1,6 +1,6 @@
 """Choosing claims and methods, and running them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,10 +9,12 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, LimitError, brief
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.theorems.catalogue import SHAPLEY_TAYLOR
+from symbolic_st.indices.catalogue import STII, find
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems.catalogue import SHAPLEY_TAYLOR, claim_key, claims_named
 from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
-from symbolic_st.theorems.verdict import Check, Report
+from symbolic_st.theorems.verdict import Check, Report, every_game
 
 METHODS = ("literal", "lattice", "symmetry")
 _LITERAL_BY_DEFAULT = 5  # Up to here the method that is easiest to read costs nothing.
@@ -25,14 +27,22 @@ class Job:
     claim: Claim
     case: Case
     route: Route | str
+    owed: bool = False
+    """Whether the claim was asked for by name, and applies."""
 
     def run(self, show: bool = False) -> Check:
         claim, case, route = self.claim, self.case, self.route
-        scope = f"every game with {case.n} player{'s' * (case.n > 1)}" if case.is_generic else "this game"
-        order = case.order if claim.uses_order else None
-        check = Check(claim.name, "not run", case.game.players, order, scope, sides=claim.sides)
+        check = Check(
+            claim.name,
+            "not run",
+            case.game.players,
+            case.order if claim.uses_order else None,
+            every_game(case.n) if case.is_generic else "this game",
+            None if claim in SHAPLEY_TAYLOR else case.index.name,
+            sides=claim.sides,
+        )
         if isinstance(route, str):
-            return replace(check, note=route)
+            return replace(check, note=route, owed=self.owed)
         tally = Tally(case.game, show)
         with suppress(Refuted):
             route.run(case, tally)
@@ -42,29 +52,32 @@ class Job:
             method=route.method,
             compared=tally.compared,
             unit=route.unit or ("coefficients" if case.is_generic else "values"),
-            note=route.note,
+            note=route.note if tally.witness or not tally.doubt else tally.doubt,
             witness=tally.witness,
+            condition=tally.condition,
             comparisons=tuple(tally.comparisons),
         )
 
 
-def plan(claim: Claim, case: Case, method: str | None = None) -> Job:
+def plan(claim: Claim, case: Case, method: str | None = None, named: bool = False) -> Job:
     """Take the first route that reaches the case. A method that is asked for binds the claims that offer a choice."""
+    if claim.void and (reason := claim.void(case)):
+        return Job(claim, case, reason)
     routes = list(claim.routes)
     if method is not None and len(routes) > 1:
         routes = [route for route in routes if route.method == method]
-    elif case.n > _LITERAL_BY_DEFAULT and len(routes) > 1:
-        routes = [route for route in routes if route.method != "literal"]
+    elif case.n > _LITERAL_BY_DEFAULT and len(routes) > 1 and routes[0].method == "literal":
+        del routes[0]
     obstacles = []
     for route in routes:
         if (obstacle := route.obstacle(case)) is None:
             return Job(claim, case, route)
         obstacles.append(obstacle)
-    reason = "; ".join(obstacles) or f"the method {method} does not check this claim"
+    reason = "; ".join(dict.fromkeys(obstacles)) or f"the method {method} does not check this claim"
     if claim.essential:
         instead = "Leave the method out, and one is chosen by size" if method else "Try a lower order or fewer players"
         raise LimitError(f"Cannot check {claim.name} for n={case.n}, k={case.order}: {reason}. {instead}.")
-    return Job(claim, case, reason)
+    return Job(claim, case, reason, named)
 
 
 def verify(
@@ -72,14 +85,15 @@ def verify(
     order: int | Iterable[int] | None = None,
     *,
     claim: str | Iterable[str] | None = None,
+    index: str | Index | None = None,
     method: str | None = None,
     show: bool = False,
 ) -> Report:
     """Check claims exactly. On the generic game, that proves them for every game with as many players.
 
     Without `order`, every k is checked. Several games and orders make a sweep, which leaves out the pairs with k > n.
-    Without `claim`, Theorem 3, efficiency and the steps between are checked. `show=True` keeps both sides of every
-    comparison.
+    Without `claim`, Theorem 3, efficiency and the steps between are checked; with an `index`, that its weights equal
+    its definitions. `show=True` keeps both sides of every comparison.
 
     >>> from symbolic_st.games import generic
     >>> report = verify(generic(4), order=2, claim="theorem-3")
@@ -88,16 +102,20 @@ def verify(
     """
     if method is not None and method not in METHODS:
         raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
-    claims = _claims(claim)
+    subject = STII if index is None else find(index)
+    named = [] if claim is None else list(map(claim_key, _listed(claim)))
+    if claim is None:
+        claims = list(SHAPLEY_TAYLOR) * (subject is STII) + claims_named("definition", subject) * (index is not None)
+    else:
+        claims = list(dict.fromkeys(each for name in named for each in claims_named(name, subject)))
     jobs: list[Job] = []
     forecast = 0.0
-    for each, orders in _cases(game, order):
-        wanted = [(c, k) for k in orders for c in claims if c.uses_order] + [(c, 1) for c in claims if not c.uses_order]
-        for c, k in wanted:
-            jobs.append(job := plan(c, Case(each, k), method))
-            forecast += 0 if isinstance(job.route, str) else job.route.seconds(job.case)
-            if show and job.case.is_generic and c.essential and getattr(job.route, "method", None) != "symmetry":
-                require_room(4 * count_up_to(each.n, k) << each.n)
+    for each, orders in _sweep(game, order, subject):
+        cases = [Case(each, k, index=subject) for k in orders]
+        wanted = [(c, case) for case in cases for c in claims if c.uses_order]
+        for c, case in wanted + [(c, Case(each, 1)) for c in claims if not c.uses_order]:
+            jobs.append(job := plan(c, case, method, c.name in named))
+            forecast += _forecast(job, show)
             if forecast > limits.VERIFY_SECONDS:
                 raise LimitError(
                     f"These checks would take more than {limits.VERIFY_SECONDS // 60} minutes. "
@@ -106,27 +124,27 @@ def verify(
     return Report(tuple(job.run(show) for job in progress.track(jobs, len(jobs), "claims")))
 
 
-def _claims(names: str | Iterable[str] | None) -> Sequence[Claim]:
-    if names is None:
-        return SHAPLEY_TAYLOR
-    known = {claim.name: claim for claim in SHAPLEY_TAYLOR}
-    chosen = []
-    for name in names if isinstance(names, Iterable) and not isinstance(names, str) else [names]:
-        key = str(name).strip().lower().replace("_", "-").replace(" ", "-")
-        if key not in known:
-            raise InputError(f"claim={brief(name)} must be one of {', '.join(known)}.")
-        chosen += [key, "efficiency-per-order"] if key == "efficiency" else [key]
-    return [known[key] for key in dict.fromkeys(chosen)]
+def _forecast(job: Job, show: bool) -> float:
+    if isinstance(job.route, str):
+        return 0
+    if show and job.case.is_generic and job.claim.uses_order:
+        n, order = job.case.n, job.case.order
+        require_room(4 * (n * order**2 if job.route.method == "symmetry" else count_up_to(n, order) << n))
+    return job.route.seconds(job.case)
 
 
-def _cases(game: Game | Iterable[Game], order: int | Iterable[int] | None) -> list[tuple[Game, list[int]]]:
-    games: list[Any] = list(game) if isinstance(game, Iterable) and not isinstance(game, str | dict) else [game]
+def _listed(things: Any) -> Iterable[Any]:
+    return things if isinstance(things, Iterable) and not isinstance(things, str | dict) else [things]
+
+
+def _sweep(
+    game: Game | Iterable[Game], order: int | Iterable[int] | None, index: Index
+) -> list[tuple[Game, list[int]]]:
+    games = list(_listed(game))
     for each in games or [game]:
         require_game(each)
     largest = max(games, key=lambda each: each.n).roster
     if order is None:
-        order = range(1, largest.n + 1)
-    orders = [
-        largest.order(k) for k in (order if isinstance(order, Iterable) and not isinstance(order, str) else [order])
-    ]
-    return [(each, fitting) for each in games if (fitting := [k for k in dict.fromkeys(orders) if k <= each.n])]
+        order = filter(index.takes, range(1, largest.n + 1))
+    orders = dict.fromkeys(index.order_for(largest, k) for k in _listed(order))
+    return [(each, fitting) for each in games if (fitting := [k for k in orders if k <= each.n])]

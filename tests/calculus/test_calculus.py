@@ -27,7 +27,7 @@ def test_delta_is_the_alternating_sum(game, data):
     coalition = data.draw(st.sets(st.sampled_from(game.players)))
     at = data.draw(st.sets(st.sampled_from(game.players))) - coalition
     assert sst.delta(game, coalition, at=at) == support.delta(game, coalition, at)
-    assert sst.moebius(game)[coalition] == support.delta(game, coalition)
+    assert sst.interactions(game, "Moebius")[coalition] == support.delta(game, coalition)
 
 
 def test_delta_refuses_an_overlap():

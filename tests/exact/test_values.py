@@ -112,3 +112,21 @@ def test_functionals_leave_int64_before_they_overflow():
     assert (large * 4)[1] == -(2**64)
     assert (large - Functional.of({0: Fraction(1, 3)}, 1))[0] == 2**62 - Fraction(1, 3)
     assert Functional.of({0: 2**62, 1: 2**62}, 1).on_unanimity_games()[0] == 2**63
+
+
+def test_sympy_values_keep_their_meaning():
+    assert export(to_form(log(8, 2, evaluate=False))) == 3
+    assert export(to_form(sqrt(a) / sqrt(b))).subs({a: -4, b: -1}) == 2
+    assert is_zero(to_form(1 / sqrt(a)) - parse("1/sqrt(a)")) is True
+    assert export(to_form(sympy.Float("1.5e-400", 15), "decimal")) == Rational(15, 10**401)
+
+
+def test_logistic_values_are_exported_as_they_stand():
+    value = 1 / (1 + sympy.exp(Rational(-7312, 10**4))) + 1 / (1 + sympy.exp(Rational(-12047, 10**4)))
+    assert export(to_form(value)) == value
+
+
+@pytest.mark.parametrize("value", [np.ma.masked, np.timedelta64(5, "s"), sqrt(sympy.Symbol("m", negative=True) - 1)])
+def test_values_that_only_look_like_numbers(value):
+    with pytest.raises(InputError):
+        to_form(value)

@@ -72,6 +72,12 @@ def test_names(write, first, second, both, players):
         ("coalition;value\n1;1.234\n", "--decimal-mark"),
         ("coalition,value,Value\n1,1,2\n", "mean the same"),
         ("coalition,value\n", "no rows"),
+        ("coalition,value,note\nA,900,\nB,1,200,\nA+B,2,500,\n", "line 3: 4 cells under 3 headings"),
+        ('coalition,value\nA,1.250\nB,2.125\nA+B,"3,5"\n', "is either 1.250 or 1250"),
+        ("coalition;value\nA;1.000/3\nB;2,5\n", "has a point"),
+        (CLEAN.replace("-2", "(2)"), "accountant"),
+        (CLEAN.replace("-2", "3-janv"), "date"),
+        (CLEAN + "Total,9\n", "{Total} occurs only at line 6"),
         ("a,b\n1,2\n", "no header row"),
         ("", "nothing in it"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
@@ -90,7 +96,13 @@ def test_the_decimal_mark_settles_a_numeral(write):
     path = write("coalition;value\n1;1,234\n")
     assert sst.load(path, decimal_mark=",")[1] == Fraction(1234, 1000)
     assert sst.load(path, decimal_mark=".")[1] == 1234
-    assert sst.load(write("coalition;value\n;0,5\n1;1.234\n"))[1] == 1234
+    assert sst.load(write("coalition;value\n;0,5\n1;1,234\n"))[1] == Fraction(1234, 1000)
+    assert sst.load(write("coalition;value\n;1.000,5\n1;1.234\n"))[1] == 1234
+
+
+def test_what_may_be_a_slip_gets_a_note(write):
+    notes = sst.load(write("coalition,value\nA,pi\nB,2\nA+B,4\n,7\n")).notes
+    assert "line 5, was read as F(∅)" in notes[0] and "symbols: {pi}" in notes[1]
 
 
 @pytest.mark.parametrize(("suffix", "players"), [("npz", (0, 1, 2)), ("json", ("a", "b", "c"))])

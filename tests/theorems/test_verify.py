@@ -173,6 +173,7 @@ def test_nothing_compared_is_undecided():
     report = sst.verify(generic(20), 2, claim="corners")
     assert (report.verdict, report.compared, bool(report)) == ("undecided", 0, False)
     assert "up to 8 players" in report.checks[0].note
+    assert sst.verify(generic(9), 2, claim=["theorem-3", "taylor"]).verdict == "undecided"
     assert Tally(generic(2)).verdict == "undecided"
 
 

@@ -1,0 +1,118 @@
+"""Values that stand for any number, and that a user's function can compute with but cannot look at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+import numpy as np
+import sympy
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact import algebra
+from symbolic_st.exact.convert import Concealed, Secret, secret_in, to_form
+from symbolic_st.exact.form import Form
+
+_LONGEST_EXACT_FLOAT = 2**24
+
+
+class Branching(TypeError):
+    """A function asked something of a value that has different answers in different games."""
+
+
+@dataclass
+class Record:
+    """Why a run on opaque values does not speak for every game. It is kept even if the function catches the error."""
+
+    doubt: str | None = None
+
+
+class Unknown(Secret):
+    """A symbol that stands for any real number."""
+
+    record: Record
+
+    def conceal(self, form: Form) -> Concealed:
+        return Opaque(form, self.record)
+
+
+def meant_exactly(value: object) -> Form:
+    """A constant in a user's formula. A float passes if it is short in binary, as 0.5 is; 1/3 has been rounded."""
+    floats = value.atoms(sympy.Float) if isinstance(value, sympy.Expr) else [value]
+    for number in floats:
+        if isinstance(number, float | np.floating | sympy.Float):
+            exact = to_form(number).rational or 0
+            if exact.denominator > _LONGEST_EXACT_FLOAT or abs(exact.numerator) > 2**53:
+                raise InputError(
+                    f"the float {number} has been rounded. Write fractions.Fraction(1, 3) or sympy.Rational(1, 3) "
+                    "for a third, or divide a value by a whole number."
+                )
+    return to_form(value)
+
+
+def _arithmetic(
+    operation: Callable[[Opaque, Form, Form], Form], swap: bool = False
+) -> Callable[[Opaque, object], Opaque]:
+    def method(self: Opaque, other: object) -> Opaque:
+        if isinstance(other, str | list | tuple | np.ndarray):
+            return NotImplemented  # type: ignore[no-any-return]
+        pair = (self._form, meant_exactly(other))
+        return Opaque(operation(self, *(pair[::-1] if swap else pair)), self._record)
+
+    return method
+
+
+def _refusal(action: str) -> Callable[..., NoReturn]:
+    def method(self: Opaque, *_: object) -> NoReturn:
+        self._record.doubt = f"the function {action}, so one run cannot speak for every game"
+        raise Branching(self._record.doubt)
+
+    return method
+
+
+class Opaque(Concealed):
+    """Takes + - * / and **. Anything that would reveal which number it is raises `Branching`."""
+
+    def __init__(self, form: Form, record: Record) -> None:
+        self._form, self._record = form, record
+
+    def _divide(self, numerator: Form, denominator: Form) -> Form:
+        if secret_in(denominator):
+            self._record.doubt = "the function divides by a value, which is zero in some games"
+        return algebra.divide(numerator, denominator)
+
+    def _power(self, base: Form, exponent: Form) -> Form:
+        number = exponent.rational
+        if number is None or number < 0 or number.denominator > 1:
+            self._record.doubt = "the function takes a power that is not defined in every game"
+        return algebra.power(base, exponent)
+
+    __add__ = __radd__ = _arithmetic(lambda _, a, b: a + b)
+    __sub__, __rsub__ = (_arithmetic(lambda _, a, b: a - b, swap) for swap in (False, True))
+    __mul__ = __rmul__ = _arithmetic(lambda _, a, b: algebra.multiply(a, b))
+    __truediv__, __rtruediv__ = _arithmetic(_divide), _arithmetic(_divide, swap=True)
+    __pow__, __rpow__ = _arithmetic(_power), _arithmetic(_power, swap=True)
+
+    def __neg__(self) -> Opaque:
+        return Opaque(-self._form, self._record)
+
+    def __pos__(self) -> Opaque:
+        return self
+
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refusal("compares a value")
+    __bool__ = _refusal("tests whether a value is true")
+    __hash__ = _refusal("hashes a value")
+    __float__ = __int__ = __index__ = __complex__ = _refusal("turns a value into a machine number")
+    __abs__ = __round__ = __floor__ = __ceil__ = __trunc__ = _refusal("rounds a value or takes its size")
+    __mod__ = __rmod__ = __floordiv__ = __rfloordiv__ = _refusal("divides a value with remainder")
+    __str__ = __repr__ = __format__ = _refusal("turns a value into text")
+
+    def _sympy_(self) -> NoReturn:
+        """SymPy asks this in `Rational(1, 2) * value`, and on this answer leaves the product to us."""
+        raise sympy.SympifyError("an opaque value")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if not name.startswith("_") and name != "is_sympy":
+            self._record.doubt = f"the function reads the attribute {name} of a value"
+        raise AttributeError(name)

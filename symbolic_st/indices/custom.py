@@ -1,0 +1,108 @@
+"""Indices that users define."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from math import comb
+from typing import Any
+
+import sympy
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.opaque import meant_exactly
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Player
+from symbolic_st.indices.index import Index, WeightedIndex
+
+IndexFunction = Callable[[Game, frozenset[Player], int], object]
+
+
+def from_moebius_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
+    """The index I(S) = Σ_{R ⊇ S} weight · δ_R F(∅).
+
+    `weight` takes, by name, any of n, k, s = |S| and r = |R|. They come as SymPy integers, so `1 / r` is exact. The
+    result may hold symbols. With `baseline=True`, I(∅) is F(∅), and `weight` is not asked about s = 0.
+
+    >>> import symbolic_st as sst
+    >>> chaining = from_moebius_weights(lambda s, r: s / r, baseline=True)
+    >>> sst.interactions(sst.games.from_dividends({(1, 2, 3): 1}), chaining, order=2)[1, 2]
+    2/3
+    """
+    return WeightedIndex(str(name), (), _by_name(weight, "nksr"), baseline=baseline)
+
+
+def from_derivative_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
+    """The index I(S) = Σ_T weight · δ_S F(T), where `weight` takes any of n, k, s = |S| and t = |T|.
+
+    Otherwise it is like `from_moebius_weights`.
+    """
+    given = _by_name(weight, "nkst")
+
+    @cache
+    def on_dividend(n: int, k: int, s: int, r: int) -> Form:
+        """δ_S F(T) holds the dividend of R if T holds R - S."""
+        return combine((comb(n - r, t - (r - s)), given(n, k, s, t)) for t in range(r - s, n - s + 1))
+
+    return WeightedIndex(str(name), (), on_dividend, baseline=baseline)
+
+
+def from_function(function: IndexFunction, name: str = "my index") -> Index:
+    """The index I(S) = function(game, S, k), where S is a frozenset of at most k players, and may be empty.
+
+    To prove something of it, the function is run on values that it can compute with but not compare; see `prove`.
+    """
+    try:
+        inspect.signature(function).bind("game", "coalition", "order")
+    except (TypeError, ValueError):
+        raise InputError(f"function={brief(function)} must take a game, a coalition and the order.") from None
+    return FunctionIndex(str(name), function)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class FunctionIndex(Index):
+    name: str
+    function: IndexFunction
+
+    def raw(self, game: Game, order: int, coalition: int) -> object:
+        return self.function(game, frozenset(game.roster.members(coalition)), order)
+
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+        limits.require(game.n, limits.TABLE_PLAYERS, "players for an index that is a function", "Give it by weights.")
+
+        def value(coalition: int) -> Form:
+            return _placed(f"{self.name} at {game.roster.text(coalition)}", self.raw(game, order, coalition))
+
+        return value
+
+
+def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, int, int], Form]:
+    try:
+        parameters = inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        raise InputError(f"weight={brief(function)} must be a function of some of {', '.join(letters)}.") from None
+    for name, parameter in parameters.items():
+        if name not in set(letters) and parameter.default is parameter.empty:
+            raise InputError(f"The weight has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
+
+    @cache
+    def weight(*numbers: int) -> Form:
+        arguments = {name: sympy.Integer(x) for name, x in zip(letters, numbers, strict=True) if name in parameters}
+        place = "the weight at " + ", ".join(f"{name}={x}" for name, x in zip(letters, numbers, strict=True))
+        try:
+            return _placed(place, function(**arguments))
+        except (InputError, ZeroDivisionError) as error:
+            hint = " If the formula is not meant for ∅, pass baseline=True." * (numbers[2] == 0)
+            cause = error if isinstance(error, InputError) else f"{place}: division by zero"
+            raise InputError(f"{str(cause).rstrip('.')}.{hint}") from None
+
+    return weight
+
+
+def _placed(place: str, value: object) -> Form:
+    try:
+        return meant_exactly(value)
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None

@@ -1,0 +1,150 @@
+"""The axioms, each stated once: as equations on games that are built from a given one so as to meet the premise.
+
+Games are given by their dividends. For a linear index it is enough that a law holds on each unanimity game. The same
+statements serve to check an index, to look for a counterexample, and as the equations of the uniqueness theorem.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.games.coalitions import of_size, up_to
+from symbolic_st.games.roster import Roster
+
+Dividends = Mapping[int, Form]
+Evaluator = Callable[[Roster, int, Dividends], Mapping[int, Form]]
+"""From the players, the order and a game to the index's values. Those that are left out are 0."""
+
+
+@dataclass(frozen=True)
+class Equations:
+    """left[i] = right[i] on one game. In `subject`, {S} stands for coalitions[i]."""
+
+    game: Dividends
+    subject: str
+    coalitions: Sequence[int]
+    left: Sequence[Form]
+    right: Sequence[Form]
+    premise: str = ""
+    about_empty_set: bool = False
+    """I(∅) is partly a convention, so a counterexample elsewhere says more."""
+
+
+class Laws:
+    def __init__(self, evaluate: Evaluator, roster: Roster, order: int) -> None:
+        self.evaluate, self.roster, self.order = evaluate, roster, order
+        self.coalitions = list(up_to(roster.n, order))
+        self.players = list(of_size(roster.n, 1))
+
+    def index(self, game: Dividends, coalitions: Sequence[int], order: int | None = None) -> list[Form]:
+        return _picked(self.evaluate(self.roster, order or self.order, game), coalitions)
+
+    def linearity(self, game: Dividends) -> Iterator[Equations]:
+        """I(F) = Σ_R δ_R F(∅) I(the unanimity game of R)."""
+        parts = [(dividend, self.index({carrier: ONE}, self.coalitions)) for carrier, dividend in game.items()]
+        summed = [total(multiply(dividend, row[i]) for dividend, row in parts) for i in range(len(self.coalitions))]
+        yield Equations(game, "I({S})", self.coalitions, self.index(game, self.coalitions), summed)
+
+    def symmetry(self, game: Dividends) -> Iterator[Equations]:
+        """Swapping two players in the game swaps them in the values. Swaps of neighbours make up every relabelling."""
+        for first in self.players[:-1]:
+            pair = 3 * first
+
+            def swap(coalition: int, pair: int = pair) -> int:
+                return coalition ^ pair if (coalition & pair).bit_count() == 1 else coalition
+
+            swapped = self.index({swap(c): d for c, d in game.items()}, list(map(swap, self.coalitions)))
+            subject = f"I({{S}}), before and after {self.roster.text(pair)} are swapped,"
+            yield Equations(game, subject, self.coalitions, self.index(game, self.coalitions), swapped)
+
+    def null_player(self, game: Dividends) -> Iterator[Equations]:
+        """If i never changes F, then I(S) = 0 for each S that holds i."""
+        return self._without_interactions(game, "adds nothing", keeps_own=False)
+
+    def dummy(self, game: Dividends) -> Iterator[Equations]:
+        """If i always adds c, then I({i}) = c, and I(S) = 0 for each larger S that holds i."""
+        return self._without_interactions(game, "always adds the same", keeps_own=True)
+
+    def efficiency(self, game: Dividends) -> Iterator[Equations]:
+        """The values of the non-empty S sum to F(N) - F(∅), and I(∅) = F(∅)."""
+        empty, *others = self.index(game, self.coalitions)
+        gain = total(dividend for carrier, dividend in game.items() if carrier)
+        yield Equations(game, "the sum over S ≠ ∅", [0], [total(others)], [gain])
+        yield Equations(game, "I({S})", [0], [empty], [game.get(0, ZERO)], about_empty_set=True)
+
+    def interaction_distribution(self, game: Dividends) -> Iterator[Equations]:
+        """On the unanimity game of R, I(S) = 0 for each proper subset S of R with |S| < k."""
+        if list(game.values()) == [ONE]:
+            (carrier,) = game
+            inside = [c for c in self.coalitions[1:] if c & carrier == c != carrier and c.bit_count() < self.order]
+            yield Equations(game, "I({S})", inside, self.index(game, inside), [ZERO] * len(inside))
+            if carrier:
+                yield Equations(game, "I({S})", [0], self.index(game, [0]), [ZERO], about_empty_set=True)
+
+    def recursion(self, game: Dividends) -> Iterator[Equations]:
+        """I(S) = I(S - j) of T -> F(T + j) - F(j), less I(S - j) of F; both without j, at the order min(k, n - 1)."""
+        for player in self.players if self.order > 1 else ():
+
+            def squeeze(coalition: int, player: int = player) -> int:
+                return coalition & (player - 1) | coalition >> 1 & -player
+
+            absent = {squeeze(carrier): dividend for carrier, dividend in game.items() if not carrier & player}
+            present = {carrier: dividend for carrier, dividend in absent.items() if carrier}
+            for carrier, dividend in game.items():
+                if carrier & player and carrier != player:
+                    present[squeeze(carrier)] = present.get(squeeze(carrier), ZERO) + dividend
+            larger = [coalition for coalition in self._holding[player] if coalition != player]
+            others, rests = self._others[player], list(map(squeeze, larger))
+            upper, lower = (
+                _picked(self.evaluate(others, min(self.order, others.n), g), rests) for g in (present, absent)
+            )
+            differences = [a - b if b else a for a, b in zip(upper, lower, strict=True)]
+            subject = f"I({{S}}), with j = {self.roster.text(player)[1:-1]},"
+            yield Equations(game, subject, larger, self.index(game, larger), differences)
+
+    def shapley_value(self, game: Dividends) -> Iterator[Equations]:
+        """At order 1, each player gets an equal share of each dividend that they are part of."""
+        shares = [total(d / c.bit_count() for c, d in game.items() if c & player) for player in self.players]
+        yield Equations(game, "I({S}) at order 1", self.players, self.index(game, self.players, order=1), shares)
+
+    def equals(self, other: Evaluator, empty_set: bool, game: Dividends) -> Iterator[Equations]:
+        """The index is another one: on ∅, or on every other coalition."""
+        coalitions = [0] if empty_set else self.coalitions[1:]
+        theirs = _picked(other(self.roster, self.order, game), coalitions)
+        yield Equations(game, "I({S})", coalitions, self.index(game, coalitions), theirs)
+
+    def _without_interactions(self, game: Dividends, premise: str, keeps_own: bool) -> Iterator[Equations]:
+        for player, coalitions in self._holding.items():
+            reduced = {c: d for c, d in game.items() if not c & player or (keeps_own and c == player)}
+            if reduced or not game:
+                expected = [reduced.get(player, ZERO)] + [ZERO] * (len(coalitions) - 1)
+                where = f", in which {self.roster.text(player)[1:-1]} {premise}"
+                yield Equations(reduced, "I({S})", coalitions, self.index(reduced, coalitions), expected, where)
+
+    @cached_property
+    def _holding(self) -> dict[int, list[int]]:
+        return {player: [c for c in self.coalitions if c & player] for player in self.players}
+
+    @cached_property
+    def _others(self) -> dict[int, Roster]:
+        return {player: Roster(self.roster.members(self.roster.everyone ^ player)) for player in self.players}
+
+
+Law = Callable[[Laws, Dividends], Iterable[Equations]]
+
+AXIOMS: dict[str, tuple[Law, tuple[str, str]]] = {
+    "linearity": (Laws.linearity, ("index", "by linearity")),
+    "symmetry": (Laws.symmetry, ("before", "after")),
+    "null-player": (Laws.null_player, ("index", "axiom")),
+    "dummy": (Laws.dummy, ("index", "axiom")),
+    "efficiency": (Laws.efficiency, ("index", "game")),
+    "interaction-distribution": (Laws.interaction_distribution, ("index", "axiom")),
+    "recursion": (Laws.recursion, ("index", "by recursion")),
+    "shapley-value": (Laws.shapley_value, ("index", "Shapley value")),
+}
+
+
+def _picked(values: Mapping[int, Form], coalitions: Sequence[int]) -> list[Form]:
+    return [values.get(coalition, ZERO) for coalition in coalitions]

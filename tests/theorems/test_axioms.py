@@ -1,0 +1,173 @@
+import json
+
+import pytest
+import sympy
+
+import symbolic_st as sst
+from symbolic_st.games import generic
+from symbolic_st.indices import from_function, from_moebius_weights
+from symbolic_st.theorems.characterisation import CHARACTERISING
+from symbolic_st.theorems.laws import AXIOMS
+
+q, p = sympy.symbols("q p")
+# null, dummy, efficiency, distribution, recursion, Shapley. The rows SII, BII, STII, FSII and FBII are those of
+# Table 1 in Tsai, Yeh and Ravikumar, JMLR 24(94), 2023.
+EXPECTED = {
+    "SII": "yynnyy",
+    "BII": "yynnyn",
+    "CHII": "yynnny",
+    "k-SII": "yyynny",
+    "STII": "yyyyny",
+    "FSII": "yyynny",
+    "FBII": "yynnnn",
+    "Moebius": "yynyyn",
+    "Co-Moebius": "yynnyn",
+    "Fourier": "ynnnnn",
+}
+
+
+def row(table, index):
+    return "".join(
+        {"proved": "y", "refuted": "n", "undecided": "?", "not run": "-"}[table[index, a].verdict] for a in AXIOMS
+    )
+
+
+def row_of(function, n=3):
+    return row(sst.axioms(n, 2, from_function(function, "mine")), "mine")
+
+
+@pytest.mark.parametrize(("n", "order"), [(4, 2), (4, 3), (5, 2)])
+def test_the_table(n, order):
+    table = sst.axioms(n, order)
+    assert {index: row(table, index) for index in EXPECTED} == {index: "yy" + r for index, r in EXPECTED.items()}
+    for check in table.checks:
+        assert check.compared
+        if witness := check.witness:
+            assert witness.left != witness.right and witness.game[witness.game.players] == 1
+            result = sst.interactions(witness.game, check.index, 1 if check.claim == "shapley-value" else order)
+            total = sum(result.values()) - result[()]
+            assert witness.left == (total if witness.coalition is None else result[witness.coalition])
+
+
+def test_the_symmetry_method_agrees_and_goes_further():
+    for index, answers in EXPECTED.items():
+        report = sst.verify(generic(4), 2, index=index, claim=list(AXIOMS), method="symmetry")
+        verdicts = [check.verdict[0] for check in report if check.claim in AXIOMS]
+        assert "".join(verdicts) == "nn" + answers.replace("y", "p").replace("n", "r")
+    assert sst.verify(generic(20), 2, index="FSII", claim="efficiency").method == "symmetry"
+
+
+def test_at_order_one_recursion_says_nothing():
+    assert row(sst.axioms(3, 1), "SV") == "yyyyyy-y"
+    assert sst.verify(generic(3), index="SII", claim="recursion").verdict == "proved"
+
+
+def test_efficiency_on_a_given_game():
+    game = sst.games.from_dividends({(1, 2, 3): 1})
+    witness = sst.verify(game, 2, index="SII", claim="efficiency").witness
+    assert (witness.left, witness.right) == (sympy.Rational(5, 2), 1)
+    assert sst.verify(game, 2, index="FSII", claim="efficiency").verdict == "proved"
+    assert sst.verify(game, 2, index="SII", claim="dummy").verdict == "undecided"
+    assert sst.verify(game, 2, index="SII", claim="theorem-3").verdict == "undecided"
+
+
+def test_a_function_gets_its_table_and_is_recognised():
+    table = sst.axioms(4, 2, from_function(lambda F, S, k: sst.delta(F, S, set(F.players) - S), "mine"))
+    assert row(table, "mine") == "yy" + EXPECTED["Co-Moebius"]
+    assert [(c.claim, c.note) for c in table.comparisons if c.verdict == "proved"] == [
+        ("equals Co-Moebius", "on ∅ too")
+    ]
+    assert table["mine", "equals SII"].witness.description == "the unanimity game of {1, 2}"
+
+
+def test_a_difference_on_the_empty_set_alone_is_said():
+    table = sst.axioms(3, 2, from_moebius_weights(lambda s, r: 1 / (r - s + 1), "mine", baseline=True))
+    assert (table["mine", "equals SII"].verdict, table["mine", "equals SII"].note) == ("proved", "but not on ∅")
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (lambda F, S, k: sst.delta(F, S) * (2 if 3 in S and len(S) == 2 else 1), "ynyyny"),
+        (lambda F, S, k: F[S], "yynnny"),
+        (lambda F, S, k: sst.delta(F, S) + 1, "n?nnnn"),
+        (lambda F, S, k: sst.delta(F, S) ** 2, "n??nn?"),
+        (lambda F, S, k: max(sst.delta(F, S), 0), "n??nn?"),
+        (lambda F, S, k: sst.delta(F, S) * (F[()] != 10**9), "????n?"),
+    ],
+)
+def test_functions_that_break_an_axiom_or_cannot_be_traced(function, expected):
+    assert row_of(function)[:6] == expected
+
+
+def test_symmetry_is_never_assumed_of_a_function():
+    index = from_function(lambda F, S, k: sst.delta(F, S))
+    assert sst.verify(generic(3), 2, index=index, claim="dummy", method="symmetry").verdict == "undecided"
+    assert sst.verify(generic(12), 2, index=index, claim="dummy").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("weight", "axiom", "condition"),
+    [
+        (lambda s, r: q ** (r - s), "interaction-distribution", sympy.Eq(q, 0)),
+        (lambda s, r: q ** (r - s), "shapley-value", sympy.false),
+        (lambda s, r: 1 / (1 + q * (r - s)), "shapley-value", sympy.Eq(q, 1)),
+        (
+            lambda s, r: 1 if r == s else q**2 - 2,
+            "interaction-distribution",
+            sympy.Eq(q, 2**sympy.S.Half) | sympy.Eq(q, -(2**sympy.S.Half)),
+        ),
+        (lambda s, r: 1 if r == s else q * (q - 1) if s == 1 else 1 / q, "interaction-distribution", sympy.Eq(q, 1)),
+        (
+            lambda s, r: 1 if r == s else 0 if r == 2 else p if s == 1 else q,
+            "efficiency",
+            sympy.Eq(3 * p + 3 * q - 1, 0),
+        ),
+    ],
+)
+def test_for_which_values_an_axiom_holds(weight, axiom, condition):
+    check = sst.verify(generic(3), 2, index=from_moebius_weights(weight, baseline=True), claim=axiom).checks[0]
+    assert (check.verdict, check.condition) == ("refuted", condition)
+
+
+def test_the_condition_is_in_the_table():
+    assert "if q = 1" in str(sst.axioms(3, 2, from_moebius_weights(lambda s, r: 1 / (1 + q * (r - s)))))
+
+
+@pytest.mark.parametrize(("n", "order"), [(1, 1), (2, 1), (3, 3), (4, 2), (5, 3), (6, 2)])
+def test_only_shapley_taylor_obeys_all_four(n, order):
+    result = sst.uniqueness(n, order)
+    assert (result.verdict, result.dimension, result.other) == ("proved", 0, None)
+
+
+@pytest.mark.parametrize("axiom", CHARACTERISING)
+def test_without_an_axiom_another_index_obeys_the_rest(axiom):
+    result = sst.uniqueness(3, 2, without=axiom)
+    assert result.verdict == "refuted" and result.dimension and result.differences
+    report = sst.verify(generic(3), 2, index=result.other, claim=CHARACTERISING)
+    assert [check.verdict for check in report] == ["refuted" if name == axiom else "proved" for name in CHARACTERISING]
+
+
+def test_a_wrong_axiom_does_not_give_shapley_taylor(monkeypatch):
+    monkeypatch.setitem(AXIOMS, "interaction-distribution", AXIOMS["shapley-value"])
+    result = sst.uniqueness(3, 2)
+    assert (result.verdict, result.dimension) == ("refuted", 0)
+    assert "STII" not in result.known and result.differences
+
+
+def test_the_commands(run):
+    assert (
+        json.loads(run("axioms", "-n", 3, "-k", 2, "--index", "sii", "--json").stdout)["table"]["SII"]["efficiency"]
+        == "refuted"
+    )
+    assert "the sum over S ≠ ∅ is 2 (index), not 1 (game)" in run("axioms", "-n", 3, "-k", 2, "--index", "sii").stdout
+    result = run("uniqueness", "-n", 4, "-k", 2, "--without", "interaction distribution", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["dimension"]) == (1, 3)
+    assert "dimension 0" in run("uniqueness", "-n", 3, "-k", 2).stdout
+    assert run("axioms", "-n", 200, "-k", 3).exit_code == 2
+    lines = run("verify", "-n", "2..3", "--index", "SII", "--claim", "efficiency").stdout.splitlines()
+    assert [line.split()[:3] for line in lines[:3]] == [
+        ["n", "k", "verdict"],
+        ["2", "1", "REFUTED"],
+        ["2", "2", "REFUTED"],
+    ]
