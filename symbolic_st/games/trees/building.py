@@ -1,0 +1,95 @@
+"""From a model to its game, with every check on the way."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Roster
+from symbolic_st.games.trees import probes
+from symbolic_st.games.trees.checking import Check
+from symbolic_st.games.trees.ensemble import Ensemble
+from symbolic_st.games.trees.game import TreeGame
+from symbolic_st.games.trees.inputs import Inputs, read_inputs
+from symbolic_st.games.trees.interventional import Tally, arrivals
+from symbolic_st.games.trees.path_dependent import leaf_products
+from symbolic_st.games.trees.products import Factors, Products
+from symbolic_st.games.trees.readers import read_model
+from symbolic_st.games.trees.readers.reading import Reading
+from symbolic_st.games.trees.table import Table
+
+Weighted = Iterator[tuple[Fraction, Factors]]
+
+
+def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None = None) -> Game:
+    """The game that explains a tree ensemble of scikit-learn, XGBoost or LightGBM at the row x.
+
+    With a background, F(S) is the mean output over its rows, with x's values on S. Without one it is path-dependent:
+    a split on a feature in S follows x, and any other weighs its children by their covers. Boosted models are
+    explained on the margin, and scikit-learn's trees and forests on the probability. `output` is the position of the
+    class or target, where there are several.
+
+    The players are 0..n-1, or the column names of pandas input. Our routing is compared with the model's own at every
+    split that the game depends on, and any difference is an InputError. The cost is polynomial: see docs/trees.md.
+    """
+    inputs = read_inputs(x, background)
+    return game_of(read_model(model, inputs, output), inputs)
+
+
+def game_of(reading: Reading, inputs: Inputs) -> TreeGame:
+    ensemble, table = reading.ensemble, Table(inputs, reading.vocabulary)
+    roster = Roster(table.players)
+    _require_finite(ensemble)
+    check = Check(reading, table)
+    by_covers = len(table.rows) == 1
+    weighted = (_path_dependent if by_covers else _interventional)(ensemble, table, check)
+    products = Products.of(chain([(Fraction(ensemble.intercept), ())], weighted))
+    check.outputs()
+    kind = f"{'path-dependent' if by_covers else 'interventional'} game of trees"
+    return TreeGame(roster, kind, products, partial(_bound, ensemble, by_covers))
+
+
+def _path_dependent(ensemble: Ensemble, table: Table, check: Check) -> Weighted:
+    x = ensemble.seen(table.all_known(table.rows))[0]
+    count = 0
+    for number, tree in enumerate(ensemble.trees):
+        for weight, factors in leaf_products(tree, x, number):
+            _require_room(count := count + len(factors))
+            yield weight, factors
+        check.routing(number, probes.steered_rows(ensemble, number, table))
+
+
+def _interventional(ensemble: Ensemble, table: Table, check: Check) -> Weighted:
+    seen = ensemble.seen(table.all_known(table.rows))
+    tally = Tally(len(seen) - 1)
+    for number, tree in enumerate(ensemble.trees):
+        found, count = [], 0
+        for arrival in arrivals(tree, seen):
+            _require_room(count := count + (arrival.present | arrival.absent).bit_count())
+            found.append(arrival)
+        tally.add(tree, found)
+        _require_room(tally.factors)
+        check.routing(number, probes.mixed_rows(found, table))
+    return tally.products(seen.shape[1])
+
+
+def _require_room(factors: int) -> None:
+    limits.require(factors, limits.TREE_FACTORS, "factors in a game of trees", "Use fewer trees or background rows.")
+
+
+def _require_finite(ensemble: Ensemble) -> None:
+    if not math.isfinite(ensemble.intercept):
+        raise InputError(f"The model's intercept is {ensemble.intercept}.")
+    for number, tree in enumerate(ensemble.trees):
+        for leaf, value in tree.leaves.items():
+            if not math.isfinite(value):
+                raise InputError(f"Tree {number}, node {leaf}: the value is {value}.")
+
+
+def _bound(ensemble: Ensemble, by_covers: bool) -> Fraction:
+    return sum((tree.bound(by_covers) for tree in ensemble.trees), abs(Fraction(ensemble.intercept)))

@@ -1,0 +1,94 @@
+"""LightGBM. It compares doubles, a tie goes left, and each split has its own idea of what is missing."""
+
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact.layers import Array
+from symbolic_st.games.trees.ensemble import Ensemble, Tree
+from symbolic_st.games.trees.inputs import Inputs
+from symbolic_st.games.trees.readers.from_treelite import trees_of
+from symbolic_st.games.trees.readers.reading import Reading, chosen_output, column, require_columns
+from symbolic_st.games.trees.table import Vocabulary
+
+_ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
+
+
+def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
+    booster = model if isinstance(model, import_module("lightgbm").Booster) else model.booster_
+    dump = booster.dump_model()  # Like `predict` and treelite, this stops at `best_iteration`.
+    names, count = dump["feature_names"], dump["num_tree_per_iteration"]
+    require_columns(inputs, len(names), None if names == [f"Column_{i}" for i in range(len(names))] else names)
+    _require_unrounded(inputs)
+    position = chosen_output(output, count, binary=dump.get("objective", "").startswith("binary"))
+    described = [tree["tree_structure"] for tree in dump["tree_info"][position::count]]
+    _require_constant_leaves(described)
+    found = trees_of(import_module("treelite.frontend").from_lightgbm(booster), position, "data_count")
+    weight = Fraction(1, len(found) if dump["average_output"] else 1)
+    completed = [_completed(tree, root, weight) for tree, root in zip(found.values(), described, strict=True)]
+
+    def leaves(number: int, rows: Any) -> Array:
+        own = column(booster.predict(rows, start_iteration=number, num_iteration=1, pred_leaf=True), position)
+        return np.asarray(completed[number][1][own])
+
+    def outputs(rows: Any) -> Array:
+        """The raw score of a random forest is the sum of its trees, though it predicts from their mean."""
+        return column(model.predict(rows, raw_score=True), position) / weight.denominator
+
+    ensemble = Ensemble([tree for tree, _ in completed], zero_band=_ZERO_THRESHOLD)
+    return Reading(ensemble, leaves, outputs, _vocabulary(booster.pandas_categorical or [], inputs))
+
+
+def _completed(tree: Tree, root: dict[str, Any], weight: Fraction) -> tuple[Tree, Array]:
+    """The tree with the rules for missing values, which treelite does not keep; and our node for each of its leaves."""
+    splits, nodes = {}, np.full(len(tree.leaves), -1)
+    stack = [(0, root)]
+    while stack:
+        node, own = stack.pop()
+        split = tree.splits.get(node)
+        if split is None:
+            nodes[own.get("leaf_index", 0)] = node
+            continue
+        if split.categories is not None:
+            splits[node] = replace(split, missing_left=False, truncates=True)
+        elif own["missing_type"] == "None":
+            splits[node] = replace(split, missing_left=split.threshold >= 0)
+        else:
+            splits[node] = replace(
+                split, missing_left=own["default_left"], zero_is_missing=own["missing_type"] == "Zero"
+            )
+        stack += [(split.left, own["left_child"]), (split.right, own["right_child"])]
+    return replace(tree, splits=splits, weight=weight), nodes
+
+
+def _require_constant_leaves(roots: list[dict[str, Any]]) -> None:
+    for node in roots:
+        while "left_child" in node:
+            node = node["left_child"]
+        if "leaf_const" in node:
+            raise InputError("linear_tree=True is not supported: its leaves are not constants. Use from_model.")
+
+
+def _require_unrounded(inputs: Inputs) -> None:
+    for start, part in inputs.originals:
+        if isinstance(part, np.ndarray) and part.dtype.kind in "iu" and (part.astype(np.float32) != part).any():
+            raise InputError(
+                f"{'background' if start else 'x'} has whole numbers past 2^24. LightGBM rounds those in an array of "
+                "integers, and not in one of floats. Convert it to the type that you mean."
+            )
+
+
+def _vocabulary(categories: list[list[Any]], inputs: Inputs) -> Vocabulary:
+    """The model keeps the categories of pandas' columns, but not which columns they are. An array holds the codes."""
+    if inputs.names is None:
+        return {}
+    if len(categories) != len(inputs.categorical):
+        raise InputError(
+            f"The model was fitted on {len(categories)} columns of the category dtype, and the input has "
+            f"{len(inputs.categorical)}. Give x as a one-row DataFrame with the dtypes of the training data."
+        )
+    return dict(zip(inputs.categorical, categories, strict=True))

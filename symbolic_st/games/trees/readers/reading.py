@@ -1,0 +1,68 @@
+"""What a reader hands over, and the checks that all readers make."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import whole_number
+from symbolic_st.exact.layers import Array
+from symbolic_st.games.trees.ensemble import Ensemble
+from symbolic_st.games.trees.inputs import Inputs
+from symbolic_st.games.trees.table import Vocabulary
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Our copy of a model, and two ways to ask the model itself. Neither of those may route rows by the copy."""
+
+    ensemble: Ensemble
+    leaves: Callable[[int, Any], Array]
+    """From the number of a tree and some rows to the nodes at which they end."""
+    outputs: Callable[[Any], Array]
+    vocabulary: Vocabulary = field(default_factory=dict)
+    sums_in: type[np.floating] = np.float64
+
+
+@contextmanager
+def asking(failure: str) -> Iterator[None]:
+    """Around calls to a library. Its errors share no type, and each of them means that we must refuse."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="X (does not have valid|has) feature names")
+        try:
+            yield
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0][:300]
+            raise InputError(f"{failure}. {type(error).__name__}: {cause}") from error
+
+
+def chosen_output(output: object, count: int, *, binary: bool = False) -> int:
+    """The position among the model's outputs. A binary model has one margin, and it is that of class 1."""
+    if output is None:
+        if count > 1:
+            raise InputError(f"The model has {count} outputs. Choose one with output=, from 0 to {count - 1}.")
+        return 0
+    if binary and count == 1:
+        if whole_number("output", output, 0, 1) == 0:
+            raise InputError("output=0: this model has one margin, that of class 1. Give output=1, or leave it out.")
+        return 0
+    return whole_number("output", output, 0, count - 1)
+
+
+def column(outputs: Any, position: int) -> Array:
+    return np.reshape(outputs, (len(outputs), -1))[:, position]
+
+
+def require_columns(inputs: Inputs, count: int, names: Sequence[Any] | None) -> None:
+    if len(inputs.columns) != count:
+        raise InputError(f"x has {len(inputs.columns)} columns, but the model has {count} features.")
+    if inputs.names is not None and names is not None:
+        for position, (given, own) in enumerate(zip(inputs.names, names, strict=True)):
+            if str(given).replace(" ", "_") != str(own).replace(" ", "_"):  # LightGBM stores a space as "_".
+                raise InputError(f"Column {position} is {brief(given)}, but in the model it is {brief(str(own))}.")
