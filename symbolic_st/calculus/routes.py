@@ -6,6 +6,8 @@ from symbolic_st import limits
 from symbolic_st.calculus import lattice, multilinear, orders
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.form import Form
+from symbolic_st.exact.layers import dot, layered
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition, Player, labels_in
 
@@ -19,6 +21,8 @@ def permutation_average(game: Game, coalition: Coalition) -> Value:
     (c/3, c/3)
     """
     members = _non_empty(game, coalition)
+    if (sums := game.sums_by_size(members)) is not None:
+        return export(dot(sums, layered(list(map(Form.of, orders.shares_by_size(game.n, members.bit_count()))))))
     limits.require(game.n, limits.LATTICE_PLAYERS, "players whose orders are counted", "Use shapley_taylor.")
     return export(game.evaluate(orders.mean_by_chains(game.n, lattice.chains(game.roster), members)))
 

@@ -18,7 +18,7 @@ from symbolic_st.cli.options import Source
     "null-player, dummy, efficiency, interaction-distribution, recursion, shapley-value.",
 )
 @click.option("--index", metavar="NAME", help=f"Prove this index equal to its definitions. {options.INDEX_NAMES}")
-@click.option("--method", metavar="NAME", help="literal, lattice or symmetry. Without it, one is chosen by size.")
+@click.option("--method", metavar="NAME", help="literal, lattice, symmetry or counting. The default is by size.")
 @click.option("--show", is_flag=True, help="Print both sides of every comparison.")
 @options.as_json
 def verify(

@@ -9,7 +9,8 @@ import sympy
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult, to_rational
 
-from symbolic_st.exact.form import Form
+from symbolic_st.errors import InputError
+from symbolic_st.exact.form import Form, Scalar
 
 Point = Mapping[sympy.Symbol, sympy.Rational]
 
@@ -43,6 +44,15 @@ def nonzero_at(form: Form) -> Point | None:
             if bounds is not None and (bounds[0] > 0 or bounds[1] < 0):
                 return point
     return None
+
+
+def size_of(constant: Form) -> Scalar:
+    """The absolute value of a rational, or a close upper bound on that of another constant."""
+    if (number := constant.rational) is not None:
+        return -number if number < 0 else number
+    if constant.symbols or (bounds := enclose(constant.expression(), _PRECISIONS[1])) is None:
+        raise InputError("This needs a game whose values are numbers.")
+    return max(-bounds[0], bounds[1])
 
 
 def is_positive(constant: sympy.Expr) -> bool:

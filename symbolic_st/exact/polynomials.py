@@ -41,3 +41,12 @@ class UnitIntegral:
         if shift + len(polynomial) > len(self._of_powers):
             raise ValueError("The polynomial's degree is above the one that was declared.")
         return int(sum(map(operator.mul, polynomial, self._of_powers[shift:])))
+
+
+@lru_cache(maxsize=256)
+def binomials(n: int) -> Polynomial:
+    """Row n of Pascal's triangle."""
+    row = [1]
+    for j in range(n):
+        row.append(row[-1] * (n - j) // (j + 1))
+    return tuple(row)

@@ -1,8 +1,24 @@
 """Games, and the ways to make one."""
 
+from symbolic_st.games.airport_game import airport
+from symbolic_st.games.by_counts import glove, symmetric
 from symbolic_st.games.dividends import from_dividends
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import generic
+from symbolic_st.games.model import from_model
 from symbolic_st.games.table import from_function, from_table, from_vector
+from symbolic_st.games.voting import weighted_voting
 
-__all__ = ["Game", "from_dividends", "from_function", "from_table", "from_vector", "generic"]
+__all__ = [
+    "Game",
+    "airport",
+    "from_dividends",
+    "from_function",
+    "from_model",
+    "from_table",
+    "from_vector",
+    "generic",
+    "glove",
+    "symmetric",
+    "weighted_voting",
+]

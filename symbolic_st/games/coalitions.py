@@ -1,8 +1,9 @@
 """Coalitions as bit masks: bit i stands for the player at position i."""
 
 import math
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate, combinations
 
 import numpy as np
 
@@ -64,3 +65,35 @@ def subset_array(coalition: int) -> Array:
     for position in positions(coalition):
         result = np.concatenate([result, result | (1 << position)])
     return result
+
+
+def representatives(classes: Sequence[Hashable], order: int) -> Iterator[tuple[int, int]]:
+    """One coalition for each way to take at most `order` players by class, and how many coalitions it stands for."""
+    groups: dict[Hashable, list[int]] = {}
+    for player, key in enumerate(classes):
+        groups.setdefault(key, []).append(player)
+    members = list(groups.values())
+    level = [(0, 1, 0, 0)]  # Also the last class that was drawn from, and how often.
+    yield 0, 1
+    for _ in range(order):
+        level = [
+            (
+                coalition | 1 << members[group][taken],
+                count * (len(members[group]) - taken) // (taken + 1),
+                group,
+                taken + 1,
+            )
+            for coalition, count, last, drawn in level
+            for group in range(last, len(members))
+            if (taken := drawn if group == last else 0) < len(members[group])
+        ]
+        yield from ((coalition, count) for coalition, count, _, _ in level)
+
+
+def class_count(classes: Sequence[Hashable], order: int) -> int:
+    """How many `representatives` there are."""
+    ways = [1] + [0] * order
+    for size in Counter(classes).values():
+        running = list(accumulate(ways, initial=0))
+        ways = [running[total + 1] - running[max(total - size, 0)] for total in range(order + 1)]
+    return sum(ways)

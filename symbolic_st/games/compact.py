@@ -1,9 +1,17 @@
 """Games that are held by a few parameters and never written out."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
 
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Floats, form_at
+from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.games.game import Game, Integrands
+from symbolic_st.games.roster import Players, Roster
 
 
 class CompactGame(Game):
@@ -14,3 +22,33 @@ class CompactGame(Game):
 
     def integrands(self, order: int) -> Integrands:
         return self.integrand
+
+
+def listed(name: str, items: Any) -> list[Any]:
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+        raise InputError(f"{name}={brief(items)} must be a list.")
+    return list(islice(items, 2 * limits.PLAYERS))
+
+
+def roster_for(n: int, players: Players | None, source: str) -> Roster:
+    roster = Roster(range(1, n + 1) if players is None else players)
+    if roster.n != n:
+        raise InputError(f"{source} is for {n} players, but players= names {roster.n}.")
+    return roster
+
+
+def rational(place: str, value: object, floats: Floats) -> Scalar:
+    """A parameter that has to be compared with others."""
+    number = form_at(place, value, floats).rational
+    if number is None or number < 0:
+        raise InputError(f"{place} must be a rational number that is not negative, and is {brief(value)}.")
+    return number
+
+
+def per_player(name: str, values: Any, players: Players | None, floats: Floats) -> tuple[Roster, list[Scalar]]:
+    """One number for each player, from a list or from a mapping whose keys are the players."""
+    if hasattr(values, "items") and players is None and (isinstance(values, Mapping) or values.index.dtype.kind != "i"):
+        players, values = [key for key, _ in values.items()], [value for _, value in values.items()]
+    numbers = listed(name, values)
+    roster = roster_for(len(numbers), players, name)
+    return roster, [rational(f"{name}[{p!r}]", x, floats) for p, x in zip(roster.labels, numbers, strict=True)]

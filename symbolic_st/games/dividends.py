@@ -1,6 +1,6 @@
 """Games given by their dividends, which are their Moebius coefficients."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +8,10 @@ import sympy
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at
-from symbolic_st.exact.form import ONE, Form, total
+from symbolic_st.exact.form import ONE, Form, Scalar, total
+from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layered
+from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.compact import CompactGame
@@ -36,6 +38,24 @@ class DividendGame(CompactGame):
             (self.dividends[carrier], [0] * (carrier ^ coalition).bit_count() + [1])
             for carrier in self._carriers_around(coalition)
         ]
+
+    def sums_by_size(self, coalition: int) -> Layered:
+        """δ_S F(T) holds the dividend of R if T holds the rest of R. The other players may come or not."""
+        return [
+            (
+                self.dividends[carrier],
+                (0,) * (carrier ^ coalition).bit_count() + binomials(self.n - carrier.bit_count()),
+            )
+            for carrier in self._carriers_around(coalition)
+        ]
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        return sum(map(size_of, self.dividends.values()))
+
+    @cached_property
+    def classes(self) -> tuple[Hashable, ...]:
+        return tuple(map(tuple, self._carriers_of))
 
     def _carriers_around(self, coalition: int) -> list[int]:
         lists = (self._carriers_of[player] for player in positions(coalition))

@@ -11,12 +11,14 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.algebra import reciprocal
+from symbolic_st.exact.convert import Value, export, form_at
+from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layer, Layered, form_layers
 from symbolic_st.games import ranked
-from symbolic_st.games.coalitions import count_up_to
+from symbolic_st.games.coalitions import count_up_to, positions
 from symbolic_st.games.roster import Coalition, Player, Roster
 
 Integrands = Callable[[int], Layered]
@@ -27,8 +29,8 @@ _MOST_COALITIONS_AT_ONCE = 2**20
 class Game(ABC, Displayable):
     """A set function F on the coalitions of some players. `game[1, 2]` is F({1, 2}), and `game[()]` is F(∅).
 
-    Users rely on that lookup, `players` and `notes`. The other members are what the package asks of a kind of game;
-    they speak in bit masks and forms.
+    Users rely on that lookup, `players`, `notes`, and sums and multiples of games. The other members are what the
+    package asks of a kind of game; they speak in bit masks and forms.
     """
 
     kind = "game"
@@ -48,6 +50,26 @@ class Game(ABC, Displayable):
 
     __call__ = __getitem__
     __iter__ = None  # Without this, Python would iterate by looking up the players 0, 1, 2, ...
+
+    def __add__(self, other: Game) -> Game:
+        if not isinstance(other, Game):
+            return self if type(other) is int and other == 0 else NotImplemented  # `sum` starts with 0.
+        return _combination([(ONE, self), (ONE, other)])
+
+    def __sub__(self, other: Game) -> Game:
+        return self + -other if isinstance(other, Game) else NotImplemented
+
+    def __neg__(self) -> Game:
+        return self * -1
+
+    def __mul__(self, factor: object) -> Game:
+        return _combination([(form_at("the factor", factor), self)])
+
+    def __truediv__(self, divisor: object) -> Game:
+        return self * reciprocal(form_at("the divisor", divisor))
+
+    __radd__, __rmul__ = __add__, __mul__
+    __array_ufunc__ = None  # NumPy's scalars then leave the product to us.
 
     def __repr__(self) -> str:
         return f"<{self.kind} with players {self.roster.text(self.roster.everyone)}>"
@@ -86,9 +108,31 @@ class Game(ABC, Displayable):
         """The coefficients of g_S(u) = Δ_S f(u, ..., u) for one S."""
         return ranked.integrand(ranked.sums_of_layers(self.layers(), coalition.bit_count(), coalition), coalition)
 
+    def sums_by_size(self, coalition: int) -> Layered | None:
+        """Entry t is the sum of δ_S F(T) over the T of size t, if the game can count that without g_S.
+
+        It is the side of Theorem 3 that counts orders, so it may share no formula with `integrand`.
+        """
+        return None
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        """A bound on |F|, or on the numbers of which F is the sum. Rounding errors are measured against it."""
+        return max(size_of(self.at(coalition)) for coalition in range(1 << self.n))
+
+    @cached_property
+    def classes(self) -> tuple[Hashable, ...]:
+        """A key for each player. Two players share one only if swapping them leaves the game as it is."""
+        return tuple(range(self.n))
+
     def likeness(self, coalition: int) -> Hashable:
-        """A key that two coalitions share only if a symmetry of the game maps one to the other."""
-        return coalition
+        """A key that coalitions share if they take as many players from each class."""
+        return tuple(sorted(self._class_numbers[player] for player in positions(coalition)))
+
+    @cached_property
+    def _class_numbers(self) -> list[int]:
+        numbers: dict[Hashable, int] = {}
+        return [numbers.setdefault(key, len(numbers)) for key in self.classes]
 
     def evaluate(self, functional: Functional) -> Form:
         return functional.apply(self._kept_layers)
@@ -96,6 +140,12 @@ class Game(ABC, Displayable):
     @cached_property
     def _kept_layers(self) -> list[Layer]:
         return list(self.layers())
+
+
+def _combination(parts: list[tuple[Form, Game]]) -> Game:
+    from symbolic_st.games.combination import Combination  # A subclass, so it cannot be imported first.
+
+    return Combination(parts)
 
 
 def require_game(game: object) -> None:

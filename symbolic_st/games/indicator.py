@@ -11,6 +11,7 @@ class IndicatorGame(CompactGame):
     """1 on one coalition, and 0 on every other."""
 
     kind = "indicator game"
+    magnitude = 1
     terms = frozenset([UNIT])
 
     def __init__(self, roster: Roster, winner: int) -> None:

@@ -18,34 +18,52 @@ from symbolic_st.exact.layers import Array, Layer, Layered
 SumsBySize = dict[int, list[int] | list[Form]]
 
 
+Group = tuple[list[int], Array]
+"""Some S of one size, and an array whose axes are S, the size of T, and the players that are still in."""
+
+_SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
+_FIRST_PLAYERS = 12
+
+
 def derivative_sums(table: Array, order: int, only: int | None = None) -> SumsBySize:
     """The sums by size for every S of at most `order` players, or for the one S in `only`."""
-    groups: dict[int, tuple[list[int], Array]] = {0: ([0], table.reshape(1, 1, -1))}  # Axes: S, size of T, the rest.
-    for player in reversed(range(len(table).bit_length() - 1)):
-        bit = 1 << player
-        outside = groups if only is None or not only & bit else {}
-        inside = {size + 1: group for size, group in groups.items() if size < order and (only is None or only & bit)}
-        groups = {size: _take_out(bit, outside.get(size), inside.get(size)) for size in outside | inside}
+    players = list(reversed(range(len(table).bit_length() - 1)))
+    first = _FIRST_PLAYERS if len(players) > _SLAB_PLAYERS else 0
+    slabs = np.split(table.reshape(1 << first, -1), max(len(table) >> _SLAB_PLAYERS, 1), axis=1)
+    parts = [_take_out({0: ([0], slab.reshape(1, 1, -1))}, players[:first], order, only) for slab in slabs]
+    groups = {
+        size: (coalitions, np.concatenate([part[size][1] for part in parts], axis=2))
+        for size, (coalitions, _) in parts[0].items()
+    }
     return {
         coalition: row
-        for coalitions, sums in groups.values()
+        for coalitions, sums in _take_out(groups, players[first:], order, only).values()
         for coalition, row in zip(coalitions, sums[:, :, 0].tolist(), strict=True)
     }
 
 
-def _take_out(
-    bit: int, outside: tuple[list[int], Array] | None, inside: tuple[list[int], Array] | None
-) -> tuple[list[int], Array]:
-    coalitions: list[int] = []
-    parts = []
-    if outside is not None:
-        absent, present = outside[1][:, :, :bit], outside[1][:, :, bit:]
-        coalitions += outside[0]
-        parts.append(np.concatenate([absent[:, :1], absent[:, 1:] + present[:, :-1], present[:, -1:]], axis=1))
-    if inside is not None:
-        coalitions += [coalition | bit for coalition in inside[0]]
-        parts.append(inside[1][:, :, bit:] - inside[1][:, :, :bit])
-    return coalitions, parts[0] if len(parts) == 1 else np.concatenate(parts)
+def _take_out(groups: dict[int, Group], players: list[int], order: int, only: int | None) -> dict[int, Group]:
+    for player in players:
+        bit = 1 << player
+        outside = groups if only is None or not only & bit else {}
+        inside = {size + 1: group for size, group in groups.items() if size < order and (only is None or only & bit)}
+        groups = {size: _halved(bit, outside.get(size), inside.get(size)) for size in outside | inside}
+    return groups
+
+
+def _halved(bit: int, outside: Group | None, inside: Group | None) -> Group:
+    """The S that leave the player out, and those that take the player in."""
+    kept, joined = outside[0] if outside else [], [coalition | bit for coalition in inside[0]] if inside else []
+    sample = next(group[1] for group in (inside, outside) if group)
+    half = sample.shape[2] // 2
+    result = np.empty((len(kept) + len(joined), sample.shape[1] + (not inside), half), dtype=sample.dtype)
+    if outside:
+        absent, present, sums = outside[1][:, :, :half], outside[1][:, :, half:], result[: len(kept)]
+        sums[:, 0], sums[:, -1] = absent[:, 0], present[:, -1]
+        np.add(absent[:, 1:], present[:, :-1], out=sums[:, 1:-1])
+    if inside:
+        np.subtract(inside[1][:, :, half:], inside[1][:, :, :half], out=result[len(kept) :])
+    return kept + joined, result
 
 
 def sums_of_layers(layers: Iterable[Layer], order: int, only: int | None = None) -> list[tuple[Form, SumsBySize]]:

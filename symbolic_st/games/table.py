@@ -12,7 +12,8 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, to_form
-from symbolic_st.exact.form import UNIT, ZERO, Form
+from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
+from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers
 from symbolic_st.games.coalitions import sizes, up_to
 from symbolic_st.games.game import Game
@@ -65,6 +66,10 @@ class ArrayGame(Game):
 
     def at(self, coalition: int) -> Form:
         return to_form(self._values[coalition])
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        return max(size_of(to_form(extreme)) for extreme in (self._values.min(), self._values.max()))
 
     def layers(self) -> Iterable[Layer]:
         return array_layers(self._values)

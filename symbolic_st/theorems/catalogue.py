@@ -7,14 +7,14 @@ from dataclasses import replace
 from symbolic_st.errors import InputError, brief
 from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
-from symbolic_st.theorems import by_lattice, by_symmetry, by_walking, steps
+from symbolic_st.theorems import by_counting, by_lattice, by_symmetry, by_walking, steps
 from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.index_claims import axiom_claim, definition_claim
 from symbolic_st.theorems.laws import AXIOMS
 from symbolic_st.theorems.tally import Tally
 
 
-def _routes(claim: str) -> tuple[Route, Route, Route]:
+def _routes(claim: str) -> tuple[Route, ...]:
     """Each method is a class that has a function named after the claim."""
 
     def run(method: Callable[[Case, Tally], object]) -> Callable[[Case, Tally], None]:
@@ -22,6 +22,7 @@ def _routes(claim: str) -> tuple[Route, Route, Route]:
 
     return (
         Route("literal", run(by_walking.Literal), by_walking.obstacle, by_walking.seconds),
+        Route("counting", run(by_counting.Counting), by_counting.obstacle, by_counting.seconds, note=by_counting.NOTE),
         Route("lattice", run(by_lattice.Lattice), by_lattice.obstacle, by_lattice.seconds),
         Route(
             "symmetry",
@@ -35,7 +36,7 @@ def _routes(claim: str) -> tuple[Route, Route, Route]:
 
 
 def _per_order_routes() -> tuple[Route, ...]:
-    literal, lattice, symmetry = _routes("efficiency_per_order")
+    literal, _, lattice, symmetry = _routes("efficiency_per_order")
     lattice = replace(
         lattice,
         obstacle=lambda case: by_lattice.obstacle(case, per_order=True),

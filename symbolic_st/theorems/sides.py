@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
+from itertools import repeat
 from operator import add
 from typing import Generic, TypeVar
 
@@ -48,8 +49,9 @@ class Sides(ABC, Generic[S]):
     @abstractmethod
     def integral(self, coalition: int) -> S: ...
 
-    def coalitions(self, label: str) -> Iterable[int]:
-        return progress.track(up_to(self.n, self.order), count_up_to(self.n, self.order), label)
+    def coalitions(self, label: str) -> Iterable[tuple[int, int]]:
+        """The coalitions to check, each with how many it stands for."""
+        return progress.track(zip(up_to(self.n, self.order), repeat(1)), count_up_to(self.n, self.order), label)
 
     def index(self, coalition: int) -> S:
         """I_S, by its definition."""
@@ -58,12 +60,12 @@ class Sides(ABC, Generic[S]):
         return self.mean_over_orders(coalition)
 
     def theorem_3(self) -> None:
-        for coalition in self.coalitions("Theorem 3"):
+        for coalition, _ in self.coalitions("Theorem 3"):
             calculus = self.at_origin if coalition.bit_count() < self.order else self.integral
             subject = f"I({self.game.roster.text(coalition)})"
             self.tally.compare(subject, self.index(coalition), calculus(coalition), coalition)
 
     def efficiency(self) -> None:
         self.tally.compare("I(∅)", self.index(0), self.value(0), 0)
-        summed = reduce(add, (self.index(coalition) for coalition in self.coalitions("efficiency") if coalition))
+        summed = reduce(add, (self.index(c) * count for c, count in self.coalitions("efficiency") if c))
         self.tally.compare("the sum over S ≠ ∅", summed, self.value(self.game.roster.everyone) - self.value(0))

@@ -1,22 +1,24 @@
 """Choosing claims and methods, and running them."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, LimitError, brief
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.indices.catalogue import STII, find
+from symbolic_st.indices.catalogue import KNOWN, STII, find
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.catalogue import SHAPLEY_TAYLOR, claim_key, claims_named
 from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
 from symbolic_st.theorems.verdict import Check, Report, every_game
 
-METHODS = ("literal", "lattice", "symmetry")
+METHODS = ("literal", "lattice", "symmetry", "counting")
 _LITERAL_BY_DEFAULT = 5  # Up to here the method that is easiest to read costs nothing.
 
 
@@ -73,6 +75,7 @@ def plan(claim: Claim, case: Case, method: str | None = None, named: bool = Fals
         if (obstacle := route.obstacle(case)) is None:
             return Job(claim, case, route)
         obstacles.append(obstacle)
+    obstacles = [obstacle for obstacle in obstacles if not obstacle.endswith(" only")] or obstacles  # Those of size.
     reason = "; ".join(dict.fromkeys(obstacles)) or f"the method {method} does not check this claim"
     if claim.essential:
         instead = "Leave the method out, and one is chosen by size" if method else "Try a lower order or fewer players"
@@ -88,12 +91,13 @@ def verify(
     index: str | Index | None = None,
     method: str | None = None,
     show: bool = False,
+    executor: Executor | None = None,
 ) -> Report:
     """Check claims exactly. On the generic game, that proves them for every game with as many players.
 
     Without `order`, every k is checked. Several games and orders make a sweep, which leaves out the pairs with k > n.
     Without `claim`, Theorem 3, efficiency and the steps between are checked; with an `index`, that its weights equal
-    its definitions. `show=True` keeps both sides of every comparison.
+    its definitions. `show=True` keeps both sides of every comparison. An `executor` runs the checks side by side.
 
     >>> from symbolic_st.games import generic
     >>> report = verify(generic(4), order=2, claim="theorem-3")
@@ -103,25 +107,40 @@ def verify(
     if method is not None and method not in METHODS:
         raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
     subject = STII if index is None else find(index)
-    named = [] if claim is None else list(map(claim_key, _listed(claim)))
-    if claim is None:
-        claims = list(SHAPLEY_TAYLOR) * (subject is STII) + claims_named("definition", subject) * (index is not None)
-    else:
-        claims = list(dict.fromkeys(each for name in named for each in claims_named(name, subject)))
+    named = None if claim is None else list(map(claim_key, _listed(claim)))
+    claims = _claims(named, index)
     jobs: list[Job] = []
     forecast = 0.0
     for each, orders in _sweep(game, order, subject):
         cases = [Case(each, k, index=subject) for k in orders]
         wanted = [(c, case) for case in cases for c in claims if c.uses_order]
         for c, case in wanted + [(c, Case(each, 1)) for c in claims if not c.uses_order]:
-            jobs.append(job := plan(c, case, method, c.name in named))
+            jobs.append(job := plan(c, case, method, c.name in (named or ())))
             forecast += _forecast(job, show)
             if forecast > limits.VERIFY_SECONDS:
                 raise LimitError(
                     f"These checks would take more than {limits.VERIFY_SECONDS // 60} minutes. "
                     "Ask for one order (-k), one claim (--claim) or fewer players."
                 )
-    return Report(tuple(job.run(show) for job in progress.track(jobs, len(jobs), "claims")))
+    work = partial(_run, named, subject.name if index in KNOWN else index, method, show)
+    tasks = [(claims.index(job.claim), job.case.game, job.case.order) for job in jobs]
+    return Report(tuple(progress.mapped(work, tasks, executor, "claims")))
+
+
+def _claims(named: list[str] | None, index: str | Index | None) -> list[Claim]:
+    subject = STII if index is None else find(index)
+    if named is None:
+        return list(SHAPLEY_TAYLOR) * (subject is STII) + claims_named("definition", subject) * (index is not None)
+    return list(dict.fromkeys(claim for name in dict.fromkeys(named) for claim in claims_named(name, subject)))
+
+
+def _run(
+    named: list[str] | None, index: str | Index | None, method: str | None, show: bool, task: tuple[int, Game, int]
+) -> Check:
+    """Plan a job afresh and run it. A job holds functions that could not be sent to another process."""
+    position, game, order = task
+    claim = _claims(named, index)[position]
+    return plan(claim, Case(game, order, index=find(index or STII)), method, claim.name in (named or ())).run(show)
 
 
 def _forecast(job: Job, show: bool) -> float:

@@ -11,7 +11,7 @@ from symbolic_st.exact.convert import export
 from symbolic_st.exact.parse import parse
 from tests.support import FIXTURES
 
-CASES = [case for case in json.loads((FIXTURES / "published.json").read_text()) if case["n"] <= 15]
+CASES = json.loads((FIXTURES / "published.json").read_text())
 
 
 def coalition(key):
@@ -19,15 +19,12 @@ def coalition(key):
 
 
 def game_of(case):
-    game, n = case["game"], case["n"]
+    game = case["game"]
     if game["type"] == "table":
         return sst.games.from_table({coalition(key): value for key, value in game["values"].items()})
     if game["type"] == "weighted_voting":
-        return sst.games.from_function(lambda c: sum(game["weights"][i - 1] for i in c) >= game["quota"], n)
-    if game["type"] == "airport":
-        return sst.games.from_function(lambda c: max((game["costs"][i - 1] for i in c), default=0), n)
-    values = [parse(value) for value in game["values"]]
-    return sst.games.from_function(lambda c: values[len(c)], n)
+        return sst.games.weighted_voting(game["quota"], game["weights"])
+    return sst.games.airport(game["costs"]) if game["type"] == "airport" else sst.games.symmetric(game["values"])
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['id']}: {case['source']}")

@@ -1,4 +1,6 @@
 import dataclasses
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -149,6 +151,15 @@ def test_the_method_is_chosen_by_size(n, order, method):
     report = sst.verify(generic(n), order, claim="theorem-3")
     assert (report.verdict, report.method) == ("proved", method)
     assert ("relabelling" in report.checks[0].note) == (method == "symmetry")
+
+
+def test_a_sweep_in_other_processes_gives_the_same_report():
+    with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as executor:
+        for arguments in ({}, {"index": "SV"}, {"index": "SII", "claim": ["efficiency", "dummy"]}):
+            games = [generic(2), generic(3), from_vector(DENSE, "size")]
+            assert str(sst.verify(games, executor=executor, **arguments)) == str(sst.verify(games, **arguments))
+        game = sst.games.from_model("a*b + c", [1, 2, 3], [[0, 1, 1], [2, 2, 5]], batch_size=4, executor=executor)
+        assert (game[()], game["a"], game["b", "c"]) == (5, Fraction(9, 2), 5)
 
 
 def test_lattice_reaches_its_stated_sizes():

@@ -1,0 +1,60 @@
+"""Sums and multiples of games. Each part keeps its own way to g_S, so compact parts stay compact."""
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+import sympy
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.form import ZERO, Form, Scalar, total
+from symbolic_st.exact.intervals import size_of
+from symbolic_st.exact.layers import Layered
+from symbolic_st.games.game import Game, Integrands
+
+
+class Combination(Game):
+    kind = "sum of games"
+
+    def __init__(self, parts: Iterable[tuple[Form, Game]]) -> None:
+        factors: dict[Game, Form] = {}
+        for factor, game in parts:
+            for inner, part in game.parts if isinstance(game, Combination) else [(Form.of(1), game)]:
+                factors[part] = factors.get(part, ZERO) + multiply(factor, inner)
+        self.parts: list[tuple[Form, Game]] = [(factor, game) for game, factor in factors.items()]
+        super().__init__(self.parts[0][1].roster)
+        for game in factors:
+            if game.players != self.players:
+                players = " and ".join(each.roster.text(each.roster.everyone) for each in (self, game))
+                raise InputError(f"Games that are added need the same players in the same sequence, not {players}.")
+
+    def at(self, coalition: int) -> Form:
+        return total(multiply(factor, game.at(coalition)) for factor, game in self.parts)
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        products = (multiply(factor, Form({term: 1})) for factor, game in self.parts for term in game.terms)
+        return frozenset(term for form in products for term in form.coefficients)
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        return sum(size_of(factor) * game.magnitude for factor, game in self.parts)
+
+    @cached_property
+    def classes(self) -> tuple[Hashable, ...]:
+        return tuple(zip(*(game.classes for _, game in self.parts), strict=True))
+
+    def integrands(self, order: int) -> Integrands:
+        each = [game.integrands(order) for _, game in self.parts]
+        return lambda coalition: self._joined([integrand(coalition) for integrand in each])
+
+    def integrand(self, coalition: int) -> Layered:
+        return self._joined([game.integrand(coalition) for _, game in self.parts])
+
+    def sums_by_size(self, coalition: int) -> Layered | None:
+        each = [sums for _, game in self.parts if (sums := game.sums_by_size(coalition)) is not None]
+        return self._joined(each) if len(each) == len(self.parts) else None
+
+    def _joined(self, each: list[Layered]) -> Layered:
+        pairs = zip(self.parts, each, strict=True)
+        return [(multiply(factor, unit), row) for (factor, _), layers in pairs for unit, row in layers]

@@ -1,0 +1,149 @@
+"""The game that SHAP explains, from nothing but a model's predictions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import sympy
+
+from symbolic_st import limits, progress
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Floats, check_floats, form_at, to_form, whole_number
+from symbolic_st.exact.form import Form, Scalar, combine, total
+from symbolic_st.exact.intervals import size_of
+from symbolic_st.exact.layers import Array, array_layers
+from symbolic_st.games.game import Game
+from symbolic_st.games.model_rows import Rows, formula_rows, read_rows
+from symbolic_st.games.roster import Player, Roster
+from symbolic_st.games.table import TableGame
+
+_MOST_PREDICTIONS_KEPT = 2**20
+
+
+class ModelGame(TableGame):
+    """A table that remembers the rows behind it and, if they are few, each prediction."""
+
+    kind = "game of a model"
+
+    def __init__(
+        self,
+        roster: Roster,
+        values: list[Form],
+        rows: Rows,
+        owners: list[int],
+        predictions: Array | None,
+        floats: Floats,
+    ) -> None:
+        super().__init__(roster, values)
+        self.rows, self.owners, self.predictions, self.floats = rows, owners, predictions, floats
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        """A mean can be far smaller than the predictions that were added up for it."""
+        if self.predictions is None or self.predictions.dtype == object:
+            return super().magnitude
+        return max(size_of(to_form(extreme)) for extreme in (self.predictions.min(), self.predictions.max()))
+
+
+def from_model(
+    predict: Any,
+    x: Any,
+    background: Any,
+    *,
+    output: int | None = None,
+    groups: Mapping[Player, Iterable[Any]] | None = None,
+    floats: Floats = "binary",
+    batch_size: int = 2**15,
+    executor: Executor | None = None,
+) -> Game:
+    """F(S) is the exact mean prediction, over the background rows, with x's values put in on S.
+
+    `predict` takes a batch of about `batch_size` rows: a DataFrame if x or the background is pandas', and otherwise an
+    array. `output` picks a column of what it returns. `groups` maps a player's name to its columns; the other columns
+    are players of their own. In place of a function, `predict` may be a formula, with x as {variable: value}.
+
+    >>> game = from_model(lambda rows: rows[:, 0] * rows[:, 1], [3, 5], [[0, 1], [1, 2]])
+    >>> game.players, game[()], game[0], game[0, 1]
+    ((0, 1), 1, 9/2, 15)
+    >>> from_model("x1 + c*x1*x2", {"x1": "a", "x2": "b"}, [[0, 1]])["x1"]
+    a*c + a
+    """
+    check_floats(floats)
+    if isinstance(predict, str | sympy.Expr):
+        predict, rows = formula_rows(predict, x, background, floats)
+    elif callable(predict):
+        rows = read_rows(x, background, floats)
+    else:
+        raise InputError(f"predict={brief(predict)} must be a function such as model.predict, or a formula.")
+    roster, owners = _players(rows.columns, groups or {})
+    instead = "Group columns with groups=, take fewer background rows, or use from_trees."
+    limits.require(roster.n, limits.TABLE_PLAYERS, "players in a model's game", instead)
+    limits.require(rows.count << roster.n, limits.PREDICTIONS, "predictions", instead)
+    step = max(whole_number("batch_size", batch_size, 1) // rows.count, 1)
+    batches = [range(start, min(start + step, 1 << roster.n)) for start in range(0, 1 << roster.n, step)]
+    work = partial(_predictions, predict, rows, owners, None if output is None else whole_number("output", output, 0))
+    values: list[Form] = []
+    kept = []
+    for batch, predictions in zip(batches, progress.mapped(work, batches, executor, "predicting"), strict=True):
+        values += _means(
+            predictions, [roster.text(c) for c in batch] if _needs_names(predictions, floats) else None, floats
+        )
+        kept += [predictions] * (rows.count << roster.n <= _MOST_PREDICTIONS_KEPT)
+    return ModelGame(roster, values, rows, owners, np.concatenate(kept) if kept else None, floats)
+
+
+def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> tuple[Roster, list[int]]:
+    """The players, in the sequence of their first columns, and the position of each column's player."""
+    if not isinstance(groups, Mapping):
+        raise InputError(f"groups={brief(groups)} must map each group's name to its columns.")
+    names = Roster(columns)
+    group_of: dict[Player, Player] = {}
+    for name, members in groups.items():
+        held = names.members(names.mask(members))
+        if not held or any(column in group_of for column in held):
+            raise InputError(f"The group {brief(name)} is empty, or shares a column with another group.")
+        group_of |= dict.fromkeys(held, name)
+    owners = [(column in group_of, group_of.get(column, column)) for column in columns]
+    players = list(dict.fromkeys(owners))
+    return Roster([name for _, name in players]), [players.index(owner) for owner in owners]
+
+
+def _predictions(
+    predict: Callable[[Any], Any], rows: Rows, owners: list[int], output: int | None, batch: range
+) -> Array:
+    """One row for each coalition, and one column for each background row."""
+    from_x = (np.array(batch)[:, None] >> np.array(owners) & 1).astype(bool)
+    returned = predict(rows.mixed(from_x))
+    result = np.asarray(returned, dtype=None if hasattr(returned, "__array__") else object)
+    if result.ndim not in (1, 2) or len(result) != len(batch) * rows.count:
+        raise InputError(f"predict returned the shape {result.shape} for {len(batch) * rows.count} rows.")
+    result = result.reshape(len(result), -1)
+    if (result.shape[1] != 1) if output is None else output >= result.shape[1]:
+        raise InputError(f"predict returns {result.shape[1]} outputs. Choose one with output=, counting from 0.")
+    chosen: Array = result[:, output or 0].reshape(len(batch), rows.count)
+    if chosen.dtype.kind not in "biuf" and any(isinstance(value, str | bytes) for value in chosen.flat):
+        raise InputError("predict returned labels, not numbers. Use predict_proba or a margin, with output=.")
+    return chosen.copy()
+
+
+def _needs_names(predictions: Array, floats: Floats) -> bool:
+    """Whether the predictions have to be read one by one, when an error can say which is at fault."""
+    kind = predictions.dtype.kind
+    is_plain = kind in "biu" or (kind == "f" and predictions.itemsize <= 8 and floats == "binary")
+    return not (is_plain and np.isfinite(predictions).all())
+
+
+def _means(predictions: Array, names: list[str] | None, floats: Floats) -> list[Form]:
+    count = predictions.shape[1]
+    if names is not None:
+        return [
+            total(form_at(f"the prediction for {name}, background row {i}", p, floats) for i, p in enumerate(row))
+            / count
+            for name, row in zip(names, predictions, strict=True)
+        ]
+    sums = [
+        (unit / count, limb.reshape(-1, count).sum(axis=1).tolist()) for unit, limb in array_layers(predictions.ravel())
+    ]
+    return [combine((row[i], unit) for unit, row in sums) for i in range(len(predictions))]

@@ -1,0 +1,78 @@
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+
+import symbolic_st as sst
+from symbolic_st.games import from_model
+from tests.support import subsets
+
+a, b, c = sympy.symbols("a b c")
+
+
+def predict(rows):
+    return rows[:, 0] * rows[:, 1] + 1e18 * rows[:, 2] ** 3 / 7
+
+
+@pytest.mark.parametrize("batch_size", [1, 12, 10**6])
+def test_the_mean_is_exact(batch_size):
+    x, *background = np.random.default_rng(0).normal(size=(6, 3))
+    game = from_model(predict, x, np.array(background), batch_size=batch_size)
+    for coalition in subsets(range(3)):
+        rows = np.array(background)
+        rows[:, coalition] = x[list(coalition)]
+        assert game[coalition] == sum(map(Fraction, predict(rows))) / 5
+
+
+def test_text_columns_keep_the_numbers_beside_them():
+    game = from_model(
+        lambda rows: [size * len(fruit) for size, fruit in rows], (12.0, "melon"), [(1, "fig"), (2, "kiwi")]
+    )
+    assert [game[c] for c in subsets([0, 1])] == [Fraction(11, 2), 42, Fraction(15, 2), 60]
+
+
+def test_an_integer_background_does_not_cut_x():
+    assert from_model(lambda rows: rows[:, 0], [0.5], np.array([[1], [2]]))[0] == Fraction(1, 2)
+
+
+def test_groups_and_outputs():
+    game = from_model(
+        lambda rows: np.c_[rows[:, 0], rows.prod(axis=1)], [2, 3, 5], [1, 1, 1], output=1, groups={"ends": [0, 2]}
+    )
+    assert (game.players, game["ends"], game[1]) == (("ends", 1), 10, 3)
+
+
+def test_symbolic_models():
+    x1, x2, x3 = sympy.symbols("x1:4")
+    crosses = x1 + x2 + x3 + c * x1 * x2 * x3
+    game = from_model(crosses, {x1: a, x2: b, x3: 1}, {x3: 0, x1: 0, x2: 0})
+    assert sst.shapley_taylor(game, 2)["x1", "x2"] == a * b * c / 3
+    game = from_model(lambda rows: rows[:, 0] * rows[:, 1] / 3, [a, b], [[0.5, 1]])
+    assert (game[()], game[1]) == (Fraction(1, 6), b / 6)
+    assert from_model("a - b", {"a": "b", "b": "a"}, [0, 0])["a", "b"] == b - a
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        ((object(), [1], [[0]]), {}, "model.predict"),
+        ((predict, [1, 2, 3], [[0, 0]]), {}, "shape (1, 2)"),
+        ((predict, np.eye(3), np.eye(3)), {}, "one row"),
+        ((predict, [1, 2], [[0, 0], [0]]), {}, "one length"),
+        ((lambda rows: rows, [1, 2], [0, 0]), {}, "Choose one with output="),
+        ((lambda rows: rows, [1, 2], [0, 0]), {"output": 2}, "returns 2 outputs"),
+        ((lambda rows: 1.0, [1, 2], [0, 0]), {}, "the shape ()"),
+        ((lambda rows: ["cat"] * len(rows), [1, 2], [0, 0]), {}, "labels"),
+        ((lambda rows: rows[:, 1], [1, np.nan], [0, 0]), {}, "the prediction for {1}, background row 0"),
+        ((predict, [1, 2, 3], [0, 0, 0]), {"groups": {"a": [0, 1], "b": [1]}}, "shares a column"),
+        ((predict, [1, 2, 3], [0, 0, 0]), {"groups": {2: [0, 1]}}, "Two players"),
+        ((predict, np.ones(30), np.ones(30)), {}, "from_trees"),
+        (("a*b*c", [1, 2], [0, 0]), {}, "Give x as {variable: value}"),
+        (("1/a", [1], [0]), {}, "not finite"),
+    ],
+)
+def test_bad_models(arguments, options, message):
+    with pytest.raises(sst.InputError, match=re.escape(message)):
+        from_model(*arguments, **options)
