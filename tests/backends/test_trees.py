@@ -255,6 +255,8 @@ def test_frames_with_categories_in_another_sequence(model, levels):
         assert_close(table(game), table(sst.games.from_model(margin(model), x, background)), model)
         assert list(table(from_trees(model, rows.iloc[row], background))) == list(table(game))
         assert_close(table(from_trees(model, x))[-1], margin(model)(x)[0], model)
+    with pytest.raises(InputError, match="or their codes"):
+        from_trees(model, x, np.zeros((2, N)))
 
 
 def test_a_chain_more_than_40_deep():
@@ -307,6 +309,7 @@ def test_a_corrupted_reading_is_refused(fault, monkeypatch):
             from_trees(model, x, output=output)
 
 
+@pytest.mark.filterwarnings("ignore:.*gblinear")
 def test_what_is_not_supported_is_refused_with_its_cause():
     rows, y = data(0, nan=False)
     named = pd.DataFrame(rows, columns=list("abcd"))

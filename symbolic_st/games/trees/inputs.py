@@ -20,6 +20,8 @@ class Inputs:
     """The columns that have pandas' category dtype."""
     originals: list[tuple[int, Any]]
     """The parts that a model can be given as they are, each with the position of its first row. Row 0 is x."""
+    is_mixed: bool
+    """Whether one part comes from pandas and the other does not."""
 
 
 def read_inputs(x: Any, background: Any) -> Inputs:
@@ -50,6 +52,7 @@ def read_inputs(x: Any, background: Any) -> Inputs:
         [[_cells(part, column) for part in parts] for column in range(row.shape[1])],
         sorted({i for frame in frames for i, dtype in enumerate(frame.dtypes) if dtype.name == "category"}),
         [(start, part) for start, part in enumerate(parts) if _is_pandas(part) or _is_plain(part, names)],
+        names is not None and len(frames) + is_series < len(parts),
     )
 
 

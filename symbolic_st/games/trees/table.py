@@ -20,6 +20,11 @@ class Table:
     """Row 0 is x. An encoded column holds positions in `levels`: the model's categories, then those it has not seen."""
 
     def __init__(self, inputs: Inputs, vocabulary: Vocabulary) -> None:
+        if vocabulary and inputs.is_mixed:
+            raise InputError(
+                "The model has categories, and an array beside pandas input could hold them or their codes. "
+                "Give both x and background as pandas objects."
+            )
         self.vocabulary, self.originals, self._names = vocabulary, inputs.originals, inputs.names
         self.players = inputs.names or list(range(len(inputs.columns)))
         self.levels = {feature: list(known) for feature, known in vocabulary.items()}
