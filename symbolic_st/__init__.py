@@ -1,7 +1,7 @@
 """Exact and symbolic verification of the Shapley-Taylor interaction index and its relatives.
 
-The public API is what `__all__` lists here and in `games`. Names are imported when first used, because importing SymPy
-takes most of a second and `symbolic-st --help` has no need of it.
+The public API is what `__all__` lists here and in `games`, `indices` and `oracle`. Names are imported when first used:
+SymPy takes most of a second and `symbolic-st --help` has no need of it.
 """
 
 from importlib import import_module
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symbolic_st.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from symbolic_st import games, indices
+    from symbolic_st import games, indices, oracle
     from symbolic_st.calculus.derivative import delta
     from symbolic_st.calculus.extension import multilinear_extension, taylor_expansion
     from symbolic_st.calculus.lattice import subset_lattice
@@ -38,6 +38,7 @@ __all__ = [
     "interactions",
     "load",
     "multilinear_extension",
+    "oracle",
     "permutation_average",
     "prove",
     "shapley_taylor",

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from symbolic_st.cli import compute, prove
+from symbolic_st.cli import compute, judge, prove
 from symbolic_st.errors import InputError
 
 BAD_INPUT, OUR_BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
@@ -53,7 +53,16 @@ def cli() -> None:
     """
 
 
-for _command in (prove.verify, prove.axioms, prove.uniqueness, compute.values, compute.trace):
+for _command in (
+    prove.verify,
+    prove.axioms,
+    prove.uniqueness,
+    compute.values,
+    compute.trace,
+    judge.check,
+    judge.audit,
+    judge.vectors,
+):
     cli.add_command(_command)
 
 

@@ -65,18 +65,23 @@ class Source:
         return self.games()[0]
 
 
+def reading(command: Command) -> Command:
+    """The flags that say how to read a file."""
+    floats = "Take a backend's doubles at their exact binary value (the default), or as they print."
+    for option in (
+        click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle numerals such as 1,234 in a table."),
+        click.option("--floats", type=click.Choice(["binary", "decimal"]), default="binary", help=floats),
+    ):
+        command = option(command)
+    return command
+
+
 def game_source(command: Command) -> Command:
     """Give a command GAME, -n and the flags for reading a file, as one argument named `source`."""
 
     @click.argument("path", metavar="[GAME]", required=False)
     @click.option("-n", type=Span(), help="Use the generic game with this many players, in place of a file.")
-    @click.option(
-        "--floats",
-        type=click.Choice(["binary", "decimal"]),
-        default="binary",
-        help="Take a backend's doubles at their exact binary value (the default), or as they print.",
-    )
-    @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle numerals such as 1,234 in a table.")
+    @reading
     @wraps(command)
     def with_source(**arguments: Any) -> None:
         source = Source(**{field.name: arguments.pop(field.name) for field in fields(Source)})

@@ -3,11 +3,12 @@
 from itertools import islice
 
 from symbolic_st.exact.convert import export
-from symbolic_st.explain import tables, terminal
+from symbolic_st.explain import oracle_text, tables, terminal
 from symbolic_st.explain.tracing import Trace
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
+from symbolic_st.oracle.judgement import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Report
@@ -25,6 +26,10 @@ def render(thing: object, medium: str) -> str:
         return tables.axioms_text(thing)
     if isinstance(thing, Uniqueness):
         return tables.uniqueness_text(thing)
+    if isinstance(thing, Judgement):
+        return oracle_text.judgement_text(thing)
+    if isinstance(thing, Audit):
+        return oracle_text.audit_text(thing)
     if isinstance(thing, Trace):
         return terminal.trace_text(thing)
     assert isinstance(thing, Game | Interactions)

@@ -1,25 +1,26 @@
 """Results as JSON documents. Exact numbers are strings."""
 
 from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
 from typing import Any
+
+import sympy
 
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.notation import approximation, condition_text, expansion_text
 from symbolic_st.explain.tracing import Step, Trace
+from symbolic_st.formats.files import stamped
 from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
 from symbolic_st.indices.result import Interactions
+from symbolic_st.oracle.judgement import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
 Document = dict[str, Any]
-
-
-def stamped(kind: str, body: Document) -> Document:
-    return {"format": f"symbolic-st/{kind}", "version": 1, **body}
 
 
 def values_document(result: Interactions, digits: int | None = None) -> Document:
@@ -113,3 +114,16 @@ def uniqueness_document(result: Uniqueness) -> Document:
         for d in result.differences
     ]
     return stamped("uniqueness", {**{name: getattr(result, name) for name in names}, "differences": differences})
+
+
+def oracle_document(result: Judgement | Audit) -> Document:
+    """Every field of the result, under its own name."""
+
+    def plain(thing: Any) -> Any:
+        if is_dataclass(thing):
+            return {field.name: plain(getattr(thing, field.name)) for field in fields(thing)}
+        if isinstance(thing, tuple):
+            return list(map(plain, thing))
+        return exact_text(thing) if isinstance(thing, sympy.Expr) else thing
+
+    return stamped("check" if isinstance(result, Judgement) else "audit", plain(result))

@@ -1,13 +1,21 @@
 """Getting at a file's content, with errors that a user can act on."""
 
 import json
+import os
+import re
 import sys
+import uuid
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.text import printable
+
+VERSION = 1
 
 
 def read_bytes(path: Path) -> bytes:
@@ -46,3 +54,44 @@ def parse_json(text: str) -> Any:
         raise InputError(f"line {error.lineno}, column {error.colno}: this is not valid JSON: {error.msg}.") from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has a very long number outside quotes.") from None
+
+
+def is_json(text: str) -> bool:
+    return re.match(r'\s*(\{\s*("|\}\s*$)|\[[\s\[]*(-?[0-9]|NaN|\]\s*$))', text) is not None
+
+
+def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
+    """A document in one of our own formats."""
+    return {"format": f"symbolic-st/{kind}", "version": VERSION, **body}
+
+
+def require_version(document: dict[str, Any], kind: str) -> None:
+    if document.get("format") != f"symbolic-st/{kind}":
+        raise InputError(f"the format is {brief(document.get('format'))}, not 'symbolic-st/{kind}'.")
+    if document.get("version") != VERSION:
+        raise InputError(f"this release reads version {VERSION} of the format, not {brief(document.get('version'))}.")
+
+
+@contextmanager
+def named_errors(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Put the file's name before any message about it."""
+    try:
+        yield
+    except InputError as error:
+        name = "standard input" if str(path) == "-" else printable(str(path))
+        raise type(error)(f"{name}{',' if str(error).startswith(('line ', 'key ')) else ':'} {error}") from None
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write the whole file or, if that fails, leave what was there."""
+    with named_errors(path):
+        target = Path(path).resolve()
+        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            try:
+                draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}.") from None

@@ -1,14 +1,12 @@
 """Opening a game file of any supported format."""
 
 import os
-import re
 from pathlib import Path
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats
-from symbolic_st.exact.text import printable
 from symbolic_st.formats import game_csv, shapiq_files
-from symbolic_st.formats.files import decode, parse_json, read_bytes
+from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes
 from symbolic_st.formats.numerals import DecimalMark
 from symbolic_st.games.game import Game
 
@@ -24,19 +22,8 @@ def load(path: str | os.PathLike[str], *, floats: Floats = "binary", decimal_mar
         raise InputError(f"decimal_mark={brief(decimal_mark)} must be '.' or ','.")
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path={brief(path)} must be the name of a file.")
-    try:
+    with named_errors(path):
         return _read(read_bytes(Path(path)), floats, decimal_mark)
-    except InputError as error:
-        raise in_file(path, error) from None
-
-
-def in_file(path: str | os.PathLike[str], error: InputError) -> InputError:
-    name = "standard input" if str(path) == "-" else printable(str(path))
-    return type(error)(f"{name}{',' if str(error).startswith(('line ', 'key ')) else ':'} {error}")
-
-
-def is_json(text: str) -> bool:
-    return re.match(r'\s*\{\s*"', text) is not None
 
 
 def _read(content: bytes, floats: Floats, decimal_mark: DecimalMark | None) -> Game:
@@ -48,6 +35,8 @@ def _read(content: bytes, floats: Floats, decimal_mark: DecimalMark | None) -> G
     if not is_json(text):
         return game_csv.read_game(text, decimal_mark)
     document = parse_json(text)
+    if not isinstance(document, dict):
+        raise InputError("a list of numbers does not say which coalition has which.")
     if document.get("data_type") == "game":
         return shapiq_files.read_game_json(document, floats)
     if document.get("data_type") == "interaction_values":

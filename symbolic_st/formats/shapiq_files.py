@@ -10,7 +10,7 @@ import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import Floats, whole_number
+from symbolic_st.exact.convert import Floats, form_at, whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
@@ -100,6 +100,7 @@ def _game(roster: Roster, masks: Array, values: Array, floats: Floats, normaliza
     table[masks] = values
     game = from_array(roster, table, floats)
     if normalization not in (None, 0, [0]):
+        game.normalization = form_at("normalization_value", np.array(normalization, dtype=object), floats)
         game.notes = (
             f"The file's normalization_value, {brief(normalization)}, was not subtracted. "
             "shapiq subtracts it, which changes only the value of ∅.",

@@ -7,6 +7,7 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import generic
 from symbolic_st.games.model import from_model
 from symbolic_st.games.table import from_function, from_table, from_vector
+from symbolic_st.games.trees import from_trees
 from symbolic_st.games.voting import weighted_voting
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "from_function",
     "from_model",
     "from_table",
+    "from_trees",
     "from_vector",
     "generic",
     "glove",

@@ -36,6 +36,8 @@ class Game(ABC, Displayable):
     kind = "game"
     notes: tuple[str, ...] = ()
     """What was assumed while the game was read, such as a missing F(∅)."""
+    normalization: Form | None = None
+    """What a backend subtracts from the values, if the game's file says so."""
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster

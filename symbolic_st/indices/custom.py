@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from math import comb
 from typing import Any
 
@@ -39,14 +39,7 @@ def from_derivative_weights(weight: Callable[..., object], name: str = "my index
 
     Otherwise it is like `from_moebius_weights`.
     """
-    given = _by_name(weight, "nkst")
-
-    @cache
-    def on_dividend(n: int, k: int, s: int, r: int) -> Form:
-        """δ_S F(T) holds the dividend of R if T holds R - S."""
-        return combine((comb(n - r, t - (r - s)), given(n, k, s, t)) for t in range(r - s, n - s + 1))
-
-    return WeightedIndex(str(name), (), on_dividend, baseline=baseline)
+    return WeightedIndex(str(name), (), partial(_on_dividend, _by_name(weight, "nkst")), baseline=baseline)
 
 
 def from_function(function: IndexFunction, name: str = "my index") -> Index:
@@ -78,6 +71,11 @@ class FunctionIndex(Index):
         return value
 
 
+def _on_dividend(weight: Callable[[int, int, int, int], Form], n: int, k: int, s: int, r: int) -> Form:
+    """δ_S F(T) holds the dividend of R if T holds R - S."""
+    return combine((comb(n - r, t - (r - s)), weight(n, k, s, t)) for t in range(r - s, n - s + 1))
+
+
 def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, int, int], Form]:
     try:
         parameters = inspect.signature(function).parameters
@@ -87,12 +85,15 @@ def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, 
         if name not in set(letters) and parameter.default is parameter.empty:
             raise InputError(f"The weight has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
 
-    @cache
+    known: dict[tuple[int, ...], Form] = {}  # `functools.cache` could not be sent to another process.
+
     def weight(*numbers: int) -> Form:
+        if numbers in known:
+            return known[numbers]
         arguments = {name: sympy.Integer(x) for name, x in zip(letters, numbers, strict=True) if name in parameters}
         place = "the weight at " + ", ".join(f"{name}={x}" for name, x in zip(letters, numbers, strict=True))
         try:
-            return _placed(place, function(**arguments))
+            return known.setdefault(numbers, _placed(place, function(**arguments)))
         except (InputError, ZeroDivisionError) as error:
             hint = " If the formula is not meant for ∅, pass baseline=True." * (numbers[2] == 0)
             cause = error if isinstance(error, InputError) else f"{place}: division by zero"

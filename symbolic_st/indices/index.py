@@ -10,7 +10,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import dot, layered
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import Game, Integrands
 from symbolic_st.games.roster import Roster
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
@@ -76,6 +76,8 @@ class WeightedIndex(Index):
         return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
-        integrand = game.integrands(order) if all_at_once else game.integrand
-        weights = cache(lambda size: layered(self.weights(game.n, order, size)))
+        return self.on_integrands(game.integrands(order) if all_at_once else game.integrand, game.n, order)
+
+    def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
+        weights = cache(lambda size: layered(self.weights(n, order, size)))
         return lambda coalition: dot(integrand(coalition), weights(coalition.bit_count()))

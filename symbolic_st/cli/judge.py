@@ -1,0 +1,103 @@
+"""The commands of the regression oracle."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import reduce
+from typing import Any
+
+import click
+
+from symbolic_st.cli import options
+from symbolic_st.cli.options import Command
+from symbolic_st.errors import InputError, brief
+
+
+def _terms(command: Command) -> Command:
+    for option in (
+        options.as_json,
+        click.option(
+            "--convention",
+            "conventions",
+            multiple=True,
+            metavar="NAME",
+            help="top-order, normalised, ignore-empty, by-label, full-matrix, class-first or class-last. Repeatable.",
+        ),
+        click.option(
+            "--tolerance", metavar="X", help="Allow this error, relative to the size of the game and the weights."
+        ),
+        click.option(
+            "--precision", type=click.Choice(["float64", "float32", "exact"]), default="float64", show_default=True
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("path", metavar="GAME")
+@click.argument("result")
+@click.option("--index", metavar="NAME", help=f"Where the file does not say. {options.INDEX_NAMES}")
+@click.option("-k", "--order", type=int, help="Where the file does not say.")
+@click.option("--class", "output", type=int, help="The class to read from an array that has several.")
+@options.reading
+@_terms
+def check(path: str, result: str, floats: Any, decimal_mark: Any, as_json: bool, **terms: Any) -> None:
+    """Judge the values that a backend wrote for a game."""
+    from symbolic_st.explain.documents import oracle_document
+    from symbolic_st.formats.results import reported
+    from symbolic_st.oracle import checking
+
+    game = options.Source(path, None, floats, decimal_mark).game()
+    judgement = checking.check(game, reported(result, decimal_mark), **terms)
+    options.finish(oracle_document(judgement) if as_json else str(judgement), judgement.verdict)
+
+
+@click.command()
+@click.argument("function", metavar="[MODULE:FUNCTION]", required=False)
+@click.option("--command", "program", metavar='"PROGRAM ARGS"', help="Audit a program that speaks JSON instead.")
+@click.option("--index", required=True, metavar="NAME", help=options.INDEX_NAMES)
+@click.option("-k", "--order", type=options.Span(), help="Probe only these orders.")
+@click.option("--min-players", type=int, default=1, show_default=True)
+@click.option("--max-players", type=int, default=12, show_default=True)
+@click.option("--timeout", type=float, default=30, show_default=True, help="Seconds of silence that count as a hang.")
+@click.option("--weights", is_flag=True, help="Show the backend's weights even if it is right.")
+@_terms
+def audit(function: str | None, program: str | None, as_json: bool, **terms: Any) -> None:
+    """Probe a backend, and shrink what fails to a smallest game.
+
+    FUNCTION is called as backend(value_function, n, order). MODULE is a module's name or a .py file.
+    """
+    from symbolic_st import oracle
+    from symbolic_st.explain.documents import oracle_document
+
+    if (function is None) == (program is None):
+        raise InputError('Give either MODULE:FUNCTION or --command "PROGRAM ARGS".')
+    result = oracle.audit(_imported(function) if function else oracle.command(program or "", terms["index"]), **terms)
+    options.finish(oracle_document(result) if as_json else str(result), result.verdict)
+
+
+@click.command()
+@click.option("-o", "--output", "folder", required=True, metavar="FOLDER")
+@click.option("--index", multiple=True, metavar="NAME", help="Write only this index; may be repeated.")
+def vectors(folder: str, index: tuple[str, ...]) -> None:
+    """Write test vectors as JSON, with their schema."""
+    from symbolic_st.oracle import write_vectors
+
+    options.finish("\n".join(map(str, write_vectors(folder, index or None))))
+
+
+def _imported(name: str) -> Callable[..., Any]:
+    place, _, attribute = name.rpartition(":")
+    if not place or not attribute:
+        raise InputError(f"{brief(name)} must have the form MODULE:FUNCTION.")
+    folder, module = os.path.split(place.removesuffix(".py")) if place.endswith(".py") else ("", place)
+    sys.path.insert(0, os.path.abspath(folder))
+    try:
+        with redirect_stdout(sys.stderr):
+            function: Callable[..., Any] = reduce(getattr, attribute.split("."), importlib.import_module(module))  # type: ignore[assignment]
+    except (Exception, SystemExit) as error:
+        raise InputError(f"Cannot load {brief(name)}: {type(error).__name__}: {brief(str(error))}") from None
+    return function

@@ -1,0 +1,141 @@
+"""What a backend reported, from its objects and its files. No backend is imported to read them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import whole_number
+from symbolic_st.exact.layers import Array
+from symbolic_st.formats import game_csv, shapiq_files
+from symbolic_st.formats.coalition_text import members, separator_in
+from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version
+from symbolic_st.formats.numerals import DecimalMark
+from symbolic_st.indices.catalogue import find
+from symbolic_st.indices.result import Interactions
+
+_NSHAP_FIELDS = ("index_type", "n", "d")
+
+
+@dataclass(frozen=True)
+class Reported:
+    """Values by coalition, or an array, and what the source says of them."""
+
+    entries: list[tuple[tuple[Any, ...], object]] | None = None
+    array: Array | None = None
+    base_values: Array | None = None
+    index: str | None = None
+    order: int | None = None
+    n: int | None = None
+    lowest: int | None = None
+    """If the source drops zeros: the size of the smallest coalitions that it holds."""
+    players: tuple[Any, ...] | None = None
+    """If the keys are labels rather than positions: all of them."""
+    estimated: bool = False
+
+
+def reported(result: Any, decimal_mark: DecimalMark | None = None) -> Reported:
+    if isinstance(result, Reported):
+        return result
+    if isinstance(result, str | os.PathLike):
+        with named_errors(result):
+            text = decode(read_bytes(Path(result)))
+            if is_json(text):
+                return from_document(parse_json(text))
+            return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(text, decimal_mark)])
+    if isinstance(result, Interactions):
+        return Reported(list(result.items()), index=result.index, order=result.order, players=result.players)
+    if hasattr(result, "dict_values") and hasattr(result, "max_order"):
+        return _shapiq(_entries(result.dict_values.items()), vars(result))
+    if hasattr(result, "base_values") and hasattr(result, "values"):
+        base = None if result.base_values is None else _array(result.base_values)
+        return Reported(array=_array(result.values), base_values=base)
+    if isinstance(result, Mapping):
+        return _mapping(result, {name: getattr(result, name) for name in _NSHAP_FIELDS if hasattr(result, name)})
+    return Reported(array=_array(result))
+
+
+def from_document(document: Any) -> Reported:
+    if not isinstance(document, dict):
+        return Reported(array=_array(document))
+    if document.get("data_type") == "game" or document.get("format") == "symbolic-st/game":
+        raise InputError("this holds a game, not a result. The game comes first, and the result second.")
+    if document.get("data_type") == "interaction_values":
+        metadata, data = shapiq_files.sections(document)
+        return _shapiq([(shapiq_files.key_positions(key), value) for key, value in data.items()], metadata)
+    if "values" not in document:
+        data = {key: value for key, value in document.items() if key not in _NSHAP_FIELDS}
+        return _mapping(data, document)
+    if "format" in document:
+        require_version(document, "values")
+    players = document.get("players")
+    if not isinstance(players, list | None):
+        raise InputError('"players" must be a list.')
+    index, order = _name(document.get("index")), _count("order", document.get("order"))
+    return Reported(
+        rows_of(document, "values"), index=index, order=order, players=None if players is None else tuple(players)
+    )
+
+
+def rows_of(document: dict[str, Any], name: str) -> list[tuple[tuple[Any, ...], object]]:
+    """A list of {"coalition": [...], "value": ...}."""
+    rows = document.get(name)
+    for number, row in enumerate(rows if isinstance(rows, list) else [None], 1):
+        if not (isinstance(row, dict) and isinstance(row.get("coalition"), list) and "value" in row):
+            raise InputError(f'"{name}" must list objects with a "coalition" and a "value"; entry {number} is not one.')
+    return [(tuple(row["coalition"]), row["value"]) for row in document[name]]
+
+
+def _shapiq(entries: list[tuple[tuple[Any, ...], object]], said: Mapping[str, Any]) -> Reported:
+    return Reported(
+        entries,
+        index=_name(said.get("index")),
+        order=_count("max_order", said.get("max_order")),
+        n=_count("n_players", said.get("n_players")),
+        lowest=_count("min_order", said.get("min_order")) or 0,
+        estimated=bool(said.get("estimated")),
+    )
+
+
+def _mapping(data: Mapping[Any, object], nshap: Mapping[str, Any]) -> Reported:
+    return Reported(
+        _entries(data.items()),
+        index=_name(nshap.get("index_type")),
+        order=_count("n", nshap.get("n")),  # In nshap, n is the order and d the number of players.
+        n=_count("d", nshap.get("d")),
+    )
+
+
+def _entries(items: Iterable[tuple[Any, object]]) -> list[tuple[tuple[Any, ...], object]]:
+    def key_of(key: Any) -> tuple[Any, ...]:
+        if isinstance(key, str):
+            return tuple(members(key, separator_in([key]) or ","))
+        return tuple(key) if isinstance(key, Iterable) else (key,)
+
+    return [(key_of(key), value) for key, value in items]
+
+
+def _array(values: Any) -> Array:
+    try:
+        array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+    except ValueError:
+        array = np.array(None)
+    if array.dtype.kind not in "biufO" or np.ma.is_masked(values) or (not array.ndim and array.item() is None):
+        raise InputError(f"{brief(values)} is not a result: give a mapping, an array, a backend's object or a file.")
+    return array
+
+
+def _name(value: object) -> str | None:
+    """An index by our name for it, if we know it."""
+    with suppress(InputError):
+        return None if value is None else find(str(value)).name
+    return str(value)
+
+
+def _count(name: str, value: object) -> int | None:
+    return None if value is None else whole_number(name, value, 0)

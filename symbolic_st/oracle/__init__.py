@@ -1,0 +1,19 @@
+"""The regression oracle: judge a backend's output, say what is wrong with it, and find its smallest failing game."""
+
+from symbolic_st.oracle import strategies
+from symbolic_st.oracle.backends import audit, pytest_tests
+from symbolic_st.oracle.checking import assert_matches, check
+from symbolic_st.oracle.probe import value_function
+from symbolic_st.oracle.programs import command
+from symbolic_st.oracle.vectors import write_vectors
+
+__all__ = [
+    "assert_matches",
+    "audit",
+    "check",
+    "command",
+    "pytest_tests",
+    "strategies",
+    "value_function",
+    "write_vectors",
+]

@@ -1,0 +1,167 @@
+"""Auditing a backend that takes a game: `backend(value_function, n, order)`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import export, whole_number
+from symbolic_st.games.coalitions import count_up_to, everyone
+from symbolic_st.games.game import Game
+from symbolic_st.indices.index import Index
+from symbolic_st.oracle import programs, strategies
+from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
+from symbolic_st.oracle.checking import Terms, terms_of
+from symbolic_st.oracle.judgement import Audit, WeightRow
+from symbolic_st.oracle.probe import GameProbe, Probe, dividends_of
+from symbolic_st.oracle.probes import MOST_DENSE_PLAYERS, fixed_probes
+from symbolic_st.oracle.reading import readings
+from symbolic_st.oracle.reference import Reference
+from symbolic_st.oracle.worker import Failure, answer
+
+_GENERATED_GAMES = 30
+_PLAYERS_FOR_WEIGHTS = 4
+
+
+def audit(
+    backend: Callable[..., Any],
+    index: str | Index,
+    *,
+    order: int | Iterable[int] | None = None,
+    min_players: int = 1,
+    max_players: int = 12,
+    precision: str = "float64",
+    tolerance: float | str | None = None,
+    conventions: str | Iterable[str] = (),
+    weights: bool = False,
+    timeout: float = 30,
+    isolate: bool | None = None,
+) -> Audit:
+    """Run a backend on probes that each hunt a kind of fault, and shrink what fails to a smallest game.
+
+    `value_function` maps a boolean array of shape (m, n) to m floats, and the backend returns anything that `check`
+    reads. `order` restricts the orders. The backend's weights are read off if it is wrong, or with `weights=True`.
+    It runs in a forked process, where that is possible, so that a crash or `timeout` seconds of silence is a finding;
+    `isolate=False` calls it directly.
+    """
+    terms = terms_of(index, precision, tolerance, conventions)
+    probes, allowed = probes_for(terms.index, order, min_players, max_players)
+    header = import_lines(backend)
+    if isinstance(backend, programs.Command):
+        limits.require(
+            max_players, programs.MOST_PLAYERS, "players in the table that a program is sent", "Use vectors."
+        )
+        header = [f"backend = sst.oracle.command({list(backend.arguments)!r}, {backend.index!r})"]
+    with start_worker(backend, timeout, isolate) as ask:
+        result = run_probes(ask, probes, terms, header, allowed, timeout)
+        wrong = next((finding for finding in result.findings if finding.judgement is not None), None)
+        if result.not_run or not (weights or wrong):
+            return result
+        k = wrong.order if wrong else min((probe.order for probe in probes), key=lambda k: abs(k - 2))
+        n = max(min(_PLAYERS_FOR_WEIGHTS, max_players), min_players, wrong.n if wrong else k)
+        return replace(result, weights=tuple(_weights(ask, terms, n, k)) if n <= MOST_DENSE_PLAYERS else ())
+
+
+def pytest_tests(
+    backend: Callable[..., Any],
+    index: str | Index,
+    *,
+    order: int | Iterable[int] | None = None,
+    min_players: int = 1,
+    max_players: int = 12,
+    precision: str = "float64",
+    tolerance: float | str | None = None,
+    conventions: str | Iterable[str] = (),
+) -> Callable[..., None]:
+    """The probes of `audit` as one parametrised test. Give it a name that pytest collects: `test_stii = ...`."""
+    import pytest
+
+    terms = terms_of(index, precision, tolerance, conventions)
+    probes, _ = probes_for(terms.index, order, min_players, max_players)
+
+    @pytest.mark.parametrize("probe", probes, ids=lambda probe: f"{probe.fault}-n{probe.n}-k{probe.order}")
+    def test(probe: Probe) -> None:
+        outcome = try_probe(partial(answer, backend), probe, terms, explain=True)
+        said = outcome.result.detail if isinstance(outcome.result, Failure) else str(outcome.result)
+        if outcome.verdict == "wrong":
+            pytest.fail("\n".join([said, *probe.source()]), pytrace=False)
+        if outcome.verdict == "inconclusive":
+            pytest.skip("At this precision the probe cannot tell right from wrong.")
+
+    return test
+
+
+def probes_for(
+    index: Index, order: int | Iterable[int] | None, min_players: int, max_players: int
+) -> tuple[list[GameProbe], Callable[[Probe], bool]]:
+    """The probes, smallest first, and the rule that they were chosen by."""
+    most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
+    least = whole_number("min_players", min_players, 1, most, "max_players")
+    orders = None if index.takes(2) else [1]
+    if order is not None:
+        roster = GameProbe("", most, 1, {}).game.roster
+        orders = [index.order_for(roster, k) for k in (order if isinstance(order, Iterable) else [order])]
+
+    def allowed(probe: Probe) -> bool:
+        n = probe.game.n
+        return least <= n and (orders is None or probe.order in orders) and count_up_to(n, probe.order) <= 2**16
+
+    probes = fixed_probes(most, orders) + _generated(least, most, orders)
+    if not (probes := sorted(filter(allowed, probes), key=lambda probe: probe.n)):
+        raise InputError("No probe has these orders and numbers of players.")
+    return probes, allowed
+
+
+def _generated(least: int, most: int, orders: list[int] | None) -> list[GameProbe]:
+    drawn: list[tuple[Game, int]] = []
+    least = max(least, min(orders or [1]))
+    if least > min(most, MOST_DENSE_PLAYERS):
+        return []
+    source = strategies.sparse_games(least, min(most, MOST_DENSE_PLAYERS))
+    if least <= 5:
+        source |= strategies.games(least, min(most, 5))
+
+    @seed(0)
+    @settings(
+        max_examples=_GENERATED_GAMES,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(strategies.games_and_orders(source))
+    def draw(case: tuple[Game, int]) -> None:
+        drawn.append(case)
+
+    draw()
+    return [
+        GameProbe(
+            "generated",
+            game.n,
+            min(k, 3 if game.n > 6 else k) if orders is None else max(o for o in orders if o <= max(k, min(orders))),
+            dividends_of([game.at(coalition).rational for coalition in range(1 << game.n)]),
+        )
+        for game, k in drawn
+    ]
+
+
+def _weights(ask: Ask, terms: Terms, n: int, order: int) -> Iterator[WeightRow]:
+    for r in range(1, n + 1):
+        probe = GameProbe("unanimity", n, order, {everyone(r): 1})
+        if isinstance(said := ask(probe), Failure):
+            return
+        try:
+            (reading,) = readings(said, [probe.game.roster], order, terms.conventions, None)
+        except InputError:
+            return
+        reference, cells = Reference(probe.game, order, terms.precision), {c.coalition: c for c in reading.cells}
+        for s in range(1, min(r, order) + 1):
+            if cell := cells.get(everyone(s)):
+                m = reference.measure(cell, terms.index, order)
+                got = None if m.got is None else export(m.got * cell.divisor)
+                yield WeightRow(s, r, got, export(m.exact * cell.divisor), m.passes)

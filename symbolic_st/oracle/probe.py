@@ -1,0 +1,155 @@
+"""A probe: one question to a backend, built to hunt one kind of fault."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.layers import Array, object_array
+from symbolic_st.games.coalitions import positions
+from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.games.roster import Roster
+from symbolic_st.games.table import ArrayGame
+
+MOST_PLAYERS_IN_A_TABLE = 12
+
+
+class Probe(ABC):
+    """Probes are sent to the process in which the backend runs, so they hold nothing that cannot be sent."""
+
+    fault: str
+    order: int
+
+    @property
+    @abstractmethod
+    def game(self) -> Game:
+        """Exactly what the backend is given."""
+
+    @abstractmethod
+    def ask(self, backend: Callable[..., Any]) -> Any: ...
+
+    @abstractmethod
+    def smaller(self) -> Iterator[Probe]:
+        """Simpler probes, the boldest step first. Following them must come to an end."""
+
+    @abstractmethod
+    def source(self) -> list[str]:
+        """Lines of Python that set `game`, and set `result` by calling `backend`. They may use `np` and `sst`."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+
+@dataclass(frozen=True, eq=False)
+class GameProbe(Probe):
+    """A game given by its dividends. A small one is rounded to a table of doubles, and that table is then the game.
+
+    In a large one every sum of dividends must be a double, as it is for small whole numbers.
+    """
+
+    fault: str
+    n: int
+    order: int
+    dividends: Mapping[int, Scalar]
+
+    @cached_property
+    def table(self) -> Array | None:
+        if self.n > MOST_PLAYERS_IN_A_TABLE:
+            return None
+        return _summed(object_array(self.dividends.get(carrier, 0) for carrier in range(1 << self.n)), 1).astype(float)
+
+    @cached_property
+    def game(self) -> Game:
+        roster = Roster(range(self.n))
+        return self._exact if self.table is None else ArrayGame(roster, self.table)
+
+    def ask(self, backend: Callable[..., Any]) -> Any:
+        return backend(value_function(self.game), self.n, self.order)
+
+    def smaller(self) -> Iterator[Probe]:
+        for player in reversed(range(self.n if self.n > 1 else 0)):
+            low = (1 << player) - 1
+            for stays_in in (False, True):
+                merged: dict[int, Scalar] = {}
+                for carrier, dividend in self.dividends.items():
+                    if stays_in or not carrier >> player & 1:
+                        rest = carrier & low | carrier >> 1 & ~low
+                        merged[rest] = merged.get(rest, 0) + dividend
+                yield self._with(merged, self.n - 1)
+        if self.order > 1:
+            yield replace(self, order=self.order - 1)
+        items = sorted(self.dividends.items(), key=lambda item: item[0].bit_count())
+        length = len(items) // 2
+        while length and len(items) // length <= 16:
+            yield from (self._with(dict(items[:i] + items[i + length :])) for i in range(0, len(items), length))
+            length //= 2
+        if any(dividend != 1 for _, dividend in items):
+            yield self._with(dict.fromkeys(self.dividends, 1))
+        if len(items) <= 16:
+            yield from (self._with({**self.dividends, carrier: 1}) for carrier, dividend in items if dividend != 1)
+
+    def source(self) -> list[str]:
+        if self.table is not None and (self.n <= 3 or not self._is_plain):
+            game = f'sst.games.from_vector({self.table.tolist()}, "binary", range({self.n}))'
+        else:
+            dividends = {tuple(positions(carrier)): float(d) for carrier, d in self.dividends.items()}
+            game = f"sst.games.from_dividends({dividends}, range({self.n}))"
+        return [f"game = {game}", f"result = backend(sst.oracle.value_function(game), {self.n}, {self.order})"]
+
+    def describe(self) -> str:
+        return describe(self._exact) if self._is_plain else "a table of doubles"
+
+    @property
+    def _exact(self) -> DividendGame:
+        return DividendGame(Roster(range(self.n)), {c: Form.of(d) for c, d in self.dividends.items()})
+
+    @property
+    def _is_plain(self) -> bool:
+        return all(d.denominator == 1 and -(2**30) < d < 2**30 for d in self.dividends.values())
+
+    def _with(self, dividends: Mapping[int, Scalar], n: int | None = None) -> GameProbe:
+        n = n or self.n
+        return GameProbe(self.fault, n, min(self.order, n), {c: d for c, d in dividends.items() if d})
+
+
+def dividends_of(values: list[Any]) -> dict[int, Scalar]:
+    """Those of a table in binary order."""
+    return {carrier: d for carrier, d in enumerate(_summed(object_array(map(Fraction, values)), -1)) if d}
+
+
+def _summed(table: Array, sign: int) -> Array:
+    for player in range(len(table).bit_length() - 1):
+        halves = table.reshape(-1, 2, 1 << player)
+        halves[:, 1] += sign * halves[:, 0]
+    return table
+
+
+def value_function(game: Game) -> Callable[[Any], Array]:
+    """The game as a backend takes it: from a boolean array of shape (m, n) to m correctly rounded doubles."""
+    require_game(game)
+    if game.symbols:
+        raise InputError("A backend takes numbers, and this game has symbols.")
+    known: dict[bytes, float] = {}
+
+    def value(packed: bytes) -> float:
+        if packed not in known:
+            form = game.at(int.from_bytes(packed, "little"))
+            known[packed] = float(form.expression().evalf(40) if form.rational is None else form.rational)
+        return known[packed]
+
+    def values(coalitions: Any) -> Array:
+        rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
+        if rows.ndim != 2 or rows.shape[1] != game.n:
+            raise ValueError(f"The value function takes the shape (m, {game.n}), not {np.shape(coalitions)}.")
+        return np.array([value(row.tobytes()) for row in np.packbits(rows, axis=1, bitorder="little")], dtype=float)
+
+    return values

@@ -1,0 +1,78 @@
+"""The exact values that a backend's numbers are held against, and the comparison of one number with one of them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cache
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.form import ZERO, Form, Scalar
+from symbolic_st.exact.intervals import size_of
+from symbolic_st.exact.zero import is_zero
+from symbolic_st.games.game import Game
+from symbolic_st.indices.catalogue import K_SII, SII
+from symbolic_st.indices.index import Index, WeightedIndex
+from symbolic_st.oracle.allowance import Precision, total_weight
+from symbolic_st.oracle.reading import Cell
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`error` is None if no size can be put on it: the backend gave no number, or the sides differ in symbols."""
+
+    cell: Cell
+    got: Form | None
+    exact: Form
+    error: Scalar | None
+    scale: Scalar
+    allowance: Scalar
+
+    @property
+    def passes(self) -> bool:
+        return self.error is not None and self.error <= self.allowance
+
+    @property
+    def discriminates(self) -> bool:
+        """Whether a zero in this place would fail."""
+        return bool(self.exact.symbols) or size_of(self.exact) > self.allowance
+
+
+class Reference:
+    """One game. Its g_S are kept, as a diagnosis tries many indices on them."""
+
+    def __init__(self, game: Game, order: int, precision: Precision) -> None:
+        self.game, self.precision = game, precision
+        self._integrand = cache(game.integrands(order))
+        self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
+        self._known: dict[tuple[Index, int, Hashable], Form] = {}
+        magnitude = 0 if game.symbols else game.magnitude
+        self._scale = cache(lambda index, k, size: magnitude and magnitude * total_weight(index, game.n, k, size))
+
+    def value(self, index: Index, order: int, coalition: int) -> Form:
+        if coalition.bit_count() > order:
+            return ZERO
+        weighted = index if isinstance(index, WeightedIndex) else None
+        if (index, order) not in self._values:
+            on = weighted.on_integrands(self._integrand, self.game.n, order) if weighted else index.on(self.game, order)
+            self._values[index, order] = on
+        key = index, order, self.game.likeness(coalition) if weighted else coalition
+        if key not in self._known:
+            self._known[key] = self._values[index, order](coalition)
+        return self._known[key]
+
+    def measure(self, cell: Cell, index: Index, order: int, exact: Form | None = None) -> Measured:
+        """Against the index or, to try out an explanation, against another value with the same allowance."""
+        if cell.on_diagonal and index is SII:
+            index = K_SII  # What is left of the Shapley value once half of each pair is taken off.
+        if exact is None:
+            exact = self.value(index, order, cell.coalition) / cell.divisor if cell.divisor else ZERO
+        scale = self._scale(index, order, min(cell.coalition.bit_count(), order))
+        allowance = self.precision.allowance(self.game.n, scale)
+        try:
+            got = to_form(cell.value)
+        except InputError:
+            return Measured(cell, None, exact, None, scale, allowance)
+        difference = got - exact
+        if difference.rational is None and is_zero(difference):
+            difference = ZERO
+        return Measured(cell, got, exact, None if difference.symbols else size_of(difference), scale, allowance)
