@@ -3,6 +3,7 @@
 from symbolic_st.oracle import strategies
 from symbolic_st.oracle.backends import audit, pytest_tests
 from symbolic_st.oracle.checking import assert_matches, check
+from symbolic_st.oracle.explainers import audit_explainer
 from symbolic_st.oracle.probe import value_function
 from symbolic_st.oracle.programs import command
 from symbolic_st.oracle.vectors import write_vectors
@@ -10,6 +11,7 @@ from symbolic_st.oracle.vectors import write_vectors
 __all__ = [
     "assert_matches",
     "audit",
+    "audit_explainer",
     "check",
     "command",
     "pytest_tests",
