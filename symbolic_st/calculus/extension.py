@@ -12,7 +12,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import Value, export, form_at
 from symbolic_st.exact.form import ONE, ZERO, Form, total
-from symbolic_st.exact.layers import entries
+from symbolic_st.exact.layers import entries, object_array, subset_sums
 from symbolic_st.games.coalitions import positions, subsets
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition
@@ -76,10 +76,7 @@ class MultilinearExtension:
         n, width = self.game.n, self.game.width
         size = 3**n if width == 1 << n else width << n  # With a term for each coalition, a dividend has 2^|S|.
         limits.require(size, limits.POLYNOMIAL_TERMS, "terms of f", "diagonal() does not write f out.")
-        table = [self.game.at(coalition) for coalition in range(1 << n)]
-        for player in range(n):
-            table = [form - table[c ^ 1 << player] if c >> player & 1 else form for c, form in enumerate(table)]
-        return table
+        return list(subset_sums(object_array(map(self.game.at, range(1 << n))), -1))
 
 
 def multilinear_extension(game: Game) -> MultilinearExtension:

@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from symbolic_st.exact.form import Form, Scalar, combine
-from symbolic_st.exact.layers import Array, Layer, object_array
+from symbolic_st.exact.layers import Array, Layer, object_array, subset_sums
 
 
 def widened(integers: Array, growth: int) -> Array:
@@ -88,8 +88,5 @@ class Functional:
         return widened(self.numerators, factor) * factor
 
     def _folded(self, sign: int) -> Functional:
-        result = widened(self.numerators, len(self.numerators)).copy()
-        for player in range(len(result).bit_length() - 1):
-            halves = result.reshape(-1, 2, 1 << player)
-            halves[:, 0] += sign * halves[:, 1]
-        return Functional(result, self.denominator)
+        by_complement = widened(self.numerators, len(self.numerators))[::-1].copy()
+        return Functional(subset_sums(by_complement, sign)[::-1], self.denominator)

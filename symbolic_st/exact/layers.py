@@ -80,6 +80,14 @@ def array_bits(values: Array) -> int:
     return math.frexp(largest)[1] - math.frexp(float(sizes.min(where=sizes > 0, initial=largest)))[1] + 53
 
 
+def subset_sums(table: Array, sign: int = 1) -> Array:
+    """Turn dividends into values, in place; with the sign -1, values into dividends."""
+    for player in range(len(table).bit_length() - 1):
+        halves = table.reshape(-1, 2, 1 << player)
+        halves[:, 1] += sign * halves[:, 0]
+    return table
+
+
 def object_array(items: Iterable[Any]) -> Array:
     return np.fromiter(items, dtype=object)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
@@ -26,6 +27,8 @@ class Record:
     """Why a run on opaque values does not speak for every game. It is kept even if the function catches the error."""
 
     doubt: str | None = None
+    sympy_requests: int = 0
+    """How often SymPy asked for a value, other than in an operation that it then left to us."""
 
 
 class Unknown(Secret):
@@ -43,7 +46,7 @@ def meant_exactly(value: object) -> Form:
     for number in floats:
         if isinstance(number, float | np.floating | sympy.Float):
             exact = to_form(number).rational or 0
-            if exact.denominator > _LONGEST_EXACT_FLOAT or abs(exact.numerator) > 2**53:
+            if abs(exact.numerator) > (2**53 if exact.denominator == 1 else _LONGEST_EXACT_FLOAT):
                 raise InputError(
                     f"the float {number} has been rounded. Write fractions.Fraction(1, 3) or sympy.Rational(1, 3) "
                     "for a third, or divide a value by a whole number."
@@ -57,6 +60,8 @@ def _arithmetic(
     def method(self: Opaque, other: object) -> Opaque:
         if isinstance(other, str | list | tuple | np.ndarray):
             return NotImplemented  # type: ignore[no-any-return]
+        if isinstance(other, sympy.Expr) and swap and self._record.sympy_requests:
+            self._record.sympy_requests -= 1
         pair = (self._form, meant_exactly(other))
         return Opaque(operation(self, *(pair[::-1] if swap else pair)), self._record)
 
@@ -88,9 +93,9 @@ class Opaque(Concealed):
             self._record.doubt = "the function takes a power that is not defined in every game"
         return algebra.power(base, exponent)
 
-    __add__ = __radd__ = _arithmetic(lambda _, a, b: a + b)
+    __add__, __radd__ = (_arithmetic(lambda _, a, b: a + b, swap) for swap in (False, True))
     __sub__, __rsub__ = (_arithmetic(lambda _, a, b: a - b, swap) for swap in (False, True))
-    __mul__ = __rmul__ = _arithmetic(lambda _, a, b: algebra.multiply(a, b))
+    __mul__, __rmul__ = (_arithmetic(lambda _, a, b: algebra.multiply(a, b), swap) for swap in (False, True))
     __truediv__, __rtruediv__ = _arithmetic(_divide), _arithmetic(_divide, swap=True)
     __pow__, __rpow__ = _arithmetic(_power), _arithmetic(_power, swap=True)
 
@@ -110,9 +115,13 @@ class Opaque(Concealed):
 
     def _sympy_(self) -> NoReturn:
         """SymPy asks this in `Rational(1, 2) * value`, and on this answer leaves the product to us."""
+        self._record.sympy_requests += 1
         raise sympy.SympifyError("an opaque value")
 
     def __getattr__(self, name: str) -> NoReturn:
-        if not name.startswith("_") and name != "is_sympy":
+        if not name.startswith("_") and name not in ("is_sympy", "dtype"):
             self._record.doubt = f"the function reads the attribute {name} of a value"
         raise AttributeError(name)
+
+
+numbers.Real.register(Opaque)  # So that code which asks goes down its path for numbers, and is seen to branch there.

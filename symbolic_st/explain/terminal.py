@@ -53,7 +53,7 @@ def report_text(report: Report, summary: bool = True) -> str:
             when = (
                 "for no values" if check.condition == sympy.false else f"exactly if {condition_text(check.condition)}"
             )
-            lines.append(f"    It holds {when}.")
+            lines.append(f"    Where the weights are defined, it holds {when}.")
     counts = Counter(check.verdict for check in report.checks)
     if summary and len(report.checks) > 1:
         lines += ["", f"{report.verdict.upper()}: " + ", ".join(f"{count} {word}" for word, count in counts.items())]

@@ -16,6 +16,7 @@ from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import members, separator_in
 from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version
 from symbolic_st.formats.numerals import DecimalMark
+from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 
@@ -29,6 +30,10 @@ class Reported:
     entries: list[tuple[tuple[Any, ...], object]] | None = None
     array: Array | None = None
     base_values: Array | None = None
+    columns: tuple[str, ...] = ()
+    """The names that an array came with."""
+    partial: bool = False
+    """Whether it was asked for chosen coalitions only."""
     index: str | None = None
     order: int | None = None
     n: int | None = None
@@ -49,15 +54,24 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None) -> Reported:
                 return from_document(parse_json(text))
             return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(text, decimal_mark)])
     if isinstance(result, Interactions):
-        return Reported(list(result.items()), index=result.index, order=result.order, players=result.players)
+        partial = result.count < count_up_to(len(result.players), result.order)
+        return Reported(
+            list(result.items()), index=result.index, order=result.order, players=result.players, partial=partial
+        )
     if hasattr(result, "dict_values") and hasattr(result, "max_order"):
         return _shapiq(_entries(result.dict_values.items()), vars(result))
     if hasattr(result, "base_values") and hasattr(result, "values"):
         base = None if result.base_values is None else _array(result.base_values)
-        return Reported(array=_array(result.values), base_values=base)
+        return Reported(
+            array=_array(result.values), base_values=base, columns=_columns(getattr(result, "feature_names", None))
+        )
     if isinstance(result, Mapping):
         return _mapping(result, {name: getattr(result, name) for name in _NSHAP_FIELDS if hasattr(result, name)})
-    return Reported(array=_array(result))
+    return Reported(array=_array(result), columns=_columns(result.keys() if hasattr(result, "iloc") else None))
+
+
+def _columns(names: Any) -> tuple[str, ...]:
+    return () if names is None else tuple(map(str, names))
 
 
 def from_document(document: Any) -> Reported:

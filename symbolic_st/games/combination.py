@@ -10,7 +10,7 @@ from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layered
-from symbolic_st.games.game import Game, Integrands
+from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game, Integrands
 
 
 class Combination(Game):
@@ -38,6 +38,8 @@ class Combination(Game):
 
     @cached_property
     def magnitude(self) -> Scalar:
+        if self.n <= MOST_PLAYERS_TO_SCAN:
+            return super().magnitude
         return sum(size_of(factor) * game.magnitude for factor, game in self.parts)
 
     @cached_property

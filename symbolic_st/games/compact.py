@@ -47,7 +47,10 @@ def rational(place: str, value: object, floats: Floats) -> Scalar:
 
 def per_player(name: str, values: Any, players: Players | None, floats: Floats) -> tuple[Roster, list[Scalar]]:
     """One number for each player, from a list or from a mapping whose keys are the players."""
-    if hasattr(values, "items") and players is None and (isinstance(values, Mapping) or values.index.dtype.kind != "i"):
+    is_series = hasattr(values, "iloc") and values.ndim == 1
+    if isinstance(values, Mapping) or (is_series and list(values.index) != list(range(len(values)))):
+        if players is not None:
+            raise InputError(f"{name} names the players itself, so leave players= out.")
         players, values = [key for key, _ in values.items()], [value for _, value in values.items()]
     numbers = listed(name, values)
     roster = roster_for(len(numbers), players, name)

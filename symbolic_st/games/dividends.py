@@ -8,14 +8,14 @@ import sympy
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at
-from symbolic_st.exact.form import ONE, Form, Scalar, total
+from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Layered
+from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.compact import CompactGame
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
 
 
@@ -27,6 +27,9 @@ class DividendGame(CompactGame):
         self.dividends = {carrier: dividend for carrier, dividend in dividends.items() if dividend}
 
     def at(self, coalition: int) -> Form:
+        if self.n <= MOST_PLAYERS_TO_SCAN and len(self.dividends) > self.n:
+            value: Form = self._table[coalition]
+            return value
         return total(dividend for carrier, dividend in self.dividends.items() if carrier & coalition == carrier)
 
     @cached_property
@@ -51,11 +54,15 @@ class DividendGame(CompactGame):
 
     @cached_property
     def magnitude(self) -> Scalar:
-        return sum(map(size_of, self.dividends.values()))
+        return super().magnitude if self.n <= MOST_PLAYERS_TO_SCAN else sum(map(size_of, self.dividends.values()))
 
     @cached_property
     def classes(self) -> tuple[Hashable, ...]:
         return tuple(map(tuple, self._carriers_of))
+
+    @cached_property
+    def _table(self) -> Array:
+        return subset_sums(object_array(self.dividends.get(carrier, ZERO) for carrier in range(1 << self.n)))
 
     def _carriers_around(self, coalition: int) -> list[int]:
         lists = (self._carriers_of[player] for player in positions(coalition))

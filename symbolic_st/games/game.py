@@ -23,6 +23,8 @@ from symbolic_st.games.roster import Coalition, Player, Roster
 
 Integrands = Callable[[int], Layered]
 
+MOST_PLAYERS_TO_SCAN = 12
+"""Up to here a compact game finds its largest value by looking at them all."""
 _MOST_COALITIONS_AT_ONCE = 2**20
 
 

@@ -52,6 +52,8 @@ def formula_rows(formula: object, x: Any, background: Any, floats: Floats) -> tu
     """A `predict` that substitutes, and its rows. If x is a list, the variables are all symbols, sorted by name."""
     expression = form_at("the formula", formula, floats).expression()
     symbols = {symbol.name: symbol for symbol in expression.free_symbols}
+    x, background = _as_records(x), _as_records(background)
+    x = x[0] if isinstance(x, list) and len(x) == 1 and isinstance(x[0], Mapping) else x
     names = [str(name) for name in (x if isinstance(x, Mapping) else sorted_labels(symbols))]
 
     def in_sequence(row: Any) -> Any:
@@ -73,6 +75,13 @@ def formula_rows(formula: object, x: Any, background: Any, floats: Floats) -> tu
     cells = (form_at("x or the background", cell, floats).expression() for cell in [*others.flat, *point.flat])
     variables = [symbols.get(name, sympy.Symbol(name)) for name in names]
     return partial(_substitute, expression, variables), Rows(list(names), object_array(cells).reshape(-1, len(names)))
+
+
+def _as_records(rows: Any) -> Any:
+    """pandas' rows as mappings, so that their names count."""
+    if not hasattr(rows, "iloc"):
+        return rows
+    return rows.to_dict("records") if rows.ndim == 2 else dict(rows.items())
 
 
 def _substitute(expression: sympy.Expr, variables: list[sympy.Symbol], rows: Array) -> Array:
@@ -115,6 +124,8 @@ def _frame_rows(x: Any, background: Any) -> Rows:
     _require_shapes(point.shape, others.shape)
     if columns.has_duplicates or set(point.columns) != set(columns):
         raise InputError(f"x has the columns {brief(list(point.columns))}, not {brief(list(columns))}, each once.")
+    if hasattr(x, "iloc") and list(point.columns) != list(columns):
+        raise InputError("x and the background have their columns in different sequences. Give both in the model's.")
     pool = {name: _joined(name, others[name], point[name]) for name in columns}
     labels: list[Player] = [int(name) if isinstance(name, int | np.integer) else str(name) for name in columns]
     return Rows(list(labels), pandas.DataFrame(pool).set_axis(columns, axis=1))

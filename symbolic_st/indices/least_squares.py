@@ -1,14 +1,13 @@
 """The best fit of a game by one of low degree, solved exactly."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
-import numpy as np
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from symbolic_st.exact.form import Scalar, scalar
 from symbolic_st.exact.functional import Functional, over_common_denominator
+from symbolic_st.exact.layers import subset_sums
 from symbolic_st.games.coalitions import sizes, up_to
 from symbolic_st.indices.index import Rows
 
@@ -29,7 +28,6 @@ def fit(weight: Callable[[int, int], Scalar | None], n: int, order: int) -> Rows
     for coalition, row in zip(unknowns, inverse, strict=False):
         # The right side of the equation for S is Σ_{T ⊇ S} weight(T) F(T), and that of a constraint is F(T).
         numbers = [scalar(entry) for entry in row]
-        reflected = Functional.of({~s % (1 << n): x for s, x in zip(unknowns, numbers, strict=False)}, n)
-        below = np.flip(reflected.on_unanimity_games().numerators)  # For each T, the sum over its subsets.
-        fitted = Functional(below.astype(object) * weights) * Fraction(1, reflected.denominator)
+        by_unknown = Functional.of(dict(zip(unknowns, numbers, strict=False)), n)
+        fitted = Functional(subset_sums(by_unknown.numerators.astype(object)) * weights, by_unknown.denominator)
         yield coalition, fitted + Functional.of(dict(zip(exact, numbers[len(unknowns) :], strict=True)), n)

@@ -30,6 +30,13 @@ class Outcome:
         return "wrong" if isinstance(self.result, Failure) else self.result.verdict
 
     @property
+    def counts(self) -> bool:
+        """A probe that a backend of all zeros would pass says nothing in its favour."""
+        if isinstance(self.result, Failure) or self.verdict == "wrong":
+            return True
+        return self.verdict != "inconclusive" and not self.result.all_zero
+
+    @property
     def kind(self) -> str:
         """Failures of one kind make one finding. An error is of the same kind as others of its type."""
         if isinstance(self.result, Failure):
@@ -68,13 +75,16 @@ def run_probes(
         outcomes.append(try_probe(ask, probe, terms))
         if outcomes[-1].kind.startswith("hang"):
             break
-    first: dict[str, Outcome] = {}
+    first: dict[tuple[str, str], Outcome] = {}
     for outcome in outcomes:
         if outcome.verdict == "wrong":
-            first.setdefault(outcome.kind, outcome)
+            first.setdefault((outcome.kind, outcome.probe.family), outcome)
+    first = {
+        (kind, family): outcome for (kind, family), outcome in first.items() if not family or (kind, "") not in first
+    }
     judgements = [outcome.result for outcome in outcomes if isinstance(outcome.result, Judgement)]
     return Audit(
-        worst_of(outcome.verdict for outcome in outcomes if outcome.verdict != "inconclusive"),
+        _verdict(outcomes),
         terms.index.name,
         str(terms.precision),
         tuple((outcome.probe.fault, outcome.verdict) for outcome in outcomes),
@@ -82,6 +92,16 @@ def run_probes(
         len(probes) - len(outcomes),
         tuple(dict.fromkeys(text for judgement in judgements for text in judgement.not_compared)),
     )
+
+
+def _verdict(outcomes: list[Outcome]) -> Verdict:
+    """Inconclusive probes are left out, unless they are all that there is for some number of players."""
+    verdicts = [outcome.verdict for outcome in outcomes if outcome.counts]
+    left_open = {outcome.probe.game.n for outcome in outcomes if outcome.verdict == "inconclusive"}
+    if left_open:
+        settled = {outcome.probe.game.n for outcome in outcomes if outcome.counts}
+        verdicts.append("inconclusive" if left_open - settled else "rounding")
+    return worst_of(verdicts)
 
 
 def _shrunk(ask: Ask, outcome: Outcome, terms: Terms, allowed: Callable[[Probe], bool], seconds: float) -> Outcome:

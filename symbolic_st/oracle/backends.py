@@ -17,8 +17,8 @@ from symbolic_st.oracle import programs, strategies
 from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
 from symbolic_st.oracle.checking import Terms, terms_of
 from symbolic_st.oracle.judgement import Audit, WeightRow
-from symbolic_st.oracle.probe import GameProbe, Probe, dividends_of
-from symbolic_st.oracle.probes import MOST_DENSE_PLAYERS, fixed_probes
+from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, Probe, dividends_of
+from symbolic_st.oracle.probes import fixed_probes
 from symbolic_st.oracle.reading import readings
 from symbolic_st.oracle.reference import Reference
 from symbolic_st.oracle.worker import Failure, answer

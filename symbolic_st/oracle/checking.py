@@ -14,7 +14,6 @@ from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.formats.results import Reported, reported
-from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.index import Index
@@ -140,12 +139,11 @@ def judge(games: Sequence[Game], rows: Sequence[Reading], terms: Terms, order: i
     verdicts: list[Verdict] = []
     worst: list[tuple[int, Measured]] = []
     compared = failed = 0
-    diagnoses = None
+    diagnoses, all_zero = None, True
     for row, (game, reading) in enumerate(progress.track(zip(games, rows, strict=True), len(games), "rows")):
-        if "normalised" in terms.conventions:
-            game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
-        reference = Reference(game, order, terms.precision)
+        reference = Reference(game, order, terms.precision, "normalised" in terms.conventions)
         measured = _measure(reference, reading, terms, order)
+        all_zero = all_zero and not any(m.exact for m in measured if m.cell.coalition)
         verdicts.append(verdict_of(measured, reading))
         compared, failed = compared + len(measured), failed + sum(not m.passes for m in measured)
         worst = heapq.nlargest(_WORST_KEPT, worst + [(row, m) for m in measured], key=lambda pair: _badness(pair[1]))
@@ -164,6 +162,7 @@ def judge(games: Sequence[Game], rows: Sequence[Reading], terms: Terms, order: i
         diagnoses or (),
         _distinct(reading.not_compared for reading in rows),
         _distinct(reading.notes for reading in rows),
+        all_zero,
     )
 
 
@@ -183,6 +182,10 @@ def verdict_of(measured: list[Measured], reading: Reading) -> Verdict:
     if any(m.exact for m in body) and not any(m.discriminates for m in body):
         reading.notes.append("The allowance is so wide that all zeros would pass. Take the offset out of the game.")
         return "inconclusive"
+    for size in {m.cell.coalition.bit_count() for m in body if m.exact} - {
+        m.cell.coalition.bit_count() for m in body if m.discriminates
+    }:
+        reading.not_compared.append(f"order {size} to any purpose, as its values are all within the allowance of zero")
     return "rounding"
 
 

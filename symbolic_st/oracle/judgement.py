@@ -55,6 +55,8 @@ class Judgement(Displayable):
     not_compared: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """How the result was read."""
+    all_zero: bool = False
+    """Whether the exact values of the non-empty coalitions are all 0, so that passing shows little."""
 
     def __bool__(self) -> bool:
         return self.verdict in ("exact", "rounding")

@@ -13,13 +13,14 @@ import numpy as np
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
-from symbolic_st.exact.layers import Array, object_array
+from symbolic_st.exact.layers import Array, object_array, subset_sums
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.dividends import DividendGame, describe
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import ArrayGame
 
+MOST_DENSE_PLAYERS = 10
 MOST_PLAYERS_IN_A_TABLE = 12
 
 
@@ -28,6 +29,11 @@ class Probe(ABC):
 
     fault: str
     order: int
+
+    @property
+    def family(self) -> str:
+        """Each family that fails gets a finding of its own, unless the plain probes, whose family is "", fail too."""
+        return ""
 
     @property
     @abstractmethod
@@ -61,11 +67,17 @@ class GameProbe(Probe):
     order: int
     dividends: Mapping[int, Scalar]
 
+    @property
+    def family(self) -> str:
+        return "scale" if self.fault.endswith("-scale") else "size" if self.n > MOST_DENSE_PLAYERS else ""
+
     @cached_property
     def table(self) -> Array | None:
         if self.n > MOST_PLAYERS_IN_A_TABLE:
             return None
-        return _summed(object_array(self.dividends.get(carrier, 0) for carrier in range(1 << self.n)), 1).astype(float)
+        return subset_sums(object_array(self.dividends.get(carrier, 0) for carrier in range(1 << self.n)), 1).astype(
+            float
+        )
 
     @cached_property
     def game(self) -> Game:
@@ -123,14 +135,7 @@ class GameProbe(Probe):
 
 def dividends_of(values: list[Any]) -> dict[int, Scalar]:
     """Those of a table in binary order."""
-    return {carrier: d for carrier, d in enumerate(_summed(object_array(map(Fraction, values)), -1)) if d}
-
-
-def _summed(table: Array, sign: int) -> Array:
-    for player in range(len(table).bit_length() - 1):
-        halves = table.reshape(-1, 2, 1 << player)
-        halves[:, 1] += sign * halves[:, 0]
-    return table
+    return {carrier: d for carrier, d in enumerate(subset_sums(object_array(map(Fraction, values)), -1)) if d}
 
 
 def value_function(game: Game) -> Callable[[Any], Array]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symbolic_st.exact.form import Scalar
 from symbolic_st.games.coalitions import everyone, mask_of
-from symbolic_st.oracle.probe import GameProbe, dividends_of
+from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
 
 FAULTS = {
     "one-player": "loops and weights that assume a second player",
@@ -26,7 +26,6 @@ FAULTS = {
     "generated": "whatever the other probes did not think of",
 }
 
-MOST_DENSE_PLAYERS = 10
 _MOST_PLAYERS_AT_FULL_ORDER = 8
 _WORD_SIZES = (13, 17, 21, 33, 34, 65)  # Just past what factorials and masks of 16, 32 and 64 bits can hold.
 

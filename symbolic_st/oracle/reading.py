@@ -28,6 +28,8 @@ class Cell:
     """The backend's number is the index divided by this; 0 stands for a cell that must be zero."""
     missing: bool = False
     on_diagonal: bool = False
+    is_bias: bool = False
+    """If so, it is F(∅), whatever the index."""
 
 
 @dataclass
@@ -62,7 +64,9 @@ def _keyed(source: Reported, roster: Roster, order: int, conventions: frozenset[
     outside = []
     for key, value in source.entries or []:
         places = [_position(member, labels, by_label) for member in key]
-        if None in places or len(set(places)) < len(places) or len(places) > order:
+        if None not in places and order < len(set(places)) == len(key) <= (source.order or 0):
+            reading.not_compared[:1] = [f"coalitions of more than {order} players"]
+        elif None in places or len(set(places)) < len(places) or len(places) > order:
             outside.append(key)
         else:
             reading.cells.append(Cell(sum(1 << place for place in places if place is not None), value))
@@ -76,7 +80,8 @@ def _keyed(source: Reported, roster: Roster, order: int, conventions: frozenset[
     if not source.entries and source.lowest is None:
         reading.problems.append("The result is empty.")
     held = {cell.coalition for cell in reading.cells}
-    for coalition in up_to(roster.n, order):
+    reading.not_compared += ["the coalitions that were not asked for"] * source.partial
+    for coalition in () if source.partial else up_to(roster.n, order):
         if coalition not in held and coalition.bit_count() >= lowest and (coalition or source.lowest == 0):
             reading.cells.append(Cell(coalition, 0, missing=source.lowest is None))
     if lowest > 1:
@@ -106,6 +111,13 @@ def _array_readings(
     assert array is not None
     if not array.size:
         return [Reading(problems=["The result is empty."]) for _ in rosters]
+    for names in ([str(label) for label in rosters[0].labels], [str(position) for position in range(n)]):
+        if (held := [name for name in source.columns if name in names]) == names:
+            break
+        if sorted(held) == sorted(names):
+            raise InputError(
+                f"The result has the players in another sequence than the game: {brief(held)}. Reorder it."
+            )
     if order > 2:
         raise InputError(f"An array holds values of order 1 or 2. For order {order}, give a mapping from coalitions.")
     places = _places(array.shape, rows, n, order, conventions, output)
@@ -113,21 +125,27 @@ def _array_readings(
     for row, (roster, block) in enumerate(zip(rosters, array.ravel()[places], strict=True)):
         reading = Reading(notes=[_by_position(roster)])
         if len(block) > n:
-            reading.notes.append("The last column is read as the bias, which is the value of ∅.")
+            reading.notes.append("The last column is read as the bias, which is F(∅).")
         bits = [1 << player for player in range(n)] + [0]
         if order == 1:
-            reading.cells = [Cell(bit, value) for bit, value in zip(bits, block, strict=False)]
+            reading.cells = [Cell(bit, value, is_bias=not bit) for bit, value in zip(bits, block, strict=False)]
         else:
             divisor = 1 if "full-matrix" in conventions else 2
             reading.notes += ["Each cell off the diagonal is read as half of a pair's value."] * (divisor == 2)
             reading.cells = [
-                Cell(bits[i] | bits[j], value, 1 if i == j else divisor * (n not in (i, j)), on_diagonal=i == j < n)
+                Cell(
+                    bits[i] | bits[j],
+                    value,
+                    1 if i == j else divisor * (n not in (i, j)),
+                    on_diagonal=i == j < n,
+                    is_bias=i == j == n,
+                )
                 for (i, j), value in np.ndenumerate(block)
                 if i != j or "top-order" not in conventions
             ]
             reading.not_compared += ["the diagonal"] * ("top-order" in conventions)
         if source.base_values is not None:
-            reading.cells.append(Cell(0, _base_value(source.base_values, rows, row, output)))
+            reading.cells.append(Cell(0, _base_value(source.base_values, rows, row, output), is_bias=True))
         results.append(reading)
     return results
 

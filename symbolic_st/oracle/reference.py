@@ -9,8 +9,9 @@ from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.zero import is_zero
+from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.game import Game
-from symbolic_st.indices.catalogue import K_SII, SII
+from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
 from symbolic_st.indices.index import Index, WeightedIndex
 from symbolic_st.oracle.allowance import Precision, total_weight
 from symbolic_st.oracle.reading import Cell
@@ -40,12 +41,14 @@ class Measured:
 class Reference:
     """One game. Its g_S are kept, as a diagnosis tries many indices on them."""
 
-    def __init__(self, game: Game, order: int, precision: Precision) -> None:
+    def __init__(self, game: Game, order: int, precision: Precision, normalised: bool = False) -> None:
+        magnitude = 0 if game.symbols else game.magnitude  # That of the game on which the backend starts to round.
+        if normalised:
+            game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
         self.game, self.precision = game, precision
         self._integrand = cache(game.integrands(order))
         self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
         self._known: dict[tuple[Index, int, Hashable], Form] = {}
-        magnitude = 0 if game.symbols else game.magnitude
         self._scale = cache(lambda index, k, size: magnitude and magnitude * total_weight(index, game.n, k, size))
 
     def value(self, index: Index, order: int, coalition: int) -> Form:
@@ -64,6 +67,8 @@ class Reference:
         """Against the index or, to try out an explanation, against another value with the same allowance."""
         if cell.on_diagonal and index is SII:
             index = K_SII  # What is left of the Shapley value once half of each pair is taken off.
+        if cell.is_bias:
+            index, exact = MOEBIUS, self.game.at(0)
         if exact is None:
             exact = self.value(index, order, cell.coalition) / cell.divisor if cell.divisor else ZERO
         scale = self._scale(index, order, min(cell.coalition.bit_count(), order))

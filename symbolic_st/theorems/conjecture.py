@@ -27,7 +27,7 @@ def prove(identity: Callable[[Game], Any], n: int | Iterable[int], *, name: str 
 
     `identity(F)` returns `(left, right)`, or a list of such pairs. It is run once on opaque values, which take
     + - * / ** but raise if they are compared, tested, hashed or turned into floats. It is then replayed on games of
-    whole numbers. A function that looks at a value can be refuted, but never proved.
+    numbers. A function that looks at a value can be refuted, but never proved.
 
     >>> from symbolic_st import delta
     >>> prove(lambda F: (delta(F, {1, 2}, at={3}) - delta(F, {1, 2}), delta(F, {1, 2, 3})), n=4).verdict
@@ -41,6 +41,8 @@ def prove(identity: Callable[[Game], Any], n: int | Iterable[int], *, name: str 
     for count in n if isinstance(n, Iterable) and not isinstance(n, str) else [n]:
         rosters.append(Roster(count))
         limits.require(rosters[-1].n, limits.CONJECTURE_PLAYERS, "players for a user's identity")
+    if not rosters:
+        raise InputError("n= holds no number of players.")
     return Report(tuple(_check(lambda game: _sides(identity(game)), roster, str(name)) for roster in rosters))
 
 

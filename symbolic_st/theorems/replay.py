@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import repeat
 
 import numpy as np
 import sympy
@@ -11,10 +12,11 @@ import sympy
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import ONE, Form, combine
+from symbolic_st.exact.form import ONE, Form, Scalar, combine
+from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.exact.opaque import Record, Unknown, meant_exactly
 from symbolic_st.exact.zero import is_zero
-from symbolic_st.games.coalitions import subsets, up_to
+from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
@@ -62,7 +64,7 @@ class Traced:
             return (None if any(rounded) else outputs), self.doubt
         point = {next(iter(self.game.at(c).coefficients)): game.at(c) for c in range(1 << game.n)}
         expected = [_substituted(form, point) for form in self.outputs]
-        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded)):
+        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded, repeat(game.magnitude))):
             return expected, None
         return (None if any(rounded) else outputs), f"the function acts otherwise on {describe(game)} than on symbols"
 
@@ -74,11 +76,12 @@ def trace_program(program: Program, roster: Roster) -> Traced:
     except (TypeError, AttributeError, sympy.SympifyError) as error:
         # If this is a plain bug in the function, the replay on numbers raises it again.
         return Traced(program, game, None, game.record.doubt or f"the function fails on opaque values ({error})")
-    return Traced(program, game, outputs, game.record.doubt)
+    handed_on = "the function hands a value to SymPy" if game.record.sympy_requests else None
+    return Traced(program, game, outputs, game.record.doubt or handed_on)
 
 
 def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends]:
-    """Whole-number games, the simplest first: zero, unanimity games, their multiples, and seeded dense ones."""
+    """The simplest first: zero, unanimity games, their multiples, seeded dense ones, and fractions of all sizes."""
     yield {}
     prefixes = [(1 << size) - 1 for size in range(n + 1)]
     for carrier in up_to(n, n) if every_unanimity_game else prefixes:
@@ -91,8 +94,10 @@ def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends
         reach = (1, 3, 20, 10**6)[trial * 4 // _RANDOM_GAMES]
         values = [chance.randint(0 if trial % 3 == 1 else -reach, reach) for _ in range(1 << n)]
         if trial % 3 == 2:
-            values = [sum((-1) ** (c ^ part).bit_count() * values[part] for part in subsets(c)) for c in range(1 << n)]
+            values = list(subset_sums(object_array(values), -1))
         yield {carrier: Form.of(value) for carrier, value in enumerate(values) if value}
+    for scale in (Fraction(1, 7), Fraction(1, 10**40), 10**40):
+        yield {carrier: Form.of(chance.randint(1, 9) * scale * (-1) ** carrier) for carrier in range(1 << n)}
 
 
 def shrunk(dividends: Dividends, fails: Callable[[Dividends], bool]) -> Dividends:
@@ -119,9 +124,12 @@ def _substituted(form: Form, point: dict[sympy.Expr, Form]) -> Form:
     )
 
 
-def _agree(expected: Form, found: Form, rounded: bool) -> bool:
+def _agree(expected: Form, found: Form, rounded: bool, scale: Scalar) -> bool:
     """A factor such as 0.5 is exact on opaque values, but makes SymPy round. The traced value is then the true one."""
     if not rounded:
         return expected == found or is_zero(expected - found) is True
     error = (expected - found).coefficients
-    return all(c**2 <= _FLOAT_AGREEMENT**2 * (1 + expected.coefficients.get(t, 0) ** 2) for t, c in error.items())
+    return all(
+        c**2 <= (_FLOAT_AGREEMENT * scale) ** 2 + (_FLOAT_AGREEMENT * expected.coefficients.get(t, 0)) ** 2
+        for t, c in error.items()
+    )

@@ -27,7 +27,7 @@ FRUIT = pd.DataFrame(
 
 
 @pytest.mark.parametrize(
-    "x", [FRUIT.iloc[0], FRUIT.iloc[[0]], FRUIT.iloc[0][::-1], dict(FRUIT.iloc[0]), (12.0, "melon", "cat", 1)], ids=type
+    "x", [FRUIT.iloc[0], FRUIT.iloc[[0]], dict(FRUIT.iloc[0]), (12.0, "melon", "cat", 1)], ids=type
 )
 def test_a_pipeline_gets_its_own_column_types(x):
     encoder = make_column_transformer((OneHotEncoder(), ["fruit", "pet"]), remainder="passthrough")
@@ -51,6 +51,21 @@ def test_x_is_never_changed_to_fit_a_column():
     assert game["a", "b", "c"] == Fraction(0.5 + 0.1 + 9)
     with pytest.raises(sst.InputError, match="categories"):
         from_model(len, (1.0, "plum", "cat", 1), FRUIT)
+
+
+def test_labels_are_never_dropped():
+    assert from_model("a - 2*b", pd.Series({"a": 0, "b": 0}), pd.DataFrame({"b": [1], "a": [10]}))[()] == 8
+    assert sst.games.weighted_voting(3, pd.Series([3, 1, 1], index=[3, 1, 2]))[3] == 1
+    assert sst.games.airport(pd.Series([3, 1])).players == (1, 2)
+    with pytest.raises(sst.InputError, match="different sequences"):
+        from_model(len, FRUIT.iloc[0][::-1], FRUIT)
+    with pytest.raises(sst.InputError, match="names the players"):
+        sst.games.airport(pd.Series({"a": 3, "b": 1}), players=["b", "a"])
+    game = sst.games.from_dividends({"a": 1, "b": 2})
+    assert sst.oracle.check(game, pd.Series({"a": 1.0, "b": 2.0}), "SV")
+    for swapped in (pd.Series({"b": 1.0, "a": 2.0}), pd.DataFrame({"b": [1.0], "a": [2.0]}), pd.Series([1, 2], [1, 0])):
+        with pytest.raises(sst.InputError, match="another sequence"):
+            sst.oracle.check(game, swapped, "SV")
 
 
 def test_it_is_the_game_that_shap_explains():

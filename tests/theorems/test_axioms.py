@@ -93,7 +93,7 @@ def test_a_difference_on_the_empty_set_alone_is_said():
         (lambda F, S, k: sst.delta(F, S) + 1, "n?nnnn"),
         (lambda F, S, k: sst.delta(F, S) ** 2, "n??nn?"),
         (lambda F, S, k: max(sst.delta(F, S), 0), "n??nn?"),
-        (lambda F, S, k: sst.delta(F, S) * (F[()] != 10**9), "????n?"),
+        (lambda F, S, k: sst.delta(F, S) * int(F[()] != 10**9), "????n?"),
     ],
 )
 def test_functions_that_break_an_axiom_or_cannot_be_traced(function, expected):

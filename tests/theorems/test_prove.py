@@ -1,5 +1,6 @@
 import contextlib
 import math
+import numbers
 from fractions import Fraction
 
 import numpy as np
@@ -26,6 +27,7 @@ def shared_out(F, index="STII"):
         lambda F: (0.5 * F[1] / 3 + c * F[2], F[1] / 6 + F[2] * c),
         lambda F: ((F[1] + F[2]) ** 2, F[1] * F[1] + 2 * F[1] * F[2] - -(F[2] ** 2)),
         lambda F: (1 - F[1], -(F[1] - 1)),
+        lambda F: (np.mean([F[1], F[2]]), (c + F[1] + F[2] - c) / 2),
         lambda F: (
             sum(v**2 for v in sst.interactions(F, "Fourier").values()),
             sum(F[S] ** 2 for S in sst.subset_lattice(3)) / 8,
@@ -52,6 +54,7 @@ def test_a_range_finds_the_fewest_players_that_refute():
         lambda F: shared_out(F, "SII"),
         lambda F: (F[1] ** 2, F[1]),
         lambda F: (F[1] + 1, F[1]),
+        lambda F: (0 if isinstance(F[1], sympy.Expr) and abs(F[1]) < 1e-12 else F[1], F[1]),
         lambda F: (c * F[1], F[1]),
         lambda F: (abs(F[1]), F[1]),
         lambda F: (max(F[1], F[2]), F[1]),
@@ -69,6 +72,13 @@ def test_false_identities_are_refuted_on_a_game_that_replays(identity):
     assert (witness.left, witness.right) in (returned if isinstance(returned, list) else [returned])
 
 
+def asking_sympy(F):
+    with contextlib.suppress(sympy.SympifyError):
+        if sympy.sympify(F[1]) == 987654321:
+            return 1, 0
+    return sympy.Integer(2) * F[1], F[1] * sympy.Integer(2)
+
+
 def swallowing(F):
     with contextlib.suppress(Exception):
         if F[1] == 987654321:
@@ -81,7 +91,7 @@ def swallowing(F):
     [
         swallowing,
         lambda F: (F[1] == 987654321, 0),
-        lambda F: (1 if F[1] > 10**12 else 0, 0),
+        lambda F: (1 if F[1] > 10**50 else 0, 0),
         lambda F: ({987654321: 1}.get(F[1], 0), 0),
         lambda F: (str(F[1]) == "987654321", 0),
         lambda F: (getattr(F[1], "p", 0) == 987654321, 0),
@@ -93,6 +103,8 @@ def swallowing(F):
         lambda F: (sst.multilinear_extension(F).expression == 987654321, 0),
         lambda F: (F[2], F[2]) if isinstance(F[1], sympy.Integer) else (F[1], F[1]),
         lambda F: [],
+        lambda F: (isinstance(F[1], numbers.Number) and F[1] == 987654321, 0),
+        asking_sympy,
     ],
 )
 def test_a_function_that_looks_at_a_value_is_never_proved(identity):
@@ -105,6 +117,7 @@ def test_a_function_that_looks_at_a_value_is_never_proved(identity):
         (lambda F: F[1] == F[1], sst.InputError, "must return a pair"),
         (lambda F: ([F[1], F[2]], [F[1], F[2]]), sst.InputError, "zip"),
         (lambda F: (F[1] * (1 / 3), F[1] / 3), sst.InputError, "has been rounded"),
+        (lambda F: (F[1] * (1e9 / 3), F[1]), sst.InputError, "has been rounded"),
         (lambda F: (F[7], 0), sst.InputError, "7 is not a player"),
         (lambda F: (len(F[1]), 0), TypeError, "len"),
     ],

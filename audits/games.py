@@ -1,0 +1,137 @@
+"""Backends that take a game."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import nshap
+import numpy as np
+import shap
+import shapiq
+
+from audits.subject import Reading, Subject
+from symbolic_st.oracle import audit
+
+ValueFunction = Callable[[Any], Any]
+
+
+def exact_computer(index: str, value_function: ValueFunction, n: int, order: int) -> Any:
+    return shapiq.ExactComputer(n_players=n, game=value_function)(index, order)
+
+
+def exact_k_sii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return exact_computer("k-SII", value_function, n, order)
+
+
+def exact_fsii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return exact_computer("FSII", value_function, n, order)
+
+
+def exact_fbii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return exact_computer("FBII", value_function, n, order)
+
+
+def shapiq_chii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return shapiq.SHAPIQ(n=n, max_order=order, index="CHII", random_state=0).approximate(2**n, value_function)
+
+
+def regression_fsii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return shapiq.RegressionFSII(n=n, max_order=order, random_state=0).approximate(2**n, value_function)
+
+
+def kernel_explainer(value_function: ValueFunction, n: int, order: int, **options: Any) -> Any:
+    return shap.KernelExplainer(value_function, np.zeros((1, n))).shap_values(np.ones(n), silent=True, **options)
+
+
+def kernel_explainer_in_full(value_function: ValueFunction, n: int, order: int) -> Any:
+    return kernel_explainer(value_function, n, order, l1_reg=False, nsamples=2**n)
+
+
+def _nshap(function: Callable[..., Any], value_function: ValueFunction, n: int, order: int) -> Any:
+    return function(np.zeros(n), lambda x, members: value_function(np.isin(np.arange(n), members))[0], n=order)
+
+
+def nshap_shapley_taylor(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _nshap(nshap.shapley_taylor, value_function, n, order)
+
+
+def nshap_sii(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _nshap(nshap.shapley_interaction_index, value_function, n, order)
+
+
+def _subject(
+    library: str, title: str, backend: Any, index: str, reading: Reading = "right", remark: str = "", **options: Any
+) -> Subject:
+    return Subject(library, title, audit, backend, {"index": index, "timeout": 120, **options}, reading, remark)
+
+
+def _exact(index: str, backend: Any = None, reading: Reading = "right", remark: str = "", **options: Any) -> Subject:
+    stated = f", tolerance {options['tolerance']}" if "tolerance" in options else ""
+    backend = backend or partial(exact_computer, index)
+    return _subject(
+        "shapiq", f"ExactComputer, {index}{stated}", backend, index, reading, remark, max_players=8, **options
+    )
+
+
+SUBJECTS = [
+    *map(_exact, ("SV", "BV", "SII", "BII", "CHII", "STII", "Moebius", "Co-Moebius", "Fourier")),
+    _exact(
+        "k-SII", exact_k_sii, "limited precision", "It loses digits at high order; its Bernoulli numbers are floats."
+    ),
+    _exact("k-SII", tolerance=1e-10),
+    _exact("FSII", exact_fsii, "limited precision", "A large weight stands in for the constraints of the fit."),
+    _exact("FSII", tolerance=1e-6),
+    _exact("FBII", exact_fbii, "limited precision", "The fit loses digits at high order."),
+    _exact("FBII", tolerance=1e-10),
+    _subject(
+        "shapiq",
+        "SHAPIQ, CHII, full budget",
+        shapiq_chii,
+        "CHII",
+        "bug",
+        "At full budget nothing is sampled, so the values should be exact.",
+        min_players=2,
+        max_players=6,
+        tolerance=1e-6,
+    ),
+    _subject(
+        "shapiq",
+        "RegressionFSII, full budget",
+        regression_fsii,
+        "FSII",
+        "bug",
+        "Nothing is sampled, yet at high order the error is past the tolerance that its constraint weight needs.",
+        min_players=2,
+        max_players=8,
+        tolerance=1e-4,
+    ),
+    _subject(
+        "shap",
+        "KernelExplainer, defaults",
+        kernel_explainer,
+        "SV",
+        "documented approximation",
+        'The default, `l1_reg="num_features(10)"`, keeps ten features. The values still add up, so a check of '
+        "their sum passes. The values below 1e-10 are lost for the reason in the next section.",
+        tolerance=1e-9,
+    ),
+    _subject(
+        "shap",
+        "KernelExplainer, `l1_reg=False`, all samples",
+        kernel_explainer_in_full,
+        "SV",
+        "limited precision",
+        "It sets every value below 1e-10 to 0, whatever the scale of the model.",
+        tolerance=1e-9,
+    ),
+    _subject("nshap", "shapley_taylor", nshap_shapley_taylor, "STII", max_players=8),
+    _subject(
+        "nshap",
+        "shapley_interaction_index",
+        nshap_sii,
+        "SII",
+        "bug",
+        "It calls `np.math`, which NumPy 2 no longer has.",
+        max_players=4,
+    ),
+]

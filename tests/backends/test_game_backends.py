@@ -1,0 +1,47 @@
+"""Backends that take a game: what is right raises no alarm, and what is wrong is found by the general probes."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import symbolic_st as sst
+from audits import games
+from audits.page import page
+
+ROOT = Path(__file__).parents[2]
+FINDINGS = (ROOT / "docs/findings.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("subject", games.SUBJECTS, ids=lambda subject: subject.title)
+def test_the_audit_gives_what_the_page_says(subject):
+    audit = subject.run()
+    assert audit.verdict in (("exact", "rounding") if subject.reading == "right" else ("wrong",))
+    assert f"| {subject.title} | {len(audit.outcomes)} |" in page([(subject, audit)])
+    assert any(
+        f"| {subject.title} |" in row and row.endswith(f"| {subject.reading} |") for row in FINDINGS.splitlines()
+    )
+    for finding in audit.findings:
+        scope = {}
+        exec(finding.test, scope)  # noqa: S102
+        with pytest.raises(AssertionError if finding.judgement else Exception):
+            scope["test_backend"]()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_no_false_alarm_on_a_thousand_games():
+    chance = np.random.default_rng(0)
+    indices = {"SII": None, "BII": None, "CHII": None, "STII": None, "Fourier": None, "Moebius": None}
+    indices |= {"Co-Moebius": None, "k-SII": 1e-10, "FBII": 1e-10, "FSII": 1e-6}
+    for case in range(1000):
+        n, (index, tolerance) = int(chance.integers(1, 7)), list(indices.items())[case % len(indices)]
+        table = (chance.normal(size=2**n) + chance.choice([0, 10])) * 10.0 ** chance.integers(-12, 12)
+        game, order = sst.games.from_vector(table, "binary"), int(chance.integers(1, n + 1))
+        result = games.exact_computer(index, sst.oracle.value_function(game), n, order)
+        sst.oracle.assert_matches(game, result, index, order, tolerance=tolerance)
+
+
+def test_the_program_in_javascript():
+    backend = sst.oracle.command(["node", ROOT / "examples/shapley_taylor.js"], "STII")
+    assert sst.oracle.audit(backend, "STII", max_players=4, order=2)
