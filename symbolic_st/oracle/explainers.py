@@ -16,7 +16,7 @@ from symbolic_st.oracle.checking import Terms, terms_of
 from symbolic_st.oracle.explainer_models import chosen_libraries
 from symbolic_st.oracle.explainer_probe import ModelProbe
 from symbolic_st.oracle.judgement import Audit, worst_of
-from symbolic_st.oracle.model_probes import model_probes
+from symbolic_st.oracle.model_probes import FAULTS, model_probes
 from symbolic_st.oracle.probe import Probe
 
 _MOST_COALITIONS = 2**16
@@ -30,6 +30,7 @@ def audit_explainer(
     order: int | Iterable[int] | None = None,
     path_dependent: bool = False,
     libraries: str | Iterable[str] | None = None,
+    faults: str | Iterable[str] | None = None,
     max_players: int = 12,
     precision: str = "float64",
     tolerance: float | str | None = None,
@@ -42,17 +43,21 @@ def audit_explainer(
     `explain(model, x, background, order)` gets a regressor, a 1-d array and a 2-d array, and returns anything that
     `check` reads. With `path_dependent=True` the background is None. `order` is 1 and 2 unless it is given.
     `libraries` names some of scikit-learn, xgboost and lightgbm; by default, those that are installed. XGBoost
-    predicts in float32, so its models are allowed that much rounding. The other options are those of `audit`.
+    predicts in float32, so its models are allowed that much rounding. `faults` keeps only the probes that hunt those
+    faults: see docs/explainers.md. The other options are those of `audit`.
     """
     terms = terms_of(index, precision, tolerance, conventions)
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     orders = _orders(terms.index, order, most)
     if not isinstance(path_dependent, bool):
         raise InputError(f"path_dependent={brief(path_dependent)} must be True or False.")
+    hunted = _faults(faults)
     worker = start_worker(explain, timeout, isolate)
     chosen, left_out = chosen_libraries(libraries)
     left_out += ["orders above 2"] * (order is None and most > 2 and terms.index.takes(3))
-    groups, too_large = _groups(chosen, orders, most, path_dependent)
+    if skipped := [fault for fault in FAULTS if fault not in hunted]:
+        left_out.append(f"the probes for {', '.join(skipped)}")
+    groups, too_large = _groups(chosen, hunted, orders, most, path_dependent)
     left_out += [f"{too_large} probes with too many features or coalitions"] * bool(too_large)
     widened = [library for library in chosen if _terms_for(library, terms) != terms]
     left_out += [f"digits past float32 on models of {library}, which predict in float32" for library in widened]
@@ -87,21 +92,30 @@ def _orders(index: Index, order: int | Iterable[int] | None, most: int) -> list[
     return orders
 
 
+def _faults(faults: str | Iterable[str] | None) -> set[str]:
+    if faults is None:
+        return set(FAULTS)
+    names = set(map(str, [faults] if isinstance(faults, str) or not isinstance(faults, Iterable) else faults))
+    if not names or names - set(FAULTS):
+        raise InputError(f"faults={brief(faults)} must name some of {', '.join(FAULTS)}.")
+    return names
+
+
 def _groups(
-    libraries: list[str], orders: list[int], most: int, path_dependent: bool
+    libraries: list[str], faults: set[str], orders: list[int], most: int, path_dependent: bool
 ) -> tuple[list[tuple[str, list[ModelProbe]]], int]:
     """The probes of each library and fault, which make findings of their own; and the number that were too large."""
     groups: dict[tuple[str, str], list[ModelProbe]] = {}
     too_large = 0
     for library in libraries:
-        for plain in model_probes(library, most, path_dependent):
+        for plain in (probe for probe in model_probes(library, most, path_dependent) if probe.fault in faults):
             for probe in map(replace(plain, fault=f"{library}/{plain.fault}").at_order, orders):
                 if probe.n <= most and count_up_to(probe.n, probe.order) <= _MOST_COALITIONS:
                     groups.setdefault((library, probe.fault), []).append(probe)
                 else:
                     too_large += 1
     if not groups:
-        raise InputError("No probe has these orders and numbers of players.")
+        raise InputError("No probe has these libraries, faults, orders and numbers of players.")
     return [(library, probes) for (library, _), probes in groups.items()], too_large
 
 

@@ -14,6 +14,11 @@ from symbolic_st.oracle import explainer_models as models
 from symbolic_st.oracle.explainer_probe import ModelProbe
 
 CHAIN_DEPTH = 40
+FAULTS = (
+    *("stump", "and", "unused-feature", "intercept", "ensemble", "deep-chain"),
+    *("on-threshold", "beside-threshold", "decimal-midpoint"),
+    *("nan-seen", "nan-unseen", "zero-as-missing", "at-background", "near-background"),
+)
 
 
 def model_probes(library: str, max_players: int, path_dependent: bool) -> list[ModelProbe]:
@@ -106,11 +111,11 @@ def _backgrounds(tree: models.Recipe) -> Iterator[ModelProbe]:
 
 def _chains(tree: models.Recipe, max_players: int) -> Iterator[ModelProbe]:
     """Each row stands out in one feature. Along it the targets alternate, so the best split parts off one row."""
-    steps = np.arange(CHAIN_DEPTH)
+    steps = np.arange(CHAIN_DEPTH + 1)  # One to spare, as a learner may part off two rows at once.
     for n in sorted({min(3, max_players), min(CHAIN_DEPTH, max_players)}):
-        rows = np.ones((CHAIN_DEPTH + 1, n))
+        rows = np.ones((len(steps) + 1, n))
         rows[steps, steps % n] += 2 * (1 + steps // n)
-        targets = [*((-1) ** (steps // n + steps % n) * (CHAIN_DEPTH + steps)), 0]
+        targets = [*((-1) ** (steps // n) * (1 + steps) ** 2), 0]
         lowest, highest = rows.min(axis=0), rows.max(axis=0) + 0.5
         mixed = np.where(np.arange(n) % 2, lowest, highest)
         for x, background in ((lowest, [highest, mixed]), (highest, [lowest]), (mixed, rows[:4] + 0.5)):
