@@ -59,7 +59,7 @@ def ensembles(library: str) -> list[Recipe]:
 
 
 def zero_as_missing(library: str) -> list[Recipe]:
-    options = {"xgboost": {"missing": 0}, "lightgbm": {"zero_as_missing": True}}
+    options: dict[str, dict[str, Any]] = {"xgboost": {"missing": 0}, "lightgbm": {"zero_as_missing": True}}
     return [tree(library).but(**options[library])] if library in options else []
 
 

@@ -31,7 +31,8 @@ def model_probes(library: str, max_players: int, path_dependent: bool) -> list[M
 
 
 def _probe(fault: str, recipe: models.Recipe, rows: Any, targets: Any, x: Any, background: Any) -> ModelProbe:
-    return ModelProbe(fault, recipe, *(np.array(part, dtype=float) for part in (rows, targets, x, background)))
+    rows, targets, x, background = (np.array(part, dtype=float) for part in (rows, targets, x, background))
+    return ModelProbe(fault, recipe, rows, targets, x, background)
 
 
 def _line(fault: str, recipe: models.Recipe, fitted: dict[float, float], x: float, *background: float) -> ModelProbe:
