@@ -18,7 +18,7 @@ Link = tuple[str, Colour]
 
 
 def chain_figure(names: Sequence[str], arrival: Sequence[int], coalition: int) -> Drawing:
-    """The players in their order of arrival, and for up to four players the path that this takes through the lattice."""
+    """The players in their order of arrival, and for up to four players its path through the lattice."""
     if sorted(arrival) != list(range(len(names))):
         raise InputError(f"An order of arrival must list each of the {len(names)} positions once.")
     if not coalition or coalition >> len(names):

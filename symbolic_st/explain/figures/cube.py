@@ -28,28 +28,30 @@ _NODE_HEIGHT = 24
 _PADDING = 10
 _GAP = 5
 _BADGE = 14
-_SIZES = (TEXT_SIZE, 12, 11)
+_SMALLEST_NAME_SIZE = 11
+_SIZES = (TEXT_SIZE, 12, 11, 10)
 
 
 class Cube:
-    """A node is a bit mask over `names`. With `above_t`, it stands for T together with those players.
+    """A node is a bit mask over `names`. If there are players `present`, it stands for their set T and its members.
 
     Where the names would not fit, or could be misread inside a set, letters stand for them and `key` explains.
     """
 
-    def __init__(self, names: Sequence[str], *, above_t: bool = False) -> None:
+    def __init__(self, names: Sequence[str], present: Sequence[str] = ()) -> None:
         self.n = len(names)
-        self._above_t = above_t
+        self._above_t = bool(present)
         self.rows = [list(of_size(self.n, size)) for size in range(self.n + 1)]
         self.nodes = [node for row in self.rows for node in row]
         self.edges = [(node, node | 1 << i) for node in self.nodes for i in range(self.n) if not node >> i & 1]
         self.names = tuple(map(printable, names))
-        self.lettered = any(map(self._is_ambiguous, self.names)) or not self._fits(_SIZES[-1])
+        self.lettered = any(map(self._is_ambiguous, self.names)) or not self._fits(_SMALLEST_NAME_SIZE)
         self.key: list[Text] = []
         if self.lettered:
-            self.names = tuple(ascii_lowercase[: self.n])
+            taken = {*names, *present}
+            self.names = tuple(sorted(ascii_lowercase, key=taken.__contains__)[: self.n])
             self.key = _key(self.names, names)
-        self._size = next((size for size in _SIZES if self._fits(size)), 10)
+        self._size = next((size for size in _SIZES if self._fits(size)), _SIZES[-1])
         rise = 78 if self.n == MOST_PLAYERS else 64
         self._centres: dict[int, Point] = {}
         for size, row in enumerate(self.rows):
@@ -93,6 +95,8 @@ class Cube:
         return (x0, y0 - _NODE_HEIGHT / 2), (x1, y1 + _NODE_HEIGHT / 2)
 
     def _text(self, node: int) -> Text:
+        if self._above_t and node and self.n == MOST_PLAYERS:  # A row of ten has no room for more plus signs.
+            return text(variable("T"), "+" + self.subscript(node))
         if self._above_t:
             return text(variable("T"), *(f"+{name}" for name in self.members(node)))
         return text(self.set_text(node))

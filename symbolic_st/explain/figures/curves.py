@@ -39,11 +39,11 @@ def taylor_figure(g: Sequence[Fraction], order: int) -> Drawing:
     (x, end), (_, start) = curve.points[-1], taylor.points[-1]
     brace = Line(((x + 7, start), (x + 13, start), (x + 13, end), (x + 7, end)), Colour.ORANGE, 2)
     remainder, degree = equals(whole[-1][1] - cut[-1][1]), order - 1
-    letter, t = variable("g"), variable("t")
+    letter, p, t = map(variable, "gPt")
     entries = [
         (curve, text(letter, "(", t, "), with ", letter, "(1)", equals(whole[-1][1]))),
-        (taylor, text(f"its Taylor polynomial of degree {degree}, with value at 1", equals(cut[-1][1]))),
-        (brace, text("the remainder at 1", remainder)),
+        (taylor, text(p, "(", t, f"), its Taylor polynomial of degree {degree}, with ", p, "(1)", equals(cut[-1][1]))),
+        (brace, text("the remainder, ", letter, "(1) − ", p, "(1)", remainder)),
     ]
     shapes = (
         *axes.grid("t"),
@@ -56,7 +56,7 @@ def taylor_figure(g: Sequence[Fraction], order: int) -> Drawing:
         Label(x + 21, min((start + end) / 2, axes.bottom - 4), text("remainder"), colour=Colour.ORANGE),
         *legend(entries, axes.bottom + 32),
     )
-    description = f"g on [0, 1] with its Taylor polynomial of degree {degree} about 0. The remainder at 1{remainder}."
+    description = f"g on [0, 1] with P, its Taylor polynomial of degree {degree} about 0: g(1) − P(1){remainder}."
     return Drawing(WIDTH, axes.bottom + 32 + len(entries) * LINE_HEIGHT + MARGIN, shapes, description)
 
 

@@ -26,7 +26,7 @@ def lattice_figure(names: Sequence[str], coalition: int, at: int) -> Drawing:
         cube = Cube(names)
         place = listed(cube.members(at), INNER_WIDTH - 50)
     else:
-        cube = Cube(members, above_t=bool(at))
+        cube = Cube(members, present)
         coalition, at, place = everyone(len(members)), 0, listed(present, INNER_WIDTH - 50)
     signs = {at | subset: (-1) ** (coalition ^ subset).bit_count() for subset in subsets(coalition)}
 

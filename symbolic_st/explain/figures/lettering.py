@@ -1,6 +1,7 @@
-"""Text for figures: how much room it needs, and how to make it fit. No font is at hand, so widths err on the wide side."""
+"""Text for figures: the room it needs, and how to make it fit. No font is at hand, so widths err on the wide side."""
 
 import unicodedata
+from bisect import bisect
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -48,11 +49,13 @@ def _ems(character: str) -> float:
 def fitted(name: str, room: float, size: float = TEXT_SIZE) -> str:
     """The name on one line. If it is too long its middle is left out, as similar names tend to differ at an end."""
     name = printable(name)
-    short, kept = name, min(len(name), _LONGEST_NAME)
-    while kept and (len(short) > _LONGEST_NAME or width(short, size) > room):
-        kept -= 1
-        short = name[: kept - kept // 2] + "…" + name[len(name) - kept // 2 :]
-    return short
+    if len(name) <= _LONGEST_NAME and width(name, size) <= room:
+        return name
+
+    def cut(kept: int) -> str:
+        return name[: kept - kept // 2] + "…" + name[len(name) - kept // 2 :]
+
+    return cut(bisect(range(1, min(len(name), _LONGEST_NAME)), room, key=lambda kept: width(cut(kept), size)))
 
 
 def listed(names: Sequence[str], room: float) -> str:

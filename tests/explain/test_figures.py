@@ -1,0 +1,201 @@
+import json
+import math
+import re
+from fractions import Fraction
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+import symbolic_st as sst
+from symbolic_st.errors import InputError
+from symbolic_st.explain.figures import (
+    area_figure,
+    bar_figure,
+    chain_figure,
+    lattice_figure,
+    stepper,
+    stepper_html,
+    svg,
+    taylor_figure,
+    tikz,
+)
+from symbolic_st.explain.figures.drawing import Box, Colour, Label, Line, Polygon
+from symbolic_st.explain.figures.lettering import width
+from symbolic_st.explain.figures.sampling import samples
+from symbolic_st.games.coalitions import positions
+
+AWKWARD = ["a_b", "50%", "<b>x</b>", r"\input{x}", "a|b", "年齢", "</script>"]
+LONG = ["W" * 300 + str(i) for i in range(14)]
+MANY = [f"x{i}" for i in range(1000)]
+HUGE, TINY, ZERO = Fraction(10**400), Fraction(1, 10**400), Fraction(0)
+
+FIGURES = {
+    "whole lattice": lambda: lattice_figure(AWKWARD[:4], 0b0101, 0b0010),
+    "lattice of long names": lambda: lattice_figure(LONG, 0b11111, 0b111100000),
+    "sub-cube": lambda: lattice_figure(MANY, 0b11111, 2**900 - 32),
+    "sub-cube at the empty set": lambda: lattice_figure(MANY, 0b11111, 0),
+    "empty S": lambda: lattice_figure(MANY, 0, 1),
+    "chain of one": lambda: chain_figure(["\x00\n"], [0], 1),
+    "chain on the lattice": lambda: chain_figure(LONG[:4], [2, 0, 3, 1], 0b0011),
+    "chain of long names": lambda: chain_figure(LONG[:12], range(12), 0b111111000000),
+    "long chain": lambda: chain_figure(MANY, range(1000), sum(1 << i for i in range(400, 900, 10))),
+    **{
+        f"{kind} of {name} values": lambda make=make, size=size: make([size, -7 * size / 3, size])
+        for name, size in [("zero", ZERO), ("huge", HUGE), ("tiny", TINY), ("plain", Fraction(1))]
+        for kind, make in {
+            "Taylor plot": lambda values: taylor_figure(values, 2),
+            "areas": lambda values: area_figure([(name, values) for name in LONG[:5]]),
+            "bars": lambda values: bar_figure(list(zip(LONG, values, strict=False))),
+        }.items()
+    },
+    "no bars": lambda: bar_figure([]),
+    "no coefficients": lambda: taylor_figure([], 3),
+}
+
+
+def shapes(drawing, kind):
+    return [shape for shape in drawing.shapes if isinstance(shape, kind)]
+
+
+def plain(label):
+    return "".join(run.text for run in label.text)
+
+
+def texts(drawing):
+    return [plain(label) for label in shapes(drawing, Label)]
+
+
+def filled(drawing, colour):
+    centres = {(box.x, box.y) for box in shapes(drawing, Box) if box.fill is colour}
+    return [plain(label) for label in shapes(drawing, Label) if (label.x, label.y) in centres]
+
+
+def extent(shape):
+    if isinstance(shape, Box):
+        return shape.x - shape.width / 2, shape.y - shape.height / 2, shape.width, shape.height
+    if isinstance(shape, Label):
+        room = width(shape.text, shape.size)
+        left = shape.x - room * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
+        return left, shape.y - shape.size / 2, room, shape.size
+    xs, ys = zip(*shape.points, strict=True)
+    return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_nothing_overflows_or_overlaps(name):
+    drawing = FIGURES[name]()
+    for shape in drawing.shapes:
+        x, y, across, down = extent(shape)
+        assert 0 <= x <= x + across <= drawing.width and 0 <= y <= y + down <= drawing.height, shape
+    for group in (shapes(drawing, Label), [box for box in shapes(drawing, Box) if box.height > 20]):
+        for a, b in combinations(map(extent, group), 2):
+            assert any(a[i] + a[i + 2] < b[i] or b[i] + b[i + 2] < a[i] for i in (0, 1)), (a, b)
+    root = ElementTree.fromstring(svg(drawing))
+    assert ["".join(element.itertext()) for element in root.findall("{*}text")] == texts(drawing)
+    assert root.find("{*}title").text == drawing.description
+
+
+def test_the_corners_have_the_signs_of_the_alternating_sum():
+    drawing = lattice_figure("1234", 0b0111, 0b1000)
+    assert set(filled(drawing, Colour.PALE_BLUE)) == {"{1,2,3,4}", "{1,4}", "{2,4}", "{3,4}"}
+    assert set(filled(drawing, Colour.PALE_ORANGE)) == {"{1,2,4}", "{1,3,4}", "{2,3,4}", "{4}"}
+    assert len(filled(drawing, Colour.PAPER)) == 8
+
+
+def test_a_large_lattice_shows_only_the_sub_cube():
+    drawing = lattice_figure(MANY, 0b110, 2**1000 - 8)
+    assert filled(drawing, Colour.PALE_BLUE) == ["T", "T+x1+x2"]
+    assert filled(drawing, Colour.PALE_ORANGE) == ["T+x1", "T+x2"]
+    assert not filled(drawing, Colour.PAPER)
+
+
+def test_letters_that_stand_for_names_are_not_names_themselves():
+    assert "c = b; d = a; e = x,y" in texts(lattice_figure(["b", "a", "x,y"], 1, 0))
+
+
+def test_predecessors_are_those_before_the_first_member():
+    drawing = chain_figure("1234", [3, 2, 0, 1], 0b0110)
+    assert filled(drawing, Colour.PALE_BLUE) == ["{4}", "4"]
+    assert filled(drawing, Colour.PALE_ORANGE) == ["3", "2"]
+
+
+def test_a_long_chain_counts_the_players_that_it_leaves_out():
+    drawing = chain_figure(MANY, range(1000), 1 << 400 | 1 << 402)
+    assert filled(drawing, Colour.PALE_BLUE) == ["x0", "… 398 more …", "x399"]
+    assert filled(drawing, Colour.PAPER) == ["x401", "… 596 more …", "x999"]
+
+
+def test_huge_coefficients_cancel_exactly():
+    points = samples([Fraction((-1) ** i * math.comb(1000, i)) for i in range(1001)])
+    assert len(points) > 200
+    assert all(value == (1 - t) ** 1000 for t, value in points)
+
+
+@pytest.mark.parametrize(("order", "remainder"), [(1, "3"), (2, "1"), (3, "6"), (4, "0"), (9, "0")])
+def test_the_remainder_is_the_sum_of_the_coefficients_from_the_order_on(order, remainder):
+    drawing = taylor_figure([Fraction(c) for c in (1, 2, -5, 6)], order)
+    assert f"the remainder, g(1) − P(1) = {remainder}" in texts(drawing)
+
+
+def test_areas_are_stated_and_shaded_by_sign():
+    drawing = area_figure([("p", [Fraction(1), Fraction(-3)])])
+    assert "area = −1/2" in texts(drawing)
+    above, below = (extent(polygon)[3] for polygon in shapes(drawing, Polygon))
+    assert below == pytest.approx(2 * above)
+
+
+@pytest.mark.parametrize("unit", [Fraction(1), HUGE, TINY], ids=["plain", "huge", "tiny"])
+def test_bars_are_in_proportion_on_both_sides_of_zero(unit):
+    drawing = bar_figure([("a", 3 * unit), ("b", -unit)])
+    (up, down), zero = shapes(drawing, Box), shapes(drawing, Line)[-1].points[0][0]
+    assert up.width == pytest.approx(3 * down.width)
+    assert up.x - up.width / 2 == pytest.approx(zero) == down.x + down.width / 2
+
+
+def test_names_reach_tikz_only_through_the_escape():
+    source = tikz(bar_figure([(name, Fraction(-1)) for name in AWKWARD]), lambda text: text.encode().hex())
+    assert source.isascii()
+    assert all(name not in source and name.encode().hex() in source for name in AWKWARD)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: lattice_figure("123", 0b011, 0b001), "disjoint"),
+        (lambda: lattice_figure(MANY, 0b111111, 0), "limit of 5"),
+        (lambda: chain_figure("123", [0, 1, 1], 1), "once"),
+        (lambda: chain_figure("123", [0, 1, 2], 0), "non-empty"),
+        (lambda: taylor_figure([ZERO], 0), "order=0"),
+        (lambda: area_figure([("p", [ZERO])] * 7), "limit of 6"),
+        (lambda: stepper(sst.games.generic(3), 1, "12"), "3 players"),
+    ],
+)
+def test_bad_arguments_are_refused(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+def test_the_stepper_offers_five_players_that_include_s_and_has_their_derivatives():
+    game = sst.games.from_function(lambda members: Fraction(sum(members) ** 5, 7), 7)
+    offered = [1, 2, 3, 6, 7]
+    steps = stepper(game, 0b1100000, "1234567")
+    assert (steps.choices, steps.coalition, len(steps.recursions)) == (tuple("12367"), 0b11000, 3**5)
+    for recursion in steps.recursions:
+        members, at = ([offered[i] for i in positions(mask)] for mask in (recursion.coalition, recursion.at))
+        total, *values = (Fraction(value.replace("−", "-")) for value in (recursion.total, *recursion.values))
+        assert total == sum(values) == sst.delta(game, members, at=at)
+        assert [len(frame.terms) for frame in recursion.frames] == [2**i for i in range(len(members) + 1)]
+
+
+def test_the_generic_game_has_terms_but_no_values():
+    recursions = stepper(sst.games.generic(2), 0b11, "12").recursions
+    assert {(recursion.values, recursion.total) for recursion in recursions} == {((), None)}
+    assert recursions[-1].frames[1].terms == (("+", "2", "{1}"), ("−", "2", "∅"))
+
+
+def test_a_name_cannot_end_the_script_that_holds_it():
+    page = stepper_html(stepper(sst.games.generic(1), 1, ["</script><!--"]))
+    assert page.count("</script>") == 2 and "<!--" not in page
+    data = json.loads(re.search('application/json">(.*?)</script>', page).group(1))
+    assert data["1,0"]["frames"][0][1] == [["+", "</script><!--", "∅"]]
