@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from symbolic_st.calculus.lattice import subset_lattice
     from symbolic_st.calculus.routes import integral_remainder, permutation_average
     from symbolic_st.explain.tracing import trace
+    from symbolic_st.explain.worked.examples import example
     from symbolic_st.formats.loading import load
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
@@ -32,6 +33,7 @@ __all__ = [
     "Report",
     "axioms",
     "delta",
+    "example",
     "games",
     "indices",
     "integral_remainder",
@@ -55,6 +57,7 @@ _HOMES = {
     "calculus.lattice": ("subset_lattice",),
     "calculus.routes": ("integral_remainder", "permutation_average"),
     "explain.tracing": ("trace",),
+    "explain.worked.examples": ("example",),
     "formats.loading": ("load",),
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),

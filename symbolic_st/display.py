@@ -11,3 +11,6 @@ class Displayable:
 
     def __str__(self) -> str:
         return self._render("text")
+
+    def _repr_html_(self) -> str:
+        return self._render("html")

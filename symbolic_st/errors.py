@@ -1,6 +1,8 @@
 """The errors that users see. Any other exception is a bug in this package."""
 
+import importlib
 import reprlib
+from typing import Any
 
 
 class InputError(ValueError):
@@ -29,3 +31,11 @@ class _Brief(reprlib.Repr):
 def brief(thing: object) -> str:
     """A user's object, short and escaped, for a message."""
     return _Brief().repr(thing)
+
+
+def optional(module: str, extra: str) -> Any:
+    """Import a library that the core does without."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise InputError(f'This needs {module}. In a clone of symbolic_st, run: pip install ".[{extra}]"') from None

@@ -53,3 +53,26 @@ def trace(source: Source, coalition: str, at: str, digits: int | None, as_json: 
     members = typed_coalition(coalition, game.roster)
     steps = tracing.trace(game, members, typed_coalition(at, game.roster), peel=members)
     options.finish(documents.trace_document(steps, digits) if as_json else terminal.trace_text(steps, digits))
+
+
+@click.command()
+@options.game_source
+@click.option("-k", "--order", type=int, required=True, help="The order.")
+@click.option("--coalition", metavar="S", help="The coalition of k players to follow. Without it, the first.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write FILE.md, FILE.tex or FILE.html. Without it, Markdown is printed."
+)
+@click.option("--fragment", is_flag=True, help="Leave out the title and the preamble, to paste it into a document.")
+def example(source: Source, order: int, coalition: str | None, output: str | None, fragment: bool) -> None:
+    """Write a derivation whose every equation is checked."""
+    from symbolic_st.explain.worked import examples
+    from symbolic_st.formats.coalition_text import typed_coalition
+
+    source.require_other_file(output)
+    game = source.game()
+    worked = examples.example(game, order, None if coalition is None else typed_coalition(coalition, game.roster))
+    if output is None:
+        options.finish(worked.markdown(fragment=fragment).rstrip())
+    else:
+        for note in worked.save(output, fragment=fragment):
+            click.echo(f"note: {note}", err=True)

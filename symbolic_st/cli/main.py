@@ -59,6 +59,7 @@ for _command in (
     prove.uniqueness,
     compute.values,
     compute.trace,
+    compute.example,
     judge.check,
     judge.audit,
     judge.vectors,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -58,6 +59,10 @@ class Source:
         for note in game.notes:
             click.echo(f"note: {note}", err=True)
         return [game]
+
+    def require_other_file(self, output: str | None) -> None:
+        if output and self.path and os.path.realpath(output) == os.path.realpath(self.path):
+            raise InputError("The output would replace the game's own file. Choose another name.")
 
     def game(self) -> Game:
         if self.n is not None and len(self.n) > 1:

@@ -43,7 +43,7 @@ def expansions_text(title: str, rows: Mapping[tuple[Player, ...], Expansion], pl
 
 def report_text(report: Report, summary: bool = True) -> str:
     lines = []
-    for check, line in zip(report.checks, columns([_check_cells(check) for check in report.checks]), strict=True):
+    for check, line in zip(report.checks, columns([check_cells(check) for check in report.checks]), strict=True):
         lines.append(line)
         for comparison in check.comparisons:
             lines += _comparison_lines(comparison, check)
@@ -68,7 +68,7 @@ def witness_text(witness: Witness, sides: tuple[str, str]) -> str:
     )
 
 
-def _check_cells(check: Check) -> list[str]:
+def check_cells(check: Check) -> list[str]:
     claim = printable(check.claim + (f" of {check.index}" if check.index else ""))
     scope = check.scope + (f", k={check.order}" if check.order else "")
     if check.verdict == "not run":

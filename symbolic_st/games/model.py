@@ -19,11 +19,12 @@ from symbolic_st.games.model_rows import Rows, formula_rows, read_rows
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import TableGame
 
+FIRST_PREDICTIONS = 8
 _MOST_PREDICTIONS_KEPT = 2**20
 
 
 class ModelGame(TableGame):
-    """A table that remembers the rows behind it and, if they are few, each prediction."""
+    """A table that remembers the rows behind it and the predictions: all if they are few, or else the first few."""
 
     kind = "game of a model"
 
@@ -33,7 +34,7 @@ class ModelGame(TableGame):
         values: list[Form],
         rows: Rows,
         owners: list[int],
-        predictions: Array | None,
+        predictions: Array,
         floats: Floats,
     ) -> None:
         super().__init__(roster, values)
@@ -42,9 +43,10 @@ class ModelGame(TableGame):
     @cached_property
     def magnitude(self) -> Scalar:
         """A mean can be far smaller than the predictions that were added up for it."""
-        if self.predictions is None or self.predictions.dtype == object:
+        if self.predictions.dtype == object:
             return super().magnitude
-        return max(size_of(to_form(extreme)) for extreme in (self.predictions.min(), self.predictions.max()))
+        extremes = (size_of(to_form(extreme)) for extreme in (self.predictions.min(), self.predictions.max()))
+        return max(super().magnitude, *extremes)
 
 
 def from_model(
@@ -54,6 +56,8 @@ def from_model(
     *,
     output: int | None = None,
     groups: Mapping[Player, Iterable[Any]] | None = None,
+    sample: int | None = None,
+    seed: int = 0,
     floats: Floats = "binary",
     batch_size: int = 2**15,
     executor: Executor | None = None,
@@ -63,6 +67,7 @@ def from_model(
     `predict` takes a batch of about `batch_size` rows: a DataFrame if x or the background is pandas', and otherwise an
     array. `output` picks a column of what it returns. `groups` maps a player's name to its columns; the other columns
     are players of their own. In place of a function, `predict` may be a formula, with x as {variable: value}.
+    `sample` uses only so many background rows, drawn with `seed`.
 
     >>> game = from_model(lambda rows: rows[:, 0] * rows[:, 1], [3, 5], [[0, 1], [1, 2]])
     >>> game.players, game[()], game[0], game[0, 1]
@@ -77,8 +82,10 @@ def from_model(
         rows = read_rows(x, background, floats)
     else:
         raise InputError(f"predict={brief(predict)} must be a function such as model.predict, or a formula.")
+    if sample is not None:
+        rows = rows.sampled(whole_number("sample", sample, 1), whole_number("seed", seed, 0))
     roster, owners = _players(rows.columns, groups or {})
-    instead = "Group columns with groups=, take fewer background rows, or use from_trees."
+    instead = "Group columns with groups=, take fewer rows with sample=, or use from_trees."
     limits.require(roster.n, limits.TABLE_PLAYERS, "players in a model's game", instead)
     limits.require(rows.count << roster.n, limits.PREDICTIONS, "predictions", instead)
     step = max(whole_number("batch_size", batch_size, 1) // rows.count, 1)
@@ -90,8 +97,8 @@ def from_model(
         values += _means(
             predictions, [roster.text(c) for c in batch] if _needs_names(predictions, floats) else None, floats
         )
-        kept += [predictions] * (rows.count << roster.n <= _MOST_PREDICTIONS_KEPT)
-    return ModelGame(roster, values, rows, owners, np.concatenate(kept) if kept else None, floats)
+        kept.append(predictions[:, : max(_MOST_PREDICTIONS_KEPT >> roster.n, FIRST_PREDICTIONS)].copy())
+    return ModelGame(roster, values, rows, owners, np.concatenate(kept), floats)
 
 
 def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> tuple[Roster, list[int]]:

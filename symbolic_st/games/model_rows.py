@@ -1,5 +1,6 @@
 """x and a background, as arrays, DataFrames or the variables of a formula, and the rows that mix the two."""
 
+import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,11 +20,20 @@ class Rows:
     columns: list[Player]
     pool: Any
     """An array or a DataFrame: the background, with x as one more row."""
+    population: int | None = None
+    """If the background is a sample: the number of rows that it was drawn from."""
 
     @property
     def count(self) -> int:
         """The number of background rows."""
         return len(self.pool) - 1
+
+    def sampled(self, size: int, seed: int) -> "Rows":
+        if size >= self.count:
+            return self
+        chance = random.Random(seed)  # Only `random()` is promised to give the same numbers in every Python.
+        drawn = sorted(sorted(range(self.count), key=lambda _: chance.random())[:size])
+        return Rows(self.columns, getattr(self.pool, "iloc", self.pool)[[*drawn, self.count]], self.count)
 
     def mixed(self, from_x: Array) -> Any:
         """For each row of flags, all background rows with x's values in the flagged columns."""

@@ -1,15 +1,17 @@
 """The values of an index on a game."""
 
+import math
 import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
+from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
-from symbolic_st.errors import CoalitionError
+from symbolic_st.errors import CoalitionError, InputError, optional
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
-from symbolic_st.games.coalitions import count_up_to, up_to
+from symbolic_st.games.coalitions import count_up_to, positions, up_to
 from symbolic_st.games.roster import Coalition, Player, Roster
 
 
@@ -75,8 +77,28 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
     def __repr__(self) -> str:
         return f"<{self.index} of order {self.order} for players {self.roster.text(self.roster.everyone)}>"
 
+    def to_frame(self) -> Any:
+        """A DataFrame with the columns coalition, order, exact and value. The last is NaN where there are symbols."""
+        rows = [(key, len(key), value, _double(value)) for key, value in self.items()]
+        return optional("pandas", "notebook").DataFrame(rows, columns=["coalition", "order", "exact", "value"])
+
+    def to_shapiq(self) -> Any:
+        """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles."""
+        shapiq = optional("shapiq", "notebook")
+        if self._chosen is not None:
+            raise InputError("shapiq would show the coalitions that were not asked for as 0. Convert a whole result.")
+        values = {tuple(positions(mask)): _double(export(self.at(mask))) for mask in self.masks()}
+        if any(map(math.isnan, values.values())):
+            raise InputError("shapiq takes numbers, and these values have symbols.")
+        sizes = {"max_order": self.order, "min_order": 0, "n_players": self.roster.n}
+        return shapiq.InteractionValues(values, index=self.index, estimated=False, baseline_value=values[()], **sizes)
+
     def _require_held(self, coalition: int) -> None:
         if coalition.bit_count() > self.order:
             raise CoalitionError(f"{self.roster.text(coalition)} has more players than the order, {self.order}.")
         if self._chosen is not None and coalition not in self._chosen:
             raise CoalitionError(f"{self.roster.text(coalition)} is not among the coalitions that were asked for.")
+
+
+def _double(value: Value) -> float:
+    return math.nan if value.free_symbols else float(value if value.is_Rational else value.evalf(40))

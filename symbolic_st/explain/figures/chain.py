@@ -1,5 +1,6 @@
 """One order of arrival as a chain, with the players who arrive before every member of S."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -87,14 +88,14 @@ def _box_width(link: Link) -> float:
 def _rows(links: Sequence[Link]) -> list[list[Link]]:
     rows: list[list[Link]] = [[]]
     for link in links:
-        if sum(_box_width(other) + _ARROW for other in [*rows[-1], link]) > INNER_WIDTH:
+        if math.fsum(_box_width(other) + _ARROW for other in [*rows[-1], link]) > INNER_WIDTH:
             rows.append([])
         rows[-1].append(link)
     return rows
 
 
 def _row(links: Sequence[Link], y: float, *, continues: bool) -> list[Shape]:
-    x = (WIDTH - sum(_box_width(link) + _ARROW for link in links) + (0 if continues else _ARROW)) / 2
+    x = (WIDTH - math.fsum(_box_width(link) + _ARROW for link in links) + (0 if continues else _ARROW)) / 2
     shapes: list[Shape] = []
     for index, link in enumerate(links):
         if index or continues:

@@ -1,5 +1,6 @@
 """Text for figures: the room it needs, and how to make it fit. No font is at hand, so widths err on the wide side."""
 
+import math
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
@@ -35,7 +36,7 @@ def variable(letter: str) -> Run:
 
 def width(line: Text | str, size: float = TEXT_SIZE) -> float:
     runs = text(line) if isinstance(line, str) else line
-    return size * sum(sum(map(_ems, run.text)) * (SUBSCRIPT_SCALE if run.subscript else 1) for run in runs)
+    return size * math.fsum(math.fsum(map(_ems, run.text)) * (SUBSCRIPT_SCALE if run.subscript else 1) for run in runs)
 
 
 def _ems(character: str) -> float:

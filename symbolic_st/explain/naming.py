@@ -1,0 +1,71 @@
+"""How a game's players and values are written in formulas."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any
+
+import sympy
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import Value
+from symbolic_st.exact.form import scalar
+from symbolic_st.explain.formula import Call, Node, Number, Power, Quotient, Symbol, add, times
+from symbolic_st.games.roster import Player
+
+_PLAIN_PLAYER = re.compile(r"[A-Za-z0-9]{1,8}")
+_PLAIN_SYMBOL = re.compile(r"([A-Za-z]{1,12})_?([0-9]{0,6})")
+_MOST_TERMS = 8
+
+
+class Naming:
+    """Only letters and digits go into a formula. Other names are replaced by short ones, which `legend` explains."""
+
+    def __init__(self, players: Sequence[Player], symbols: Iterable[sympy.Symbol], reserved: str = "") -> None:
+        names = [str(player) for player in players]
+        is_plain = all(map(_PLAIN_PLAYER.fullmatch, names))
+        self.players = tuple(names if is_plain else (str(position + 1) for position in range(len(names))))
+        self.legend: list[tuple[Node, str]] = (
+            [] if is_plain else [(Number(i + 1), name) for i, name in enumerate(names)]
+        )
+        self._symbols: dict[sympy.Expr, Node] = {}
+        ordered = sorted(symbols, key=sympy.default_sort_key)
+        written = {symbol: _PLAIN_SYMBOL.fullmatch(symbol.name) for symbol in ordered}
+        taken = Counter(match.groups() for match in written.values() if match)
+        spare = (("c", str(number)) for number in count(1) if ("c", str(number)) not in taken)
+        for symbol, match in written.items():
+            if match and match[1] not in set(reserved) and taken[match.groups()] == 1:
+                self._symbols[symbol] = Symbol(symbol, match[1], match[2])
+            else:
+                self._symbols[symbol] = Symbol(symbol, *next(spare))
+                self.legend.append((self._symbols[symbol], symbol.name))
+
+    def value(self, value: Value) -> Node:
+        if value.is_Rational:
+            return Number(scalar(value))
+        if value.is_Symbol:
+            return self._symbols[value]
+        if value in (sympy.pi, sympy.E):
+            return Symbol(value, "π") if value == sympy.pi else Call(sympy.exp, (Number(1),))
+        if value.is_Add:
+            return add(map(self.value, sorted(value.args, key=_place)), _MOST_TERMS)
+        if value.is_Mul or (value.is_Pow and value.exp.is_Rational and value.exp < 0):
+            coefficient, rest = value.as_coeff_Mul()
+            factors = sorted(sympy.Mul.make_args(rest), key=_place)
+            below = [self.value(f.base**-f.exp) for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
+            above = [self.value(f) for f in factors if not (f.is_Pow and f.exp.is_Rational and f.exp < 0)]
+            return times(self.value(coefficient), Quotient(times(*above), times(*below)) if below else times(*above))
+        if value.is_Pow:
+            return Power(self.value(value.base), self.value(value.exp))
+        if (
+            not re.fullmatch("[A-Za-z]+", type(value).__name__)
+            or not value.args
+            or not all(isinstance(a, sympy.Expr) for a in value.args)
+        ):
+            raise InputError(f"A value with {brief(type(value).__name__)} in it cannot be typeset. Give it a symbol.")
+        return Call(value.func, tuple(map(self.value, value.args)))
+
+
+def _place(term: Value) -> Any:
+    return sympy.default_sort_key(term.as_coeff_Mul()[1])

@@ -1,0 +1,68 @@
+"""A document as Markdown, as GitHub renders it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from symbolic_st.exact.text import printable
+from symbolic_st.explain.document import (
+    Document,
+    Equation,
+    Figure,
+    Heading,
+    Inline,
+    Paragraph,
+    Strong,
+    Table,
+    count_text,
+)
+from symbolic_st.explain.figures import Drawing
+from symbolic_st.explain.render.tex_math import TexMath
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#@]|:(?=\S)|(?<=www)\.")
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(lambda match: "\\" + match.group(), printable(text))
+
+
+def figures_of(document: Document) -> list[Drawing]:
+    return [block.drawing for block in document.blocks if isinstance(block, Figure)]
+
+
+def markdown(document: Document, fragment: bool = False, figure_files: Sequence[str] = ()) -> str:
+    """`figure_files` names a file for each of `figures_of`. Without it, figures are left out."""
+    parts = [f"# {escape(document.title)}"] * (not fragment) + list(_blocks(document, iter(figure_files)))
+    return "\n\n".join(parts) + "\n"
+
+
+def _blocks(document: Document, files: Iterator[str]) -> Iterator[str]:
+    tex = TexMath(document.players)
+
+    def inline(part: Inline) -> str:
+        if isinstance(part, Strong):
+            return f"<b>{escape(part.text)}</b>"  # Stars would fail next to punctuation.
+        return escape(part) if isinstance(part, str) else f"${tex.inline(part)}$"
+
+    for block in document.blocks:
+        match block:
+            case Heading(text):
+                yield f"## {escape(text)}"
+            case Paragraph(parts):
+                yield "".join(map(inline, parts)).strip()
+            case Equation(sides):
+                first, *rest = rows = tex.lines(sides)
+                body = (
+                    "\n".join([r"\begin{aligned}", " \\\\\n".join(rows), r"\end{aligned}"])
+                    if rest
+                    else first.replace("&", "")
+                )
+                yield f"```math\n{body}\n```"
+            case Table(header, cells, _, left_out):
+                head, *others = ("| " + " | ".join(map(inline, row)) + " |" for row in (header, *cells))
+                yield "\n".join([head, "|" + "---|" * len(header), *others])
+                if left_out:
+                    yield f"… and {count_text(left_out)} more rows."
+            case Figure(drawing, caption) if name := next(files, None):
+                yield f"![{escape(drawing.description)}]({quote(name)})"
+                yield escape(caption)

@@ -1,0 +1,196 @@
+"""Walking a formula once for every medium. The result is a list of pieces between which a line may break."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from symbolic_st.exact.form import Scalar
+from symbolic_st.exact.text import rational_text, rounded
+from symbolic_st.explain import formula as m
+from symbolic_st.games.coalitions import positions
+
+_LONGEST_EXACT_NUMBER = 13
+_DIGITS = 6
+_MOST_MEMBERS = 5
+
+
+class Typesetter:
+    """As it stands it gives plain text, whose length serves as a measure of width. Each medium overrides the atoms."""
+
+    def __init__(self, players: Sequence[str]) -> None:
+        self.players = players
+
+    def sign(self, character: str) -> str:
+        return f" {character} " if character in "+−=≈·" else " " if character == "\u2009" else character
+
+    def letters(self, name: str) -> str:
+        return name
+
+    def words(self, text: str) -> str:
+        return text
+
+    def scripts(self, base: str, below: str = "", above: str = "") -> str:
+        return base + max(below, above, key=len)[::2] + " " * (len(below) > 3)
+
+    def fraction(self, numerator: str, denominator: str) -> str:
+        return max(numerator, denominator, key=len) + " "
+
+    def root(self, body: str) -> str:
+        return f"  {body}"
+
+    def big(self, operator: str, below: str, above: str = "") -> str:
+        return max("   ", below[::2] + below[::5], key=len)
+
+    def bracket(self, character: str) -> str:
+        return character
+
+    def whole(self, node: m.Node) -> str:
+        return "".join(self.pieces(node))
+
+    def pieces(self, node: m.Node) -> list[str]:
+        match node:
+            case m.Sum(terms):
+                result: list[str] = []
+                for sign, term in terms:
+                    first, *rest = self._bracketed(term) if _needs_brackets(term) else self.pieces(term)
+                    mark = "−" if sign < 0 else "+" * bool(result)
+                    result += [(self.sign(mark) if result else self.words(mark) if mark else "") + first, *rest]
+                return result
+            case m.Product(factors):
+                result = [""]
+                for place, factor in enumerate(factors):
+                    enclosed = isinstance(factor, m.Sum | m.Rest) or (place > 0 and _needs_brackets(factor))
+                    first, *rest = self._bracketed(factor) if enclosed else self.pieces(factor)
+                    starts_with_number = not enclosed and isinstance(getattr(factor, "base", factor), m.Number)
+                    result[-1] += (self.sign("·" if starts_with_number else "\u2009") if place else "") + first
+                    result += rest
+                return result
+            case m.Integral(body):
+                inner = self._bracketed(body) if isinstance(body, m.Sum) else self.pieces(body)
+                return _around(
+                    self.big("∫", "0", "1"), inner, self.sign("\u2009") + self.letters("d") + self.letters("u")
+                )
+        return [self._atom(node)]
+
+    def _atom(self, node: m.Node) -> str:
+        match node:
+            case m.Number(value):
+                return self._number(value)
+            case m.Symbol(_, name, subscript):
+                return self.scripts(self.letters(name), subscript)
+            case m.Variable(name, position):
+                return self.scripts(self.letters(name), "" if position is None else self._player(position))
+            case m.Delta(coalition, at):
+                return self._delta(self._subscript(coalition) if coalition else "", self._set(at))
+            case m.IndexOf(coalition):
+                return self.scripts(self.letters("I"), self._subscript(coalition))
+            case m.BySize():
+                return self._by_size(node)
+            case m.Extension():
+                return f"{self.letters('f')}({self.letters('x')})"
+            case m.Partial(players, at):
+                marks = (
+                    self.scripts(self.sign("∂"), self._player(p), str(players.count(p)).strip("1"))
+                    for p in dict.fromkeys(players)
+                )
+                return "".join(marks) + self._on_diagonal(at)
+            case m.Diagonal(coalition, at):
+                return self.scripts(self.sign("Δ"), self._subscript(coalition)) + self._on_diagonal(at)
+            case m.G(times, at):
+                g = self.letters("g")
+                derived = g + self.sign("′") * times if times < 3 else self.scripts(g, "", f"({times})")
+                return f"{derived}({self.whole(at)})"
+            case m.Power(base, m.Number(exponent)) if 2 * exponent == 1:
+                return self.root(self.whole(base))
+            case m.Power(base, exponent):
+                is_simple = isinstance(base, m.Variable) or (isinstance(base, m.Symbol) and not base.subscript)
+                return self.scripts(
+                    self.whole(base) if is_simple else f"({self.whole(base)})", "", self.whole(exponent)
+                )
+            case m.Quotient(numerator, denominator):
+                return self.fraction(self.whole(numerator), self.whole(denominator))
+            case m.Call(function, arguments):
+                return f"{self.words(function.__name__)}({', '.join(map(self.whole, arguments))})"
+            case m.Rest(hidden):
+                return self.sign("⋯") + self.words(f" ({len(hidden.terms):,} more terms)")
+        raise TypeError(node)
+
+    def _number(self, value: Scalar) -> str:
+        if value < 0:
+            return self.words("−") + self._number(-value)
+        if _is_long(value):
+            mantissa, _, exponent = rounded(value, _DIGITS).partition("e")
+            mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+            return mantissa + (self.sign("·") + self.scripts("10", "", self._number(int(exponent))) if exponent else "")
+        return str(value) if value.denominator == 1 else self.fraction(str(value.numerator), str(value.denominator))
+
+    def _by_size(self, node: m.BySize) -> str:
+        letter = self.letters("T" if node.kind == "derivatives" else "R")
+        condition = f"|{letter}|={node.size}"
+        if node.kind == "derivatives":
+            return self.big("∑", condition) + self._delta(self._subscript(node.coalition), letter)
+        if node.coalition:
+            condition += "," + self.sign("\u2009") + letter + self.sign("⊇") + self._set(node.coalition)
+        term = self.scripts(self.letters("I"), letter) if node.kind == "index" else self._delta(letter, self._set(0))
+        return self.big("∑", condition) + term
+
+    def _delta(self, subscript: str, at: str) -> str:
+        return (self.scripts(self.sign("δ"), subscript) if subscript else "") + f"{self.letters('F')}({at})"
+
+    def _on_diagonal(self, at: m.Variable) -> str:
+        n, name = len(self.players), self.whole(at)
+        return f"{self.letters('f')}({','.join([name] * n if n <= 3 else [name, self.sign('…'), name])})"
+
+    def _player(self, position: int) -> str:
+        name = self.players[position]
+        return name if name.isdigit() else self.words(name)
+
+    def _members(self, coalition: int) -> list[str]:
+        members = positions(coalition)
+        names = list(map(self._player, members))
+        if len(names) <= _MOST_MEMBERS:
+            return names
+        if members[-1] - members[0] + 1 == len(members):
+            return [*names[:2], self.sign("…"), names[-1]]
+        return [*names[:2], self.words(f"{len(names) - 2} more")]
+
+    def _set(self, coalition: int) -> str:
+        return self.sign("{") + ",".join(self._members(coalition)) + self.sign("}") if coalition else self.sign("∅")
+
+    def _subscript(self, coalition: int) -> str:
+        short = all(len(name) == 1 for name in self.players) and coalition.bit_count() <= _MOST_MEMBERS
+        return ("" if short else ",").join(self._members(coalition)) or self.sign("∅")
+
+    def _bracketed(self, node: m.Node) -> list[str]:
+        inner = self.pieces(node)
+        if len(Typesetter(self.players).whole(node)) < 16:
+            return [f"({''.join(inner)})"]
+        return _around(self.bracket("["), inner, self.bracket("]"))
+
+
+def is_rounded(node: object) -> bool:
+    """Whether a number in it is printed as a rounded decimal."""
+    if isinstance(node, m.Number):
+        return _is_long(node.value)
+    if isinstance(node, m.Rest | m.Symbol):
+        return False
+    parts = node if isinstance(node, tuple) else vars(node).values() if isinstance(node, m.Node) else ()
+    return any(map(is_rounded, parts))
+
+
+def relations(sides: Sequence[m.Node]) -> list[str]:
+    """The sign before each side but the first."""
+    return ["≈" if is_rounded(pair) else "=" for pair in pairwise(sides)]
+
+
+def _is_long(value: Scalar) -> bool:
+    return len(rational_text(value).lstrip("-")) > _LONGEST_EXACT_NUMBER
+
+
+def _needs_brackets(node: m.Node) -> bool:
+    first = node.factors[0] if isinstance(node, m.Product) else node
+    return isinstance(node, m.Sum) or (isinstance(first, m.Number) and first.value < 0)
+
+
+def _around(before: str, pieces: list[str], after: str) -> list[str]:
+    result = [before + pieces[0], *pieces[1:]]
+    return [*result[:-1], result[-1] + after]

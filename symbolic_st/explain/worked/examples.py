@@ -1,0 +1,114 @@
+"""Making a worked example, and saving it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.explain.document import Document, say
+from symbolic_st.explain.figures import svg
+from symbolic_st.explain.render.html import html
+from symbolic_st.explain.render.latex import latex, needs_unicode_engine
+from symbolic_st.explain.render.markdown import figures_of, markdown
+from symbolic_st.explain.worked.checker import Checker
+from symbolic_st.explain.worked.shap_story import ShapStory
+from symbolic_st.explain.worked.theorem_story import TheoremStory
+from symbolic_st.formats.files import write_text
+from symbolic_st.games.coalitions import class_count, everyone
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.games.model import ModelGame
+from symbolic_st.games.roster import Coalition
+
+_CLOSING = "Every equation here was checked in exact arithmetic. Where ≈ stands, numbers are rounded for print only."
+
+
+@dataclass(frozen=True)
+class Example:
+    """A derivation whose equations have been checked. With `fragment=True` it comes without title and preamble."""
+
+    document: Document
+    checked: int
+    """How many equalities were checked."""
+
+    def markdown(self, *, fragment: bool = False) -> str:
+        """Without figures, which need files of their own; `save` writes those."""
+        return markdown(self.document, fragment)
+
+    def latex(self, *, fragment: bool = False) -> str:
+        return latex(self.document, fragment)
+
+    def html(self, *, fragment: bool = False) -> str:
+        return html(self.document, fragment)
+
+    def save(self, path: str | os.PathLike[str], *, fragment: bool = False) -> tuple[str, ...]:
+        """Write FILE.md, FILE.tex or FILE.html, and return any notes. Markdown's figures go to FILE-1.svg and so on."""
+        target = Path(path)
+        suffix, notes = target.suffix.lower(), []
+        if suffix == ".md":
+            drawings = figures_of(self.document)
+            names = [f"{target.stem}-{number}.svg" for number in range(1, len(drawings) + 1)]
+            write_text(target, markdown(self.document, fragment, names))
+            for name, drawing in zip(names, drawings, strict=True):
+                write_text(target.with_name(name), svg(drawing))
+        elif suffix == ".tex":
+            write_text(target, text := self.latex(fragment=fragment))
+            notes += [
+                "Some names are in a script that pdflatex cannot set. Compile with xelatex."
+            ] * needs_unicode_engine(text)
+        elif suffix in (".html", ".htm"):
+            write_text(target, self.html(fragment=fragment))
+        else:
+            raise InputError(f"{brief(str(path))} must end in .md, .tex or .html.")
+        return tuple(notes)
+
+    def __str__(self) -> str:
+        return self.markdown()
+
+    def __repr__(self) -> str:
+        return f"<worked example with {self.checked} checked equalities>"
+
+    def _repr_html_(self) -> str:
+        return self.html(fragment=True)
+
+
+def example(game: Game, order: int, coalition: Coalition | None = None) -> Example:
+    """Derive the Shapley-Taylor values step by step, following one coalition of `order` players.
+
+    For the game of a model at order 1, it explains the SHAP formula instead, for one feature: by default the last.
+
+    >>> from symbolic_st.games import generic
+    >>> print(example(generic(3), order=2).markdown().splitlines()[0])
+    # The Shapley-Taylor index of order 2 for 3 players
+    """
+    require_game(game)
+    order = game.roster.order(order)
+    _require_room(game, order)
+    explains_model = isinstance(game, ModelGame) and order == 1
+    chosen = (
+        (1 << game.n - 1 if explains_model else everyone(order)) if coalition is None else game.roster.mask(coalition)
+    )
+    if chosen.bit_count() != order:
+        raise InputError(
+            f"The coalition to follow needs as many players as the order, {order}; not {game.roster.text(chosen)}."
+        )
+    story: ShapStory | TheoremStory
+    if isinstance(game, ModelGame) and explains_model:
+        story, title = ShapStory(game, chosen), "The SHAP formula, step by step"
+    else:
+        story = TheoremStory(game, order, chosen, only_chosen=coalition is not None)
+        title = f"The Shapley-Taylor index of order {order} for {game.n} player{'s' * (game.n > 1)}"
+    document = Document(title, story.naming.players, (*story.blocks(), say(_CLOSING)))
+    return Example(document, Checker(game, order).check(document))
+
+
+def _require_room(game: Game, order: int) -> None:
+    instead = "values and verify go further."
+    limits.require(order, limits.TRACE_MEMBERS, "the order of a worked example", instead)
+    if game.sums_by_size(0) is None:
+        limits.require(
+            min(game.width, 1024) << game.n, limits.EXAMPLE_TERMS, "terms in the table of a worked example", instead
+        )
+    else:
+        limits.require(game.n, limits.EXAMPLE_PLAYERS, "players in a worked example", instead)
+    limits.require(class_count(game.classes, order), 2**16, "distinct values in a worked example", instead)

@@ -1,0 +1,111 @@
+"""What the two derivations share: the game, its names, and the closing sum."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, islice
+
+import sympy
+
+from symbolic_st.exact.convert import export
+from symbolic_st.exact.form import Form
+from symbolic_st.exact.intervals import enclose
+from symbolic_st.explain import formula as m
+from symbolic_st.explain.document import Block, Figure, Inline, Table, equation, say
+from symbolic_st.explain.figures import bar_figure
+from symbolic_st.explain.naming import Naming
+from symbolic_st.explain.worked.checker import Checker
+from symbolic_st.games.coalitions import by_size, count_up_to, mask_of, of_size, representatives, up_to
+from symbolic_st.games.game import Game
+from symbolic_st.games.generic_game import GenericGame
+
+MOST_ROWS = 16
+_CUT_ROWS = 12
+MOST_TERMS_WRITTEN_OUT = 6
+
+
+class Story:
+    def __init__(self, game: Game, order: int, chosen: int) -> None:
+        self.game, self.n, self.order, self.chosen = game, game.n, order, chosen
+        self.text, self.everyone = game.roster.text, game.roster.everyone
+        self.names = [str(player) for player in game.players]
+        self.is_generic = isinstance(game, GenericGame)
+        self.naming = Naming(game.players, () if self.is_generic else game.symbols, reserved="tuxfgFI")
+        self.checker = Checker(game, order)
+
+    def value(self, node: m.Node) -> list[m.Node]:
+        """The value of a term as one more side. On the generic game, δ notation is the value."""
+        return [] if self.is_generic else [self.written(self.checker.value(node))]
+
+    def written(self, form: Form) -> m.Node:
+        return self.naming.value(export(form))
+
+    def table(
+        self, header: Sequence[Inline], rows: Iterable[Sequence[Inline]], count: int, equal: Sequence[int] = ()
+    ) -> Table:
+        """A table whose last column is `value`, which the generic game does without."""
+        kept = tuple(map(tuple, islice(rows, MOST_ROWS if count <= MOST_ROWS else _CUT_ROWS)))
+        width = len(kept[0])
+        columns = tuple(column for column in equal if column < width)
+        return Table(tuple(header[:width]), kept, columns if len(columns) > 1 else (), count - len(kept))
+
+    def some_subsets(self, members: list[int]) -> list[int]:
+        """All of them if they are few, and otherwise one of each of a range of sizes, then the other small ones."""
+        small = (mask_of(subset) for size in range(len(members) + 1) for subset in combinations(members, size))
+        if 1 << len(members) <= MOST_ROWS:
+            return list(small)
+        sizes = {round(len(members) * step / (_CUT_ROWS - 1)) for step in range(_CUT_ROWS)}
+        chosen = dict.fromkeys([*(mask_of(members[:size]) for size in sizes), *islice(small, _CUT_ROWS)])
+        return sorted(islice(chosen, _CUT_ROWS), key=by_size)
+
+    def some_results(self) -> list[int]:
+        """All coalitions of the index if they are few, and otherwise the chosen one and some that are not alike."""
+        if count_up_to(self.n, self.order) <= MOST_ROWS:
+            return list(up_to(self.n, self.order))
+        unlike = [coalition for coalition, _ in representatives(self.game.classes, self.order)]
+        return sorted(
+            islice(dict.fromkeys([self.chosen, *unlike[:: len(unlike) // _CUT_ROWS or 1]]), _CUT_ROWS), key=by_size
+        )
+
+    def legend(self) -> Iterator[Block]:
+        if legend := self.naming.legend:
+            yield say("In formulas, short names stand for the long ones.")
+            yield Table(("In formulas", "Name"), tuple(legend[:100]), left_out=max(len(legend) - 100, 0))
+
+    def efficiency(
+        self, results: Iterable[Sequence[Inline]], header: Sequence[Inline], equal: Sequence[int]
+    ) -> Iterator[Block]:
+        yield self.table(header, results, count_up_to(self.n, self.order), equal)
+        yield say("Together the values give back the worth of all players. That is the axiom of efficiency.")
+        terms = (
+            m.add(map(m.IndexOf, of_size(self.n, size)))
+            if math.comb(self.n, size) <= MOST_TERMS_WRITTEN_OUT
+            else m.BySize("index", 0, size)
+            for size in range(self.order + 1)
+        )
+        whole = m.Delta(0, self.everyone)
+        yield equation(m.add(terms, 16), whole, *self.value(whole))
+
+    def bars(self, source: "Story", remark: str = "") -> Iterator[Block]:
+        coalitions = list(islice(up_to(self.n, self.order), 1, 2000))
+        values = plotted([source.checker.index.at(coalition) for coalition in coalitions], source.game)
+        if values is not None:
+            bars = [(self.text(coalition), value) for coalition, value in zip(coalitions, values, strict=True)]
+            largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:MOST_ROWS]
+            among = (
+                f"the first {len(bars):,} values" if len(bars) + 1 < count_up_to(self.n, self.order) else "the values"
+            )
+            which = "The values" if len(bars) <= MOST_ROWS else f"The {MOST_ROWS} largest of {among}"
+            yield Figure(bar_figure([bar for bar in bars if bar in largest]), f"{which}{remark}.")
+
+
+def plotted(forms: Sequence[Form], game: Game) -> list[Fraction] | None:
+    """Numbers for a figure, with every symbol set to 1; None if the values have none there."""
+    point = dict.fromkeys(game.symbols, sympy.Integer(1))
+    result = []
+    for form in forms:
+        bounds = (form.rational,) if form.rational is not None else enclose(form.expression(), 4096, point)
+        if bounds is None:
+            return None
+        result.append(Fraction(bounds[0]))
+    return result
