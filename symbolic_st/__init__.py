@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from symbolic_st.calculus.routes import integral_remainder, permutation_average
     from symbolic_st.explain.tracing import trace
     from symbolic_st.explain.worked.examples import example
-    from symbolic_st.formats.loading import load
+    from symbolic_st.formats.loading import load, load_values, save
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
     from symbolic_st.theorems.axiom_table import axioms
@@ -39,10 +39,12 @@ __all__ = [
     "integral_remainder",
     "interactions",
     "load",
+    "load_values",
     "multilinear_extension",
     "oracle",
     "permutation_average",
     "prove",
+    "save",
     "shapley_taylor",
     "subset_lattice",
     "taylor_expansion",
@@ -58,7 +60,7 @@ _HOMES = {
     "calculus.routes": ("integral_remainder", "permutation_average"),
     "explain.tracing": ("trace",),
     "explain.worked.examples": ("example",),
-    "formats.loading": ("load",),
+    "formats.loading": ("load", "load_values", "save"),
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),
     "theorems.axiom_table": ("axioms",),

@@ -2,6 +2,8 @@
 
 import importlib
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -39,3 +41,12 @@ def optional(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         raise InputError(f'This needs {module}. In a clone of symbolic_st, run: pip install ".[{extra}]"') from None
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a place before the message of any input error."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None

@@ -18,8 +18,9 @@ def values(
 ) -> None:
     """Print the exact values of an index."""
     from symbolic_st.calculus.expansion import in_dividends
-    from symbolic_st.explain import documents, terminal
+    from symbolic_st.explain import terminal
     from symbolic_st.formats.coalition_text import typed_coalition
+    from symbolic_st.formats.native import values_document
     from symbolic_st.games.generic_game import GenericGame
     from symbolic_st.indices.compute import interactions
 
@@ -28,7 +29,7 @@ def values(
     result = interactions(game, index, order, coalitions=chosen or None)
     title = f"{result.index} of order {result.order}"
     if as_json:
-        options.finish(documents.values_document(result, digits))
+        options.finish(values_document(result, digits))
     elif isinstance(game, GenericGame):
         rows = {
             game.roster.members(c): in_dividends(game.functional(result.at(c)), game.roster) for c in result.masks()

@@ -44,14 +44,14 @@ def _terms(command: Command) -> Command:
 @click.option("--class", "output", type=int, help="The class to read from an array that has several.")
 @options.reading
 @_terms
-def check(path: str, result: str, floats: Any, decimal_mark: Any, as_json: bool, **terms: Any) -> None:
+def check(result: str, as_json: bool, **terms: Any) -> None:
     """Judge the values that a backend wrote for a game."""
     from symbolic_st.explain.documents import oracle_document
     from symbolic_st.formats.results import reported
     from symbolic_st.oracle import checking
 
-    game = options.Source(path, None, floats, decimal_mark).game()
-    judgement = checking.check(game, reported(result, decimal_mark), **terms)
+    source = options.Source.taken_from(terms)
+    judgement = checking.check(source.game(), reported(result, source.decimal_mark), **terms)
     options.finish(oracle_document(judgement) if as_json else str(judgement), judgement.verdict)
 
 

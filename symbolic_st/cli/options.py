@@ -44,8 +44,16 @@ class Source:
     n: range | None
     floats: Any
     decimal_mark: Any
+    layout: Any
+    players: str | None
+    value_column: str | None
+
+    @staticmethod
+    def taken_from(arguments: dict[str, Any]) -> Source:
+        return Source(**{field.name: arguments.pop(field.name, None) for field in fields(Source)})
 
     def games(self) -> list[Game]:
+        from symbolic_st.formats.coalition_text import members
         from symbolic_st.formats.loading import load
         from symbolic_st.games import generic
 
@@ -53,9 +61,13 @@ class Source:
             raise InputError("Give either a game file, or -n N for the generic game with N players.")
         if self.path is None:
             assert self.n is not None
+            if self.layout or self.players or self.value_column:
+                raise InputError("--layout, --players and --value-column are for reading a file, not for -n.")
             limits.require(self.n[-1], limits.PLAYERS, "players")
             return [generic(n) for n in self.n]
-        game = load(self.path, floats=self.floats, decimal_mark=self.decimal_mark)
+        players = None if self.players is None else members(self.players, ",")
+        stated = {"floats": self.floats, "decimal_mark": self.decimal_mark, "layout": self.layout}
+        game = load(self.path, players=players, value_column=self.value_column, **stated)
         for note in game.notes:
             click.echo(f"note: {note}", err=True)
         return [game]
@@ -74,6 +86,13 @@ def reading(command: Command) -> Command:
     """The flags that say how to read a file."""
     floats = "Take a backend's doubles at their exact binary value (the default), or as they print."
     for option in (
+        click.option("--value-column", metavar="NAME", help="The heading of a table's values, if it is not 'value'."),
+        click.option(
+            "--players", metavar="A,B,C", help="The players of a list or a table, or their columns, in order."
+        ),
+        click.option(
+            "--layout", type=click.Choice(["binary", "size"]), help="Read a bare list of values in this layout."
+        ),
         click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle numerals such as 1,234 in a table."),
         click.option("--floats", type=click.Choice(["binary", "decimal"]), default="binary", help=floats),
     ):
@@ -89,7 +108,7 @@ def game_source(command: Command) -> Command:
     @reading
     @wraps(command)
     def with_source(**arguments: Any) -> None:
-        source = Source(**{field.name: arguments.pop(field.name) for field in fields(Source)})
+        source = Source.taken_from(arguments)
         command(source=source, **arguments)
 
     return with_source

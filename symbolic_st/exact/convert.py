@@ -9,7 +9,7 @@ import numpy as np
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function
 from symbolic_st.exact.form import Form, scalar
 from symbolic_st.exact.parse import parse
@@ -77,10 +77,8 @@ def to_form(value: object, floats: Floats = "binary") -> Form:
 
 def form_at(place: str, value: object, floats: Floats = "binary") -> Form:
     """`to_form`, with the place named in any error."""
-    try:
+    with placed(place):
         return to_form(value, floats)
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None, most_is: str = "") -> int:

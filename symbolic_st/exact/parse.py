@@ -21,7 +21,9 @@ from symbolic_st.exact.form import Form, Scalar, combine
 
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _SIGNED_NUMBER = re.compile(rf"[+-]?{_NUMBER}")
-_TOKEN = re.compile(rf"{_NUMBER}|\w+|\*\*|\S")
+_PLAYER = r"""(?:-?\w+|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_GENERIC_VALUE = rf"F\((?:{_PLAYER}(?:,{_PLAYER})*)?\)"  # As the generic game names its symbols: F(1,2).
+_TOKEN = re.compile(rf"{_GENERIC_VALUE}|{_NUMBER}|\w+|\*\*|\S")
 _TYPOGRAPHY = str.maketrans("−–×·⋅÷０１２３４５６７８９．", "--***/0123456789.")
 _NOT_FINITE = {"nan", "snan", "inf", "infinity", "oo", "zoo", "∞"}
 _NOT_A_VALUE = {
@@ -143,6 +145,8 @@ class _Parser:
             return Form.of(parse_number(self.advance()))
         if self.token.lower() in _NOT_FINITE:
             raise InputError("it is not finite")
+        if self.token.startswith("F("):
+            return Form({sympy.Symbol(self.advance()): 1})
         if not self.token.isidentifier():
             raise self.unexpected("a number, a name or (")
         name = self.advance()

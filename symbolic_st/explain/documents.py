@@ -11,23 +11,16 @@ from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.notation import approximation, condition_text, expansion_text
 from symbolic_st.explain.tracing import Step, Trace
 from symbolic_st.formats.files import stamped
+from symbolic_st.formats.native import as_text, game_document
 from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
-from symbolic_st.indices.result import Interactions
 from symbolic_st.oracle.judgement import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
 Document = dict[str, Any]
-
-
-def values_document(result: Interactions, digits: int | None = None) -> Document:
-    rows = [{"coalition": list(coalition), **_value(value, digits)} for coalition, value in result.items()]
-    return stamped(
-        "values", {"index": result.index, "order": result.order, "players": list(result.players), "values": rows}
-    )
 
 
 def report_document(report: Report) -> Document:
@@ -83,15 +76,9 @@ def _comparison(comparison: Comparison, players: Sequence[Player]) -> Document:
 
 
 def _witness(witness: Witness) -> Document:
-    game, members = witness.game, witness.game.roster.members
-    described: Document = {"players": list(game.players)}
-    if isinstance(game, DividendGame):
-        pairs = game.dividends.items()
-        described["dividends"] = [{"coalition": members(c), "value": exact_text(d.expression())} for c, d in pairs]
-    elif isinstance(game, IndicatorGame):
-        described["one_only_on"] = members(game.winner)
+    game = game_document(witness.game, as_text) if isinstance(witness.game, DividendGame | IndicatorGame) else None
     point = {exact_text(symbol): exact_text(value) for symbol, value in witness.point.items()}
-    return {"description": witness.description, **_sides(witness), "point": point, "game": described}
+    return {"description": witness.description, **_sides(witness), "point": point, "game": game}
 
 
 def axioms_document(table: AxiomTable) -> Document:

@@ -8,6 +8,7 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +38,11 @@ def decode(content: bytes) -> str:
         raise InputError(f"line {line}: this is not UTF-8 text. Save the file as UTF-8 ('CSV UTF-8').") from None
 
 
-def parse_json(text: str) -> Any:
-    """JSON in which no key may be repeated, as the later value would silently replace the earlier."""
+def parse_json(text: str, as_written: bool = False) -> Any:
+    """JSON in which no key may be repeated, as the later value would silently replace the earlier.
+
+    With `as_written`, 0.1 is a tenth rather than a double.
+    """
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         result = dict(pairs)
@@ -47,12 +51,12 @@ def parse_json(text: str) -> Any:
         return result
 
     try:
-        return json.loads(text, object_pairs_hook=unique)
+        return json.loads(text, object_pairs_hook=unique, parse_float=Decimal if as_written else float)
     except InputError:
         raise
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}, column {error.colno}: this is not valid JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
+    except (RecursionError, ValueError, ArithmeticError):
         raise InputError("the JSON is nested too deeply, or has a very long number outside quotes.") from None
 
 
@@ -68,18 +72,22 @@ def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
 def require_version(document: dict[str, Any], kind: str) -> None:
     if document.get("format") != f"symbolic-st/{kind}":
         raise InputError(f"the format is {brief(document.get('format'))}, not 'symbolic-st/{kind}'.")
-    if document.get("version") != VERSION:
+    if type(document.get("version")) is not int or document["version"] != VERSION:
         raise InputError(f"this release reads version {VERSION} of the format, not {brief(document.get('version'))}.")
 
 
 @contextmanager
 def named_errors(path: str | os.PathLike[str]) -> Iterator[None]:
     """Put the file's name before any message about it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path={brief(path)} must be the name of a file.")
     try:
         yield
     except InputError as error:
         name = "standard input" if str(path) == "-" else printable(str(path))
-        raise type(error)(f"{name}{',' if str(error).startswith(('line ', 'key ')) else ':'} {error}") from None
+        raise type(error)(
+            f"{name}{',' if str(error).startswith(('line ', 'key ', 'entry ')) else ':'} {error}"
+        ) from None
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -95,3 +103,12 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
                 draft.unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}.") from None
+
+
+def rows_of(document: dict[str, Any], name: str) -> list[tuple[tuple[Any, ...], object]]:
+    """A list of {"coalition": [...], "value": ...}."""
+    rows = document.get(name)
+    for number, row in enumerate(rows if isinstance(rows, list) else [None], 1):
+        if not (isinstance(row, dict) and isinstance(row.get("coalition"), list) and "value" in row):
+            raise InputError(f'"{name}" must list objects with a "coalition" and a "value"; entry {number} is not one.')
+    return [(tuple(row["coalition"]), row["value"]) for row in document[name]]

@@ -1,42 +1,157 @@
-"""Games in delimited text."""
+"""Games in delimited text: a column of coalitions, one column for each player, or a bare list of values."""
 
-from symbolic_st.errors import InputError
-from symbolic_st.formats.coalition_text import members, separator_in
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symbolic_st.errors import InputError, brief, placed
+from symbolic_st.formats.coalition_text import label, members, separator_in
 from symbolic_st.formats.numerals import DecimalMark, Numerals
-from symbolic_st.formats.sheet import read_sheet
+from symbolic_st.formats.sheet import Sheet, heading, read_sheet
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, set_text
-from symbolic_st.games.table import from_rows
+from symbolic_st.games.table import Layout, from_rows, from_vector
 
-COALITION = frozenset({"coalition", "coalitions"})
-VALUE = frozenset({"value", "values"})
+Row = tuple[str, list[Player], str]
+"""The place, the members and the value."""
 
-
-def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[tuple[str, list[Player], str]]:
-    """The place, the members and the value of each row."""
-    sheet = read_sheet(text, lambda titles: bool(titles & COALITION and titles & VALUE))
-    if sheet is None:
-        raise InputError("there is no header row with the columns coalition and value.")
-    if not sheet.rows:
-        raise InputError("there are no rows below the header.")
-    coalition, value = sheet.column(COALITION), sheet.column(VALUE)
-    assert coalition is not None and value is not None
-    separator = separator_in([cells[coalition] for _, cells in sheet.rows])
-    numerals = Numerals((cells[value] for _, cells in sheet.rows), sheet.delimiter, decimal_mark)
-    rows = []
-    for line, cells in sheet.rows:
-        try:
-            rows.append((f"line {line}", members(cells[coalition], separator), numerals.plain(cells[value])))
-        except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
-    return rows
+_COALITION = frozenset({"coalition", "coalitions"})
+_VALUE = frozenset({"value", "values"})
+_IN = {"1", "1.0", "1,0", "+1", "+", "true", "yes"}
+_OUT = {"0", "0.0", "0,0", "-1", "-1.0", "−1", "-", "−", "false", "no"}
+_ROW_NUMBERS = re.compile(r"(unnamed: \d+)?")  # What pandas calls its index.
 
 
-def read_game(text: str, decimal_mark: DecimalMark | None) -> Game:
-    rows = read_rows(text, decimal_mark)
-    game = from_rows(rows, None, "binary")
-    if not rows[-1][1] and game.at(0):
-        game.notes += (f"The last row, {rows[-1][0]}, was read as F(∅). If it is a total, remove it.",)
+@dataclass(frozen=True)
+class TextOptions:
+    """What a user may have to say for a text to have one reading."""
+
+    decimal_mark: DecimalMark | None = None
+    layout: Layout | None = None
+    players: Sequence[Player] | None = None
+    value_column: str | None = None
+
+
+def read_game(text: str, options: TextOptions) -> Game:
+    if options.layout is not None:
+        game = from_vector(_vector(text, options.decimal_mark), options.layout, options.players)
+    else:
+        sheet, value = _sheet(text, options.value_column)
+        players = options.players
+        if (coalition := sheet.column(_COALITION)) is not None:
+            rows = _rows(sheet, _listed_members(sheet, coalition), value, options.decimal_mark)
+            notes = (f"The last row, {rows[-1][0]}, was read as F(∅). If it is a total, remove it.",) * (
+                not sheet.rows[-1][1][coalition] and bool(rows[-1][2].strip("0.-"))
+            )
+        else:
+            columns = _player_columns(sheet, value, players)
+            players = list(columns)
+            rows = _rows(sheet, _flagged_members(sheet, columns), value, options.decimal_mark)
+            notes = (f"The players are the columns {set_text(players)}. --players names others.",) * (
+                options.players is None and len(columns) + 1 < sum(map(bool, sheet.header))
+            )
+        game = from_rows(rows, players, "binary")
+        game.notes += notes
     if names := sorted(symbol.name for symbol in game.symbols):
         game.notes += (f"These names in the values were read as symbols: {set_text(names)}.",)
     return game
+
+
+def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[Row]:
+    """A table of coalitions that need not be a whole game."""
+    sheet, value = _sheet(text, None)
+    if (coalition := sheet.column(_COALITION)) is None:
+        raise InputError("there is no column named coalition.")
+    return _rows(sheet, _listed_members(sheet, coalition), value, decimal_mark)
+
+
+def _sheet(text: str, value_column: str | None) -> tuple[Sheet, int]:
+    names = _VALUE if value_column is None else frozenset([heading(value_column)])
+    sheet = read_sheet(text, lambda titles: bool(titles & names and titles - names - {""}))
+    if sheet is None or (value := sheet.column(names)) is None:
+        raise InputError(
+            f"there is no header row with a column named {brief(value_column or 'value')}, and one named coalition or "
+            "one for each player. --value-column gives another name; --layout reads a bare list of values."
+        )
+    if not sheet.rows:
+        raise InputError("there are no rows below the header.")
+    return sheet, value
+
+
+def _rows(sheet: Sheet, coalitions: list[list[Player]], value: int, decimal_mark: DecimalMark | None) -> list[Row]:
+    numerals = Numerals((cells[value] for _, cells in sheet.rows), sheet.delimiter, decimal_mark)
+    rows = []
+    for (line, cells), coalition in zip(sheet.rows, coalitions, strict=True):
+        with placed(f"line {line}"):
+            rows.append((f"line {line}", coalition, numerals.plain(cells[value])))
+    return rows
+
+
+def _listed_members(sheet: Sheet, column: int) -> list[list[Player]]:
+    separator = separator_in([cells[column] for _, cells in sheet.rows])
+    result = []
+    for line, cells in sheet.rows:
+        with placed(f"line {line}"):
+            result.append(members(cells[column], separator))
+    return result
+
+
+def _player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None) -> dict[Player, int]:
+    """The columns that are named or else those that hold only flags. One with a stray cell is needed if rows abound."""
+    titled = {
+        place: label(title) for place, title in enumerate(sheet.header) if not _ROW_NUMBERS.fullmatch(title.lower())
+    }
+    titled.pop(value, None)
+    if named is None:
+        flags = {place: sum(cells[place].lower() in _IN | _OUT for _, cells in sheet.rows) for place in titled}
+        ranked = sorted(flags, key=lambda place: -flags[place])
+        needed = max(sum(count == len(sheet.rows) for count in flags.values()), len(sheet.rows).bit_length() - 1)
+        named = [titled[place] for place in sorted(ranked[:needed]) if 2 * flags[place] >= len(sheet.rows)]
+        if not named:
+            raise InputError(
+                "there is no column named coalition, and none of 0 and 1, or TRUE and FALSE, for a player."
+            )
+        if len(sheet.rows) <= 2 ** (len(named) - 1) and len(named) > 1:
+            raise InputError(
+                f"the columns {set_text(named)} look like players, who have {2 ** len(named):,} coalitions, but "
+                f"there are {len(sheet.rows):,} rows. If some are not players, name the right ones with --players."
+            )
+    columns = {}
+    for player in named:
+        places = [place for place, title in titled.items() if title == label(str(player))]
+        if len(places) != 1:
+            raise InputError(f"{len(places)} columns are named {brief(player)}, and a player needs one.")
+        columns[player] = places[0]
+    return columns
+
+
+def _flagged_members(sheet: Sheet, columns: dict[Player, int]) -> list[list[Player]]:
+    for line, cells in sheet.rows:
+        for player, place in columns.items():
+            if cells[place].lower() not in _IN | _OUT:
+                raise InputError(
+                    f"line {line}: column {brief(player)} holds {brief(cells[place])}, not 0, 1, TRUE or FALSE."
+                )
+    return [[player for player, place in columns.items() if cells[place].lower() in _IN] for _, cells in sheet.rows]
+
+
+def _vector(text: str, decimal_mark: DecimalMark | None) -> list[str]:
+    """One value to a line; or one row, or one list in brackets, split at the first separator that it holds."""
+    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("# ")]
+    cells = lines[1:] if lines and heading(lines[0].strip('"')) in _VALUE else lines
+    bracketed = re.fullmatch(r"\[(.*)\]|c\((.*)\)", " ".join(cells))
+    delimiter = ","
+    if bracketed or len(cells) == 1:
+        row = (bracketed[1] or bracketed[2] or "") if bracketed else cells[0]
+        delimiter = next(
+            (mark for mark in (";", "\t") if mark in row), "," if re.search(r", |^\S*$", row.strip()) else " "
+        )
+        cells = row.split(None if delimiter == " " else delimiter)
+    elif cells and all(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells) and decimal_mark is None:
+        raise InputError("each line has a comma. Put the values one to a line or, if that is so, give --decimal-mark.")
+    cells = [cell.strip().strip('"') for cell in cells]
+    numerals, result = Numerals(cells, delimiter, decimal_mark), []
+    for number, cell in enumerate(cells, 1):
+        with placed(f"value {number}"):
+            result.append(numerals.plain(cell))
+    return result

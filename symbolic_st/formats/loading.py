@@ -1,44 +1,98 @@
-"""Opening a game file of any supported format."""
+"""Opening and saving games and results."""
 
+import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats
-from symbolic_st.formats import game_csv, shapiq_files
-from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes
+from symbolic_st.formats import game_csv, native, shapiq_files
+from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, write_text
+from symbolic_st.formats.game_csv import TextOptions
 from symbolic_st.formats.numerals import DecimalMark
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.games.roster import Player, Roster
+from symbolic_st.games.table import Layout
+from symbolic_st.indices.result import Interactions
 
 
-def load(path: str | os.PathLike[str], *, floats: Floats = "binary", decimal_mark: DecimalMark | None = None) -> Game:
-    """Read a game from a CSV table, or from shapiq's npz or JSON. The content decides the format, not the name.
+def load(
+    path: str | os.PathLike[str],
+    *,
+    floats: Floats = "binary",
+    decimal_mark: DecimalMark | None = None,
+    layout: Layout | None = None,
+    players: Iterable[Player] | None = None,
+    value_column: str | None = None,
+) -> Game:
+    """Read a game from a table, a list of values, our own JSON, or shapiq's npz or JSON. The content decides which.
 
-    Text in a table is read as written. A double in a backend's file is its exact binary value, unless
-    `floats="decimal"`. `decimal_mark` settles numerals such as 1,234.
+    Text is read as written. A double in a backend's file is its exact binary value, unless `floats="decimal"`.
+    The other options are for tables and lists: `decimal_mark` settles numerals such as 1,234; `layout` is that of
+    a bare list; `players` names the players, or their columns; `value_column` is the heading of the values.
     """
     check_floats(floats)
     if decimal_mark not in (None, ".", ","):
         raise InputError(f"decimal_mark={brief(decimal_mark)} must be '.' or ','.")
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path={brief(path)} must be the name of a file.")
+    options = TextOptions(decimal_mark, layout, None if players is None else Roster(players).labels, value_column)
     with named_errors(path):
-        return _read(read_bytes(Path(path)), floats, decimal_mark)
+        content = read_bytes(Path(path))
+        is_archive = content.startswith(b"PK\x03\x04")
+        text = "" if is_archive else decode(content)
+        if not is_archive and not text.strip():
+            raise InputError("there is nothing in it.")
+        if not is_archive and not (is_json(text) and text.lstrip().startswith("{")):
+            return game_csv.read_game(text, options)
+        if options != TextOptions(decimal_mark):
+            raise InputError(
+                "this file says itself which value is whose; layout, players and value_column are for tables."
+            )
+        return shapiq_files.read_npz(content, floats) if is_archive else _json_game(text, floats)
 
 
-def _read(content: bytes, floats: Floats, decimal_mark: DecimalMark | None) -> Game:
-    if content.startswith(b"PK\x03\x04"):
-        return shapiq_files.read_npz(content, floats)
-    text = decode(content)
-    if not text.strip():
-        raise InputError("there is nothing in it.")
-    if not is_json(text):
-        return game_csv.read_game(text, decimal_mark)
+def _json_game(text: str, floats: Floats) -> Game:
     document = parse_json(text)
-    if not isinstance(document, dict):
-        raise InputError("a list of numbers does not say which coalition has which.")
+    if document.get("data_type") == "interaction_values" or document.get("format") == "symbolic-st/values":
+        raise InputError("this holds the values of an index, not a game.")
     if document.get("data_type") == "game":
         return shapiq_files.read_game_json(document, floats)
-    if document.get("data_type") == "interaction_values":
-        raise InputError("this holds shapiq's interaction values, not a game.")
-    raise InputError('this JSON is not a game: shapiq\'s has "data_type": "game".')
+    if "format" not in document:
+        raise InputError(
+            'this JSON is not a game: ours has "format": "symbolic-st/game", and shapiq\'s "data_type": "game".'
+        )
+    return native.read_game(parse_json(text, as_written=True))
+
+
+def load_values(path: str | os.PathLike[str]) -> Interactions:
+    """Read a result that `save` or `symbolic-st values --json` wrote."""
+    with named_errors(path):
+        document = parse_json(decode(read_bytes(Path(path))), as_written=True)
+        return native.read_values(document if isinstance(document, dict) else {})
+
+
+def save(thing: Game | Interactions, path: str | os.PathLike[str]) -> None:
+    """Write a game or a result as our own JSON, exactly. Compact games stay compact; those of models become tables.
+
+    The file is written whole or not at all.
+    """
+    if not isinstance(thing, Interactions):
+        require_game(thing)
+    with named_errors(path):
+        if Path(path).suffix.lower() != ".json":
+            raise InputError("the name must end in .json.")
+        if isinstance(thing, Interactions):
+            document = native.values_document(thing, write=native.as_lasting_text)
+        else:
+            document = native.game_document(thing)
+        lines = (f"  {json.dumps(name)}: {_rows_apart(value)}" for name, value in document.items())
+        text = "{\n" + ",\n".join(lines) + "\n}\n"
+        limits.require(len(text.encode()), limits.FILE_BYTES, "bytes in the file, which could not be read back")
+    write_text(path, text)
+
+
+def _rows_apart(value: object) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(f"    {json.dumps(row)}" for row in value) + "\n  ]"
+    return json.dumps(value)

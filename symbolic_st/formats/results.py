@@ -14,7 +14,7 @@ from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import members, separator_in
-from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version
+from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version, rows_of
 from symbolic_st.formats.numerals import DecimalMark
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.indices.catalogue import find
@@ -92,17 +92,12 @@ def from_document(document: Any) -> Reported:
         raise InputError('"players" must be a list.')
     index, order = _name(document.get("index")), _count("order", document.get("order"))
     return Reported(
-        rows_of(document, "values"), index=index, order=order, players=None if players is None else tuple(players)
+        rows_of(document, "values"),
+        index=index,
+        order=order,
+        players=None if players is None else tuple(players),
+        partial=document.get("partial") is True,
     )
-
-
-def rows_of(document: dict[str, Any], name: str) -> list[tuple[tuple[Any, ...], object]]:
-    """A list of {"coalition": [...], "value": ...}."""
-    rows = document.get(name)
-    for number, row in enumerate(rows if isinstance(rows, list) else [None], 1):
-        if not (isinstance(row, dict) and isinstance(row.get("coalition"), list) and "value" in row):
-            raise InputError(f'"{name}" must list objects with a "coalition" and a "value"; entry {number} is not one.')
-    return [(tuple(row["coalition"]), row["value"]) for row in document[name]]
 
 
 def _shapiq(entries: list[tuple[tuple[Any, ...], object]], said: Mapping[str, Any]) -> Reported:

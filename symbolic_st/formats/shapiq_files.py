@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, form_at, whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
@@ -46,12 +46,10 @@ def read_game_json(document: dict[str, Any], floats: Floats) -> Game:
     roster, by_position = Roster(names), Roster(range(n))
     masks = []
     for key, value in data.items():
-        try:
+        with placed(f"key {brief(key)}"):
             masks.append(by_position.mask(key_positions(key)))
             if type(value) not in (int, float):
                 raise InputError(f"the value {brief(value)} is not a number.")
-        except InputError as error:
-            raise InputError(f"key {brief(key)}: {error}") from None
     values = np.fromiter(data.values(), dtype=float if set(map(type, data.values())) == {float} else object)
     return _game(roster, np.array(masks, dtype=np.int32), values, floats, metadata.get("normalization_value"))
 

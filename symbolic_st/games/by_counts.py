@@ -114,13 +114,16 @@ def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
     >>> glove([1], [2, 3])[1, 2, 3]
     1
     """
-    hands = [labels_in(listed(name, holders)) for name, holders in (("left", left), ("right", right))]
-    if both := set(hands[0]) & set(hands[1]):
+    return glove_game(listed("left", left), listed("right", right), None)
+
+
+def glove_game(left: list[Player], right: list[Player], players: Players | None) -> Game:
+    left, right = labels_in(left), labels_in(right)
+    if both := set(left) & set(right):
         raise InputError(f"Player {sorted_labels(both)[0]!r} is in both left and right; each player holds one glove.")
-    return glove_game(Roster(sorted_labels(hands[0] + hands[1])), hands[0], hands[1])
-
-
-def glove_game(roster: Roster, left: list[Player], right: list[Player]) -> Game:
+    roster = Roster(sorted_labels(left + right) if players is None else players)
+    if neither := roster.everyone & ~roster.mask(left + right):
+        raise InputError(f"{roster.text(neither)} is in neither left nor right; each player holds one glove.")
     limits.require(roster.n, limits.GLOVE_PLAYERS, "players in a glove game")
     pairs = object_array(Form.of(min(counts)) for counts in product(range(len(left) + 1), range(len(right) + 1)))
     return CountGame("glove game", roster, [roster.mask(left), roster.mask(right)], pairs.reshape(len(left) + 1, -1))

@@ -1,6 +1,6 @@
 """Games given by their dividends, which are their Moebius coefficients."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -99,7 +99,11 @@ def from_dividends(
     check_floats(floats)
     if not hasattr(dividends, "items"):
         raise InputError(f"dividends={brief(dividends)} must map coalitions to values.")
-    rows = [(labels_in(key), value) for key, value in dividends.items()]
+    return dividends_from_rows(list(dividends.items()), players, floats)
+
+
+def dividends_from_rows(pairs: Sequence[tuple[Any, object]], players: Players | None, floats: Floats) -> Game:
+    rows = [(labels_in(key), value) for key, value in pairs]
     roster = Roster(sorted_labels(label for key, _ in rows for label in key) if players is None else players)
     forms: dict[int, Form] = {}
     for members, value in rows:

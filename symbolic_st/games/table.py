@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from symbolic_st import limits, progress
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, check_floats, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
@@ -97,13 +97,11 @@ def from_rows(rows: Sequence[tuple[str, Coalition, object]], players: Players | 
     places: dict[int, str] = {}
     values: dict[int, Form] = {}
     for place, members, value in progress.track(rows, len(rows), "reading values"):
-        try:
+        with placed(place):
             coalition = roster.mask(members)
             if coalition in places:
                 raise InputError(f"{roster.text(coalition)} already has a value at {places[coalition]}.")
             places[coalition], values[coalition] = place, _value_of(roster, coalition, value, floats)
-        except InputError as error:
-            raise type(error)(f"{place}: {error}") from None
     values.setdefault(0, ZERO)
     require_complete(roster, len(values), values.__contains__, places)
     game = TableGame(roster, [values[coalition] for coalition in range(1 << roster.n)])

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.opaque import meant_exactly
 from symbolic_st.games.game import Game
@@ -103,7 +103,5 @@ def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, 
 
 
 def _placed(place: str, value: object) -> Form:
-    try:
+    with placed(place):
         return meant_exactly(value)
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None

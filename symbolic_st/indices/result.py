@@ -85,7 +85,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
     def to_shapiq(self) -> Any:
         """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles."""
         shapiq = optional("shapiq", "notebook")
-        if self._chosen is not None:
+        if self.count < count_up_to(self.roster.n, self.order):
             raise InputError("shapiq would show the coalitions that were not asked for as 0. Convert a whole result.")
         values = {tuple(positions(mask)): _double(export(self.at(mask))) for mask in self.masks()}
         if any(map(math.isnan, values.values())):

@@ -1,0 +1,152 @@
+"""Our own JSON, for games and for results. docs/formats.md describes it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import export, form_at, whole_number
+from symbolic_st.exact.form import Form
+from symbolic_st.exact.parse import parse
+from symbolic_st.exact.text import decimal_text, exact_text, rational_text
+from symbolic_st.formats.files import require_version, rows_of, stamped
+from symbolic_st.games.airport_game import AirportGame, airport
+from symbolic_st.games.by_counts import CountGame, glove_game, symmetric
+from symbolic_st.games.coalitions import count_up_to, up_to
+from symbolic_st.games.combination import Combination
+from symbolic_st.games.compact import listed
+from symbolic_st.games.dividends import DividendGame, dividends_from_rows
+from symbolic_st.games.game import Game
+from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.indicator import IndicatorGame
+from symbolic_st.games.roster import Roster
+from symbolic_st.games.table import from_rows
+from symbolic_st.games.voting import VotingGame, weighted_voting
+from symbolic_st.indices.result import Interactions
+
+Document = dict[str, Any]
+Writer = Callable[[Form], str]
+
+
+def as_text(form: Form) -> str:
+    return exact_text(export(form))
+
+
+def as_lasting_text(form: Form) -> str:
+    """Text that is known to read back as the same value."""
+    text = exact_text(form.expression()) if form.rational is None else rational_text(form.rational)
+    try:
+        if parse(text) == form:
+            return text
+    except InputError:
+        pass
+    raise InputError(
+        f"the value {brief(text)} would not read back as it is. A file holds numbers of up to "
+        f"{limits.NUMBER_DIGITS:,} digits, symbols without assumptions, log, sqrt and exp."
+    )
+
+
+def game_document(game: Game, write: Writer = as_lasting_text) -> Document:
+    return stamped("game", {"players": list(game.players), **_parameters(game, write)})
+
+
+def _parameters(game: Game, write: Writer) -> Document:
+    members = game.roster.members
+    if isinstance(game, GenericGame):
+        return {"kind": "generic"}
+    if isinstance(game, DividendGame):
+        rows = [{"coalition": members(carrier), "value": write(d)} for carrier, d in game.dividends.items()]
+        return {"kind": "dividends", "dividends": rows}
+    if isinstance(game, VotingGame):
+        weights = list(map(rational_text, game.weights))
+        return {"kind": "weighted-voting", "quota": rational_text(game.quota), "weights": weights}
+    if isinstance(game, AirportGame):
+        return {"kind": "airport", "costs": [write(Form.of(cost)) for cost in game.costs]}
+    if isinstance(game, CountGame) and len(game.groups) == 1:
+        return {"kind": "symmetric", "values_by_size": list(map(write, game.values))}
+    if isinstance(game, CountGame):
+        return {"kind": "glove", "left": members(game.groups[0]), "right": members(game.groups[1])}
+    if isinstance(game, IndicatorGame):
+        return {"kind": "indicator", "coalition": members(game.winner)}
+    if isinstance(game, Combination):
+        return {"kind": "sum", "parts": [{"factor": write(f), **_parameters(part, write)} for f, part in game.parts]}
+    limits.require(
+        game.n, limits.TABLE_PLAYERS, "players in a game that is saved as a table", "Save its values instead."
+    )
+    return {
+        "kind": "table",
+        "values": [{"coalition": members(c), "value": write(game.at(c))} for c in up_to(game.n, game.n)],
+    }
+
+
+def read_game(document: Document) -> Game:
+    require_version(document, "game")
+    return _game(document, document.get("players"), in_sum=False)
+
+
+def _game(document: Any, players: Any, in_sum: bool) -> Game:
+    kind = document.get("kind") if isinstance(document, dict) else None
+
+    def field(name: str) -> Any:
+        if name not in document:
+            raise InputError(f'a game of the kind "{kind}" needs "{name}".')
+        return document[name]
+
+    def roster() -> Roster:
+        return Roster(field("players") if players is None else players)
+
+    match kind:
+        case "table":
+            rows = rows_of(document, "values")
+            return from_rows([(f"entry {i}", *row) for i, row in enumerate(rows, 1)], players, "binary")
+        case "dividends":
+            return dividends_from_rows(rows_of(document, "dividends"), players, "binary")
+        case "symmetric":
+            return symmetric(field("values_by_size"), players)
+        case "weighted-voting":
+            return weighted_voting(field("quota"), field("weights"), players)
+        case "airport":
+            return airport(field("costs"), players)
+        case "glove":
+            return glove_game(listed("left", field("left")), listed("right", field("right")), players)
+        case "generic":
+            return GenericGame(roster())
+        case "indicator":
+            return IndicatorGame(roster(), roster().mask(field("coalition")))
+        case "sum" if not in_sum:
+            parts = [
+                (_game(part, players, in_sum=True), part.get("factor", 1)) for part in listed("parts", field("parts"))
+            ]
+            if not parts:
+                raise InputError('"parts" is empty.')
+            return Combination((form_at("factor", factor), game) for game, factor in parts)
+    kinds = "table, dividends, symmetric, weighted-voting, airport, glove, generic, indicator"
+    raise InputError(f'"kind" is {brief(kind)}, and must be one of {kinds}{", sum" * (not in_sum)}.')
+
+
+def values_document(result: Interactions, digits: int | None = None, write: Writer = as_text) -> Document:
+    rows = [
+        {"coalition": result.roster.members(c), "value": write(result.at(c))}
+        | ({"decimal": decimal_text(export(result.at(c)), digits)} if digits else {})
+        for c in result.masks()
+    ]
+    head = {"index": result.index, "order": result.order, "players": list(result.players)}
+    is_partial = result.count < count_up_to(result.roster.n, result.order)
+    return stamped("values", head | {"partial": True} if is_partial else head) | {"values": rows}
+
+
+def read_values(document: Document) -> Interactions:
+    require_version(document, "values")
+    if not isinstance(document.get("index"), str) or not isinstance(document.get("players"), list):
+        raise InputError('a result needs an "index" and a list of "players".')
+    roster = Roster(document["players"])
+    order = whole_number("order", document.get("order"), 1, roster.n, "the number of players")
+    values: dict[int, Form] = {}
+    for members, value in rows_of(document, "values"):
+        if (coalition := roster.mask(members)) in values:
+            raise InputError(f"{roster.text(coalition)} has two values.")
+        values[coalition] = form_at(f"coalition {roster.text(coalition)}", value)
+    if document.get("partial") is not True and len(values) < count_up_to(roster.n, order):
+        missing = next(coalition for coalition in up_to(roster.n, order) if coalition not in values)
+        raise InputError(f"there is no value for {roster.text(missing)}.")
+    return Interactions(document["index"], order, roster, values.__getitem__, chosen=list(values))
