@@ -1,6 +1,7 @@
 """The errors that users see. Any other exception is a bug in this package."""
 
 import importlib
+import math
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,11 @@ class _Brief(reprlib.Repr):
 def brief(thing: object) -> str:
     """A user's object, short and escaped, for a message."""
     return _Brief().repr(thing)
+
+
+def count_text(count: int) -> str:
+    """A count for people to read, however large."""
+    return f"{count:,}" if count < 10**15 else f"about 10^{round(math.log10(count))}"
 
 
 def optional(module: str, extra: str) -> Any:

@@ -1,6 +1,6 @@
 """Every size limit, in one place. docs/limits.md gives the reasons, and a test keeps it in step."""
 
-from symbolic_st.errors import LimitError
+from symbolic_st.errors import LimitError, count_text
 
 # One value
 EXPRESSION_LENGTH = 1_000_000
@@ -56,5 +56,4 @@ DIGITS = 10_000
 def require(size: int, limit: int, what: str, instead: str = "") -> None:
     """Refuse work of this size if it is past the limit. `what` names the thing that is counted."""
     if size > limit:
-        amount = f"{size:,}" if size < 10**15 else f"about 2^{size.bit_length() - 1}"
-        raise LimitError(f"{what}: {amount} is past the limit of {limit:,}. {instead}".rstrip())
+        raise LimitError(f"{what}: {count_text(size)} is past the limit of {limit:,}. {instead}".rstrip())

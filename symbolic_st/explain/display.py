@@ -5,9 +5,10 @@ from html import escape
 from itertools import islice
 from typing import Any
 
+from symbolic_st.errors import count_text
 from symbolic_st.exact.convert import export
 from symbolic_st.explain import notebook, oracle_text, tables, terminal
-from symbolic_st.explain.document import Document, count_text
+from symbolic_st.explain.document import Document
 from symbolic_st.explain.render.html import html
 from symbolic_st.explain.tracing import Trace
 from symbolic_st.games.coalitions import up_to

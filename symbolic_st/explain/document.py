@@ -64,7 +64,3 @@ def equation(*sides: Node) -> Equation:
     """Without sides that only repeat an earlier one."""
     distinct = tuple(dict.fromkeys(sides))
     return Equation(distinct if len(distinct) > 1 else sides[:2])
-
-
-def count_text(count: int) -> str:
-    return f"{count:,}" if count < 10**15 else f"about 10^{int(count.bit_length() * 0.30103)}"

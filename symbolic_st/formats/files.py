@@ -61,6 +61,8 @@ def parse_json(text: str, as_written: bool = False) -> Any:
 
 
 def is_json(text: str) -> bool:
+    """Whether it is meant as JSON, even behind a comment or a fence, which then get a message of their own."""
+    text = re.sub(r"\A(\s*(//|```).*\n)+", "", text)
     return re.match(r'\s*(\{\s*("|\}\s*$)|\[[\s\[]*(-?[0-9]|NaN|\]\s*$))', text) is not None
 
 
@@ -72,7 +74,7 @@ def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
 def require_version(document: dict[str, Any], kind: str) -> None:
     if document.get("format") != f"symbolic-st/{kind}":
         raise InputError(f"the format is {brief(document.get('format'))}, not 'symbolic-st/{kind}'.")
-    if type(document.get("version")) is not int or document["version"] != VERSION:
+    if isinstance(document.get("version"), bool) or document.get("version") not in (VERSION, str(VERSION)):
         raise InputError(f"this release reads version {VERSION} of the format, not {brief(document.get('version'))}.")
 
 

@@ -43,7 +43,7 @@ def load(
         text = "" if is_archive else decode(content)
         if not is_archive and not text.strip():
             raise InputError("there is nothing in it.")
-        if not is_archive and not (is_json(text) and text.lstrip().startswith("{")):
+        if not is_archive and (not is_json(text) or text.lstrip().startswith("[")):
             return game_csv.read_game(text, options)
         if options != TextOptions(decimal_mark):
             raise InputError(

@@ -1,6 +1,5 @@
 """Coalitions as bit masks: bit i stands for the player at position i."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, combinations
@@ -8,6 +7,7 @@ from itertools import accumulate, combinations
 import numpy as np
 
 from symbolic_st.exact.layers import Array
+from symbolic_st.exact.polynomials import binomials
 
 
 def mask_of(positions: Iterable[int]) -> int:
@@ -46,7 +46,7 @@ def up_to(n: int, order: int) -> Iterator[int]:
 
 
 def count_up_to(n: int, order: int) -> int:
-    return sum(math.comb(n, size) for size in range(order + 1))
+    return sum(binomials(n)[: order + 1])
 
 
 def by_size(coalition: int) -> tuple[int, list[int]]:

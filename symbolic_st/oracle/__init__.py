@@ -1,6 +1,8 @@
 """The regression oracle: judge a backend's output, say what is wrong with it, and find its smallest failing game."""
 
-from symbolic_st.oracle import strategies
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from symbolic_st.oracle.backends import audit, pytest_tests
 from symbolic_st.oracle.checking import assert_matches, check
 from symbolic_st.oracle.explainers import audit_explainer
@@ -19,3 +21,14 @@ __all__ = [
     "value_function",
     "write_vectors",
 ]
+
+
+if TYPE_CHECKING:
+    from symbolic_st.oracle import strategies
+else:
+
+    def __getattr__(name: str) -> object:
+        """Hypothesis is slow to import, and most uses of the oracle do without it."""
+        if name != "strategies":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(f"{__name__}.{name}")

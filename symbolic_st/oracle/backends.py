@@ -5,25 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import export, whole_number
 from symbolic_st.games.coalitions import count_up_to, everyone
-from symbolic_st.games.game import Game
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle import programs, strategies
+from symbolic_st.oracle import programs
 from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
 from symbolic_st.oracle.checking import Terms, terms_of
 from symbolic_st.oracle.judgement import Audit, WeightRow
-from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, Probe, dividends_of
+from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, Probe
 from symbolic_st.oracle.probes import fixed_probes
 from symbolic_st.oracle.reading import readings
 from symbolic_st.oracle.reference import Reference
 from symbolic_st.oracle.worker import Failure, answer
 
-_GENERATED_GAMES = 30
 _PLAYERS_FOR_WEIGHTS = 4
 
 
@@ -99,6 +95,8 @@ def probes_for(
     index: Index, order: int | Iterable[int] | None, min_players: int, max_players: int
 ) -> tuple[list[GameProbe], Callable[[Probe], bool]]:
     """The probes, smallest first, and the rule that they were chosen by."""
+    from symbolic_st.oracle.generated import generated_probes  # It imports Hypothesis, which is slow.
+
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     least = whole_number("min_players", min_players, 1, most, "max_players")
     orders = None if index.takes(2) else [1]
@@ -110,44 +108,10 @@ def probes_for(
         n = probe.game.n
         return least <= n and (orders is None or probe.order in orders) and count_up_to(n, probe.order) <= 2**16
 
-    probes = fixed_probes(most, orders) + _generated(least, most, orders)
+    probes = fixed_probes(most, orders) + generated_probes(least, most, orders)
     if not (probes := sorted(filter(allowed, probes), key=lambda probe: probe.n)):
         raise InputError("No probe has these orders and numbers of players.")
     return probes, allowed
-
-
-def _generated(least: int, most: int, orders: list[int] | None) -> list[GameProbe]:
-    drawn: list[tuple[Game, int]] = []
-    least = max(least, min(orders or [1]))
-    if least > min(most, MOST_DENSE_PLAYERS):
-        return []
-    source = strategies.sparse_games(least, min(most, MOST_DENSE_PLAYERS))
-    if least <= 5:
-        source |= strategies.games(least, min(most, 5))
-
-    @seed(0)
-    @settings(
-        max_examples=_GENERATED_GAMES,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(strategies.games_and_orders(source))
-    def draw(case: tuple[Game, int]) -> None:
-        drawn.append(case)
-
-    draw()
-    return [
-        GameProbe(
-            "generated",
-            game.n,
-            min(k, 3 if game.n > 6 else k) if orders is None else max(o for o in orders if o <= max(k, min(orders))),
-            dividends_of([game.at(coalition).rational for coalition in range(1 << game.n)]),
-        )
-        for game, k in drawn
-    ]
 
 
 def _weights(ask: Ask, terms: Terms, n: int, order: int) -> Iterator[WeightRow]:

@@ -174,7 +174,7 @@ def _places(
     chosen = {name: layout[:, output or 0] for name, layout in layouts.items() if layout.shape[1] > (output or 0)}
     if not chosen:
         raise InputError(
-            f"For {wanted}, the shape {shape} has an axis of classes: choose one that it has with output=. "
+            f"For {wanted}, the shape {shape} has an axis of classes: choose one that it has with output= (--class). "
             "If it is a matrix of interactions, say order=2; if it has many rows, give a game for each."
         )
     first, *others = chosen.values()

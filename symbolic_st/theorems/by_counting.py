@@ -9,6 +9,7 @@ from functools import cached_property
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import derivative
+from symbolic_st.errors import count_text
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Layered, dot, entries, layered
 from symbolic_st.games.coalitions import class_count, representatives
@@ -23,7 +24,7 @@ def obstacle(case: Case) -> str | None:
     if case.game.sums_by_size(0) is None:
         return "counting is for compact games only"
     if (work := _work(case)) > limits.OUTPUT_TERMS:
-        return f"counting would handle {work:,} terms, and takes up to {limits.OUTPUT_TERMS:,}"
+        return f"counting would handle {count_text(work)} terms, and takes up to {limits.OUTPUT_TERMS:,}"
     return None
 
 

@@ -11,6 +11,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus import lattice, orders
 from symbolic_st.calculus.derivative import at_empty_set, signed_corners, weighted_derivatives
 from symbolic_st.calculus.multilinear import Coefficients
+from symbolic_st.errors import count_text
 from symbolic_st.exact.functional import Functional, over_common_denominator
 from symbolic_st.games.coalitions import count_up_to, of_size, positions, subset_array, up_to
 from symbolic_st.theorems.by_walking import SingleOrders
@@ -32,7 +33,7 @@ def obstacle(case: Case, per_order: bool = False) -> str | None:
         return f"lattice takes up to {limits.LATTICE_PLAYERS} players"
     work = edge_terms(case) if per_order else coefficients(case)
     if work > limits.LATTICE_COEFFICIENTS:
-        return f"lattice would handle {work:,} coefficients, and takes up to {limits.LATTICE_COEFFICIENTS:,}"
+        return f"lattice would handle {count_text(work)} coefficients, and takes up to {limits.LATTICE_COEFFICIENTS:,}"
     return None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import sympy
 
 from symbolic_st import limits, progress
+from symbolic_st.errors import count_text
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.functional import Functional, over_common_denominator
 from symbolic_st.exact.zero import is_zero
@@ -28,7 +29,7 @@ def definition_claim(definition: Definition) -> Claim:
     def obstacle(case: Case) -> str | None:
         unknowns = count_up_to(case.n, case.order)
         if definition.solves_a_system and unknowns > limits.FIT_UNKNOWNS:
-            return f"the fit has {unknowns:,} unknowns, and takes up to {limits.FIT_UNKNOWNS}"
+            return f"the fit has {count_text(unknowns)} unknowns, and takes up to {limits.FIT_UNKNOWNS}"
         return by_lattice.obstacle(case)
 
     def seconds(case: Case) -> float:

@@ -84,6 +84,7 @@ def test_names(write, first, second, both, players):
         (b"PK\x03\x04broken", "not an npz file"),
         ('{"data_type": "game", "data": {', "not valid JSON"),
         ('{"data_type": "game", "data": {}}', "'metadata'"),
+        ('// a vote\n{"kind": "glove"}', "line 1, column 1: this is not valid JSON"),
         ('{"a": 1, "a": 2}', "'a' appears twice"),
     ],
 )

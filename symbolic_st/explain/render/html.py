@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from html import escape as escape_markup
 
+from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
     Document,
@@ -13,7 +14,6 @@ from symbolic_st.explain.document import (
     Paragraph,
     Strong,
     Table,
-    count_text,
 )
 from symbolic_st.explain.figures import Stepper, stepper_html, svg
 from symbolic_st.explain.render.mathematics import Typesetter, is_rounded, relations

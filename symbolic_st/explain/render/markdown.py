@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
     Document,
@@ -14,7 +15,6 @@ from symbolic_st.explain.document import (
     Paragraph,
     Strong,
     Table,
-    count_text,
 )
 from symbolic_st.explain.figures import Drawing
 from symbolic_st.explain.render.tex_math import TexMath

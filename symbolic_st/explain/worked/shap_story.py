@@ -9,12 +9,13 @@ import numpy as np
 import sympy
 
 from symbolic_st.calculus import orders
+from symbolic_st.errors import count_text
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import exact_text
 from symbolic_st.explain import figures
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.document import Block, Figure, Heading, Inline, Strong, Table, count_text, equation, say
+from symbolic_st.explain.document import Block, Figure, Heading, Inline, Strong, Table, equation, say
 from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.worked.story import Story
 from symbolic_st.games.coalitions import mask_of, positions

@@ -8,11 +8,12 @@ from itertools import combinations, combinations_with_replacement, permutations
 
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import signed_corners
+from symbolic_st.errors import count_text
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.polynomials import UnitIntegral, times
 from symbolic_st.explain import figures
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.document import Block, Figure, Heading, count_text, equation, say
+from symbolic_st.explain.document import Block, Figure, Heading, equation, say
 from symbolic_st.explain.formula import T, U, add
 from symbolic_st.explain.worked.story import MOST_TERMS_WRITTEN_OUT, Story, plotted
 from symbolic_st.games.coalitions import by_size, mask_of, of_size, positions, up_to
