@@ -1,0 +1,208 @@
+"""Results that are right but for one thing, which alone has to decide the verdict."""
+
+from dataclasses import replace
+from fractions import Fraction
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import symbolic_st as sst
+from symbolic_st.exact.form import Form
+from symbolic_st.formats.results import Reported
+from symbolic_st.games import from_dividends, from_vector
+from symbolic_st.indices import from_function
+from symbolic_st.oracle import check
+from symbolic_st.oracle.allowance import total_weight
+from symbolic_st.oracle.auditing import run_probes
+from symbolic_st.oracle.checking import terms_of
+from symbolic_st.oracle.probe import GameProbe
+from symbolic_st.oracle.worker import Failure
+
+GAME, OTHER = from_vector([1, 3, 6, 12], "binary"), from_vector([2, 3, 9, 16], "binary")
+SHAPLEY = Reported([((0,), 4), ((1,), 7)], index="SV")
+TINY = Fraction(1, 10**20)
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [({"n": 3}, "there are 3 players"), ({"players": (1, 2, 3), "entries": [((1,), 4), ((2,), 7)]}, "for the players")],
+)
+def test_right_values_for_other_players_are_wrong(change, problem):
+    assert check(GAME, SHAPLEY).verdict == "exact"
+    judgement = check(GAME, replace(SHAPLEY, **change))
+    assert (judgement.verdict, judgement.failed) == ("wrong", 0)
+    assert problem in judgement.problems[0]
+
+
+def test_an_empty_result_is_wrong_even_if_every_value_is_zero():
+    assert check(from_vector([0] * 4, "binary"), {}, "SV").verdict == "wrong"
+
+
+def test_the_empty_set_alone_shows_nothing():
+    judgement = check(GAME, sst.interactions(GAME, "STII", 2, coalitions=[()]))
+    assert (judgement.verdict, judgement.compared) == ("inconclusive", 1)
+    assert "Some values could not be compared." in judgement.notes
+
+
+def test_an_undecided_value_is_not_outweighed_by_exact_ones():
+    game = from_dividends({1: "log(a*b)", 2: 5})
+    judgement = check(game, {0: "log(a) + log(b)", 1: 5}, "SV")
+    assert judgement.verdict == "inconclusive"
+    assert check(game, {0: "log(a) + log(b)", 1: 6}, "SV").verdict == "wrong"
+
+
+def test_a_value_that_is_no_number_is_listed_first():
+    assert check(GAME, {0: 1000, 1: float("nan")}, "SV").worst[0].coalition == (2,)
+
+
+def test_a_missing_zero_does_not_spoil_rounding_elsewhere():
+    assert check(from_dividends({1: 1}, 2), {0: 1 + TINY}, "SV").verdict == "rounding"
+
+
+def test_noise_passes_where_all_values_are_zero_but_not_where_it_drowns_one():
+    assert check(from_dividends({(): 1}, 2), {0: TINY, 1: 0}, "SV").verdict == "rounding"
+    assert check(from_dividends({(): 1, 1: TINY}, 2), {0: 0, 1: 0}, "SV").verdict == "inconclusive"
+
+
+def test_the_empty_set_may_follow_another_index_but_only_its_value_there():
+    banzhaf = {0: 4, 1: 7}
+    assert check(GAME, banzhaf | {(): Fraction(22, 4)}, "BV").verdict == "exact"
+    assert check(GAME, banzhaf | {(): 4}, "BV").verdict == "wrong"
+
+
+def test_a_stated_normalisation_value_is_subtracted_rather_than_the_baseline():
+    game = from_vector([1, 3, 6, 12], "binary")
+    game.normalization = Form.of(10)
+    verdicts = [check(game, {(): empty, 0: 4, 1: 7}, "STII", 1, conventions="normalised").verdict for empty in (-9, 0)]
+    assert verdicts == ["exact", "wrong"]
+
+
+def test_what_the_result_says_of_itself_is_passed_on():
+    notes = check(GAME, replace(SHAPLEY, index="BV", order=1, estimated=True), "SV").notes
+    assert notes[-2:] == ("The result calls itself 'BV' of order 1.", "The result calls itself an estimate.")
+
+
+@pytest.mark.parametrize(
+    ("result", "options", "left_out"),
+    [
+        (replace(SHAPLEY, entries=[*SHAPLEY.entries, ((0, 1), 99)], order=2), {"order": 1}, "more than 1 players"),
+        ({(0, 1): 4}, {"order": 2, "conventions": "top-order"}, "fewer than 2 players"),
+        ([[99, 2], [2, 99]], {"order": 2, "conventions": "top-order"}, "the diagonal"),
+    ],
+)
+def test_a_pass_names_what_was_not_compared(result, options, left_out):
+    judgement = check(GAME, result, "STII", **options)
+    assert judgement.verdict == "exact"
+    assert left_out in judgement.not_compared[0]
+
+
+def explanation(values, base_values=None, feature_names=None):
+    return SimpleNamespace(values=np.array(values), base_values=base_values, feature_names=feature_names)
+
+
+@pytest.mark.parametrize(("base", "verdict"), [(1, "exact"), (0, "wrong"), (4, "wrong")])
+def test_a_base_value_is_the_baseline_whatever_the_index(base, verdict):
+    assert check(GAME, explanation([4, 7], base), "BV").verdict == verdict
+
+
+def test_each_row_and_class_has_its_own_base_value():
+    values = [[[0, 4, 0], [0, 7, 0]], [[0, 4, 0], [0, 10, 0]]]
+    for bases, verdict in (([[9, 1, 9], [9, 2, 9]], "exact"), ([[1, 9, 1], [2, 9, 2]], "wrong")):
+        result = explanation(values, bases)
+        assert check([GAME, OTHER], result, "SV", output=1, conventions="class-last").verdict == verdict
+    assert check([GAME, OTHER], explanation([[4, 7], [4, 10]], [1, 2]), "SV").verdict == "exact"
+    for bases in ([1, 2], [1, 1, 2, 2, 2]):
+        with pytest.raises(sst.InputError, match="base_values has the shape"):
+            check([GAME, OTHER], explanation(values, bases), "SV", output=1, conventions="class-last")
+
+
+@pytest.mark.parametrize("names", [["a", "b"], ["0", "1"]])
+def test_named_columns_must_be_in_the_sequence_of_the_game(names):
+    game = from_vector([1, 3, 6, 12], "binary", ["a", "b"])
+    assert check(game, explanation([4, 7], feature_names=names), "SV").verdict == "exact"
+    with pytest.raises(sst.InputError, match="another sequence"):
+        check(game, explanation([4, 7], feature_names=names[::-1]), "SV")
+
+
+def test_labels_that_look_like_positions_are_taken_as_labels():
+    game = from_vector([1, 3, 6, 12], "binary", [1, 0])
+    assert check(game, explanation([4, 7], feature_names=["1", "0"]), "SV").verdict == "exact"
+
+
+def test_a_label_may_be_a_long_or_a_negative_number():
+    game = from_vector([1, 3, 6, 12], "binary", [10**17, -5])
+    assert check(game, {10**17: 4, -5: 7}, "SV", conventions="by-label").verdict == "exact"
+
+
+@pytest.mark.parametrize(
+    ("games", "result", "options", "message"),
+    [
+        ([GAME, from_dividends({1: 4}, 3)], [{0: 4, 1: 7}, {0: 4}], {}, "same number of players"),
+        ([GAME, OTHER], [{0: 4, 1: 7}], {}, "1 results for 2 games"),
+        (GAME, [4, 7, 1, 0], {}, "does not fit"),
+        (GAME, SHAPLEY, {"tolerance": 1.5}, "from 0 to 1"),
+        (GAME, SHAPLEY, {"tolerance": "a"}, "from 0 to 1"),
+    ],
+)
+def test_what_cannot_be_judged_is_refused(games, result, options, message):
+    with pytest.raises(sst.InputError, match=message):
+        check(games, result, "SV", **options)
+
+
+def test_a_tolerance_of_zero_allows_no_rounding():
+    assert [check(GAME, {0: 4 + off, 1: 7}, "SV", tolerance=0).verdict for off in (0, TINY)] == ["exact", "wrong"]
+
+
+def test_a_function_gets_the_allowance_of_a_derivative():
+    index = from_function(lambda F, S, k: sst.delta(F, S))
+    assert [total_weight(index, 5, 3, size) for size in range(4)] == [1, 2, 4, 8]
+
+
+PLAIN, ALL_ZERO, DROWNED = {1: 1}, {0: 1}, {0: 2**50, 1: 1}
+CRASH = Failure("crash", "ValueError")
+
+
+@pytest.mark.parametrize(
+    ("cases", "verdict"),
+    [
+        ([(1, PLAIN, 1)], "exact"),
+        ([(1, ALL_ZERO, 0)], "inconclusive"),
+        ([(1, DROWNED, 0)], "inconclusive"),
+        ([(1, PLAIN, 1), (2, ALL_ZERO, 0)], "exact"),
+        ([(1, PLAIN, 1), (1, ALL_ZERO, 1)], "wrong"),
+        ([(1, PLAIN, 1), (1, ALL_ZERO, CRASH)], "wrong"),
+        ([(1, PLAIN, 1), (1, DROWNED, 0)], "rounding"),
+        ([(1, PLAIN, 1), (2, DROWNED, 0)], "inconclusive"),
+        ([(1, PLAIN, 1), (2, DROWNED, 0), (2, ALL_ZERO, 0)], "inconclusive"),
+    ],
+)
+def test_which_probes_decide_an_audit(cases, verdict):
+    """Each case is a number of players, dividends by mask, and the backend's answer for the first player."""
+    answers = {
+        GameProbe("fault", n, 1, dividends): answer if answer is CRASH else Reported([((0,), answer)])
+        for n, dividends, answer in cases
+    }
+    terms = terms_of("SV", "float64", None, ())
+    assert run_probes(answers.get, list(answers), terms, [], lambda probe: False, 1).verdict == verdict
+
+
+def test_a_hang_ends_the_audit_and_the_rest_is_counted_as_not_run():
+    probes = [GameProbe("fault", 1, 1, PLAIN)] * 3
+    terms = terms_of("SV", "float64", None, ())
+    audit = run_probes(lambda probe: Failure("hang", "no answer"), probes, terms, [], lambda probe: True, 1)
+    assert (audit.verdict, audit.not_run) == ("wrong", 2)
+
+
+@pytest.mark.parametrize(
+    ("terms", "options"),
+    [
+        (("float64", None, ()), ""),
+        (("float32", 1e-3, "normalised"), ", precision='float32', tolerance=0.001, conventions=['normalised']"),
+    ],
+)
+def test_the_test_of_a_finding_judges_on_the_terms_of_the_audit(terms, options):
+    probes, wrong = [GameProbe("fault", 2, 1, {1: 4, 2: 7})], Reported([((0,), -4), ((1,), -7)])
+    (finding,) = run_probes(lambda probe: wrong, probes, terms_of("SV", *terms), [], lambda probe: False, 1).findings
+    assert finding.test.endswith(f"assert_matches(game, result, index='SV', order=1{options})\n")
+    assert "sign" in {diagnosis.kind for diagnosis in finding.judgement.diagnoses}
