@@ -41,6 +41,10 @@ def count_text(count: int) -> str:
     return f"{count:,}" if count < 10**15 else f"about 10^{round(math.log10(count))}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count_text(count)} {noun}{'s' * (count != 1)}"
+
+
 def optional(module: str, extra: str) -> Any:
     """Import a library that the core does without."""
     try:

@@ -139,14 +139,16 @@ Node = (
 T, U = Variable("t"), Variable("u")
 
 
-def add(terms: Iterable[Node | tuple[int, Node]], most: int = 8) -> Node:
+def add(terms: Iterable[Node | tuple[int, Node]], most: int = 8, keep_zeros: bool = False) -> Node:
     """A sum without its zeros, with signs brought to the front, and cut after `most` terms."""
     signed: list[tuple[int, Node]] = []
     for term in terms:
         sign, node = _unsigned(*(term if isinstance(term, tuple) else (1, term)))
-        if isinstance(node, Sum) and sign > 0:
+        if isinstance(node, Sum) and len(node.terms) == 1:
+            signed.append((sign * node.terms[0][0], node.terms[0][1]))
+        elif isinstance(node, Sum) and sign > 0 and not isinstance(node.terms[-1][1], Rest):
             signed += node.terms
-        elif node != Number(0):
+        elif keep_zeros or node != Number(0):
             signed.append((sign, node))
     if len(signed) > most:
         signed[most - 1 :] = [(1, Rest(Sum(tuple(signed[most - 1 :]))))]

@@ -17,6 +17,14 @@ from symbolic_st.games.roster import Player
 _PLAIN_PLAYER = re.compile(r"[A-Za-z0-9]{1,8}")
 _PLAIN_SYMBOL = re.compile(r"([A-Za-z]{1,12})_?([0-9]{0,6})")
 _MOST_TERMS = 8
+_MOST_NAMED_PLAYERS = 10
+_MOST_NAME_LETTERS = 20
+
+
+def is_numbering(names: Sequence[str]) -> bool:
+    """Whether the names count up one by one, so that a run of them can be written with dots."""
+    first = re.fullmatch(r"(p*)([0-9]{1,4})", names[0]) if names else None
+    return first is not None and all(name == f"{first[1]}{int(first[2]) + i}" for i, name in enumerate(names))
 
 
 class Naming:
@@ -24,11 +32,15 @@ class Naming:
 
     def __init__(self, players: Sequence[Player], symbols: Iterable[sympy.Symbol], reserved: str = "") -> None:
         names = [str(player) for player in players]
-        is_plain = all(map(_PLAIN_PLAYER.fullmatch, names))
-        self.players = tuple(names if is_plain else (str(position + 1) for position in range(len(names))))
-        self.legend: list[tuple[Node, str]] = (
-            [] if is_plain else [(Number(i + 1), name) for i, name in enumerate(names)]
-        )
+        is_short = len(names) <= _MOST_NAMED_PLAYERS and sum(map(len, names)) <= _MOST_NAME_LETTERS
+        self.players = tuple(names)
+        self.legend: list[tuple[Node | str, str]] = []
+        if not is_numbering(names) and not (is_short and all(map(_PLAIN_PLAYER.fullmatch, names))):
+            prefix = ""
+            while any(re.fullmatch(rf"{prefix}\d+", name) for name in names):  # No short name may be another's own.
+                prefix += "p"
+            self.players = tuple(f"{prefix}{position}" for position in range(1, len(names) + 1))
+            self.legend = list(zip(self.players, names, strict=True))
         self._symbols: dict[sympy.Expr, Node] = {}
         ordered = sorted(symbols, key=sympy.default_sort_key)
         written = {symbol: _PLAIN_SYMBOL.fullmatch(symbol.name) for symbol in ordered}
@@ -55,7 +67,12 @@ class Naming:
             factors = sorted(sympy.Mul.make_args(rest), key=_place)
             below = [self.value(f.base**-f.exp) for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
             above = [self.value(f) for f in factors if not (f.is_Pow and f.exp.is_Rational and f.exp < 0)]
-            return times(self.value(coefficient), Quotient(times(*above), times(*below)) if below else times(*above))
+            size = abs(coefficient)
+            if below:
+                node: Node = Quotient(times(Number(int(size.p)), *above), times(Number(int(size.q)), *below))
+            else:
+                node = times(self.value(size), *above)
+            return add([(-1, node)]) if coefficient < 0 else node
         if value.is_Pow:
             return Power(self.value(value.base), self.value(value.exp))
         if (

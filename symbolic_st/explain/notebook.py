@@ -43,7 +43,8 @@ def report_page(report: Report) -> Document:
         if rows:
             header = (check.claim, check.sides[0], "", check.sides[1])
             blocks.append(Table(header, tuple(rows), left_out=len(check.comparisons) - len(rows)))
-    return Document("", naming.players, tuple(blocks))
+    uses_formulas = any(each.expansions for check in report.checks for each in check.comparisons)
+    return Document("", naming.players, (*blocks, *(_legend(naming) if uses_formulas else ())))
 
 
 def axioms_page(table: AxiomTable) -> Document:
@@ -68,10 +69,15 @@ def trace_page(trace: Trace) -> Document:
             steps = [child for step in steps for child in step.children]
 
     value = _value(naming, trace.value)
-    legend = [Table(("In formulas", "Name"), tuple(naming.legend))] if naming.legend else []
     return Document(
-        "", naming.players, (equation(*levels(), *([] if isinstance(value, str | Strong) else [value])), *legend)
+        "",
+        naming.players,
+        (equation(*levels(), *([] if isinstance(value, str | Strong) else [value])), *_legend(naming)),
     )
+
+
+def _legend(naming: Naming) -> list[Block]:
+    return [Table(("In formulas", "Name"), tuple(naming.legend))] if naming.legend else []
 
 
 def _naming(players: Sequence[Player], values: list[Value]) -> Naming:

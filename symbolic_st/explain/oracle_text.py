@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import decimal_text, exact_text, printable
 from symbolic_st.explain.notation import columns
@@ -20,9 +21,8 @@ def number_text(value: Value | None, digits: int = 17) -> str:
 def judgement_text(judgement: Judgement) -> str:
     j = judgement
     failed = f", {j.failed:,} past the allowance" * bool(j.failed)
-    lines = [
-        f"{j.verdict.upper()}  {j.index} of order {j.order}, {j.precision}: {j.compared:,} values compared{failed}"
-    ]
+    compared = f"{counted(j.compared, 'value')} compared{failed}"
+    lines = [f"{j.verdict.upper()}  {j.index} of order {j.order}, {j.precision}: {compared}"]
     shown = [entry for entry in j.worst if not entry.passes] or [entry for entry in j.worst[:1] if entry.error]
     details = [*j.problems, *(_entry(entry, j.index, any(e.row for e in j.worst)) for entry in shown)]
     details += [diagnosis.text for diagnosis in j.diagnoses]

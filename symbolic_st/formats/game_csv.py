@@ -80,10 +80,18 @@ def _sheet(text: str, value_column: str | None) -> tuple[Sheet, int]:
 
 def _rows(sheet: Sheet, coalitions: list[list[Player]], value: int, decimal_mark: DecimalMark | None) -> list[Row]:
     numerals = Numerals((cells[value] for _, cells in sheet.rows), sheet.delimiter, decimal_mark)
+    truths = {"true": "1", "false": "0"}
+    is_simple_game = all(cells[value].lower() in truths for _, cells in sheet.rows)
     rows = []
     for (line, cells), coalition in zip(sheet.rows, coalitions, strict=True):
         with placed(f"line {line}"):
-            rows.append((f"line {line}", coalition, numerals.plain(cells[value])))
+            rows.append(
+                (
+                    f"line {line}",
+                    coalition,
+                    truths[cells[value].lower()] if is_simple_game else numerals.plain(cells[value]),
+                )
+            )
     return rows
 
 
@@ -137,8 +145,9 @@ def _flagged_members(sheet: Sheet, columns: dict[Player, int]) -> list[list[Play
 
 def _vector(text: str, decimal_mark: DecimalMark | None) -> list[str]:
     """One value to a line; or one row, or one list in brackets, split at the first separator that it holds."""
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("# ")]
-    cells = lines[1:] if lines and heading(lines[0].strip('"')) in _VALUE else lines
+    lines = [line.strip() for line in text.strip().splitlines() if not line.startswith("# ")]
+    lines = lines[1:] if lines and heading(lines[0].strip('"')) in _VALUE else lines
+    cells = list(filter(None, lines))
     bracketed = re.fullmatch(r"\[(.*)\]|c\((.*)\)", " ".join(cells))
     delimiter = ","
     if bracketed or len(cells) == 1:
@@ -147,11 +156,27 @@ def _vector(text: str, decimal_mark: DecimalMark | None) -> list[str]:
             (mark for mark in (";", "\t") if mark in row), "," if re.search(r", |^\S*$", row.strip()) else " "
         )
         cells = row.split(None if delimiter == " " else delimiter)
-    elif cells and all(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells) and decimal_mark is None:
-        raise InputError("each line has a comma. Put the values one to a line or, if that is so, give --decimal-mark.")
+    else:
+        _require_one_reading(lines, cells, decimal_mark)
     cells = [cell.strip().strip('"') for cell in cells]
     numerals, result = Numerals(cells, delimiter, decimal_mark), []
     for number, cell in enumerate(cells, 1):
         with placed(f"value {number}"):
             result.append(numerals.plain(cell))
     return result
+
+
+def _require_one_reading(lines: list[str], cells: list[str], decimal_mark: DecimalMark | None) -> None:
+    """A list has no labels, so a slip in it would move every later value to another coalition."""
+    if len(cells) < len(lines) and 1 in (len(lines).bit_count(), (len(lines) + 1).bit_count()):
+        raise InputError(f"value {lines.index('') + 1} is a blank line. Give it a value, or remove the line.")
+    if spaced := [cell for cell in cells if re.search(r"\d\s+\d", cell)]:
+        raise InputError(
+            f"the line {brief(spaced[0])} may hold several values. Put them one to a line, without spaces."
+        )
+    if cells and all("," in cell for cell in cells[1:]) and decimal_mark is None:
+        raise InputError("each line has a comma. Put the values one to a line or, if that is so, give --decimal-mark.")
+    if cells and cells[0].strip('"').isidentifier() and not any(re.search(r"[^\W\deE]", cell) for cell in cells[1:]):
+        raise InputError(
+            f"{brief(cells[0])} may be a heading. If it is, call it value; if it is a symbol, write 1* before it."
+        )

@@ -27,6 +27,18 @@ from symbolic_st.indices.result import Interactions
 Document = dict[str, Any]
 Writer = Callable[[Form], str]
 
+_FIELDS = {
+    "table": ["values"],
+    "dividends": ["dividends"],
+    "symmetric": ["values_by_size"],
+    "weighted-voting": ["quota", "weights"],
+    "airport": ["costs"],
+    "glove": ["left", "right"],
+    "generic": [],
+    "indicator": ["coalition"],
+    "sum": ["parts"],
+}
+
 
 def as_text(form: Form) -> str:
     return exact_text(export(form))
@@ -86,6 +98,10 @@ def read_game(document: Document) -> Game:
 
 def _game(document: Any, players: Any, in_sum: bool) -> Game:
     kind = document.get("kind") if isinstance(document, dict) else None
+    if isinstance(kind, str) and kind in _FIELDS:
+        allowed = {"kind", *_FIELDS[kind], *(["factor"] if in_sum else ["format", "version", "players", "description"])}
+        if unknown := sorted(document.keys() - allowed):
+            raise InputError(f"{brief(unknown[0])} is not a field here; these are: {', '.join(sorted(allowed))}.")
 
     def field(name: str) -> Any:
         if name not in document:
@@ -120,8 +136,8 @@ def _game(document: Any, players: Any, in_sum: bool) -> Game:
             if not parts:
                 raise InputError('"parts" is empty.')
             return Combination((form_at("factor", factor), game) for game, factor in parts)
-    kinds = "table, dividends, symmetric, weighted-voting, airport, glove, generic, indicator"
-    raise InputError(f'"kind" is {brief(kind)}, and must be one of {kinds}{", sum" * (not in_sum)}.')
+    kinds = ", ".join(name for name in _FIELDS if name != "sum" or not in_sum)
+    raise InputError(f'"kind" is {brief(kind)}, and must be one of {kinds}.')
 
 
 def values_document(result: Interactions, digits: int | None = None, write: Writer = as_text) -> Document:

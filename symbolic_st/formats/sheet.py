@@ -75,13 +75,17 @@ def _rejoined(cells: list[str], delimiter: str) -> list[str]:
 
 
 def _fitted(rows: list[tuple[int, list[str]]], header: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
-    """Blank cells past the header are dropped only if every row has them: otherwise a cell may have been split."""
+    """A row that is longer than others, and ends in two whole numbers, may hold a number that was split at a comma."""
     named = max(place for place, title in enumerate(header, 1) if title)
-    longest_allowed = max(len(header), min((len(cells) for _, cells in rows), default=0))
+    shortest = min((len(cells) for _, cells in rows), default=0)
     for line, cells in rows:
-        if any(cells[named:]) or (len(cells) > longest_allowed and cells[named - 1][:1].isdigit() and named > 2):
+        is_longer = len(cells) > shortest and (len(cells) > len(header) or re.fullmatch(r"\d{3}", cells[shortest]))
+        last_two = [cell for cell in cells if cell][-2:]
+        if any(cells[named:]) or (
+            is_longer and delimiter == "," and all(re.fullmatch(r"-?\d+", c) for c in last_two) and named > 2
+        ):
             raise InputError(
-                f"line {line}: {len(cells)} cells under {named} headings. "
+                f"line {line}: {len(cells)} cells under {named} headings, or a number that was split. "
                 f"Put quotes around a cell that holds a {delimiter!r}, and brackets in pairs around a coalition."
             )
     return [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]

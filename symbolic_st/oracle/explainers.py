@@ -73,7 +73,7 @@ def audit_explainer(
                 break
     outcomes = tuple(outcome for part in parts for outcome in part.outcomes)
     return Audit(
-        worst_of(verdict for _, verdict in outcomes if verdict != "inconclusive"),
+        worst_of(part.verdict for part in parts if part.verdict != "inconclusive"),
         terms.index.name,
         str(terms.precision),
         outcomes,

@@ -62,7 +62,7 @@ def test_any_small_game_gets_an_example(case):
 )
 def test_larger_games_are_cut_with_a_count(game, order):
     text = sst.example(game, order, game.players[-order:]).markdown()
-    assert "more rows" in text and len(text) < 12_000
+    assert "more rows" in text and len(text) < 14_000
 
 
 @pytest.mark.parametrize(
@@ -93,6 +93,28 @@ def test_a_misprint_stops_generation(module, name, wrong, monkeypatch, run, tmp_
     monkeypatch.setattr(module, name, wrong)
     assert run("example", "-n", 3, "-k", 2, "-o", tmp_path / "out.md").exit_code == 4
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("game", "order", "expected"),
+    [
+        (from_vector([0, "2/a", "-1/(a+b)", "-a"], "binary"), 1, [r"$\frac2a$", r"$-\frac1a+b$", "$-a$"]),
+        (
+            from_vector(["a+b+c+d+e+h+i+j+k+l", "m"], "binary"),
+            1,
+            [r"g(t)=F(\emptyset)+t\delta_1F(\emptyset)=[a+b", "]+t"],
+        ),
+        (generic(7), 6, ["-F(1,2,3,4,5,7)-F(1,2,3,4,6,7)"]),
+        (generic(7), 2, [r"\sum_\vertT\vert=2,T\cap1,2=\emptyset"]),
+        (from_vector([0, "R", "T", 1], "binary"), 1, ["|$c_1$|R|"]),
+        (from_vector(range(8), "binary", [2, 1, "a b"]), 2, [r"|2|$F(\textp1)$|"]),
+        (from_vector([1000000.1, 1000000.2], "binary"), 1, ["1000000.1$", "1000000.2$"]),
+        (sst.games.from_model(lambda rows: rows[:, 0], [1], [[0], [2]]), 1, [r"\frac12(0+2)"]),
+    ],
+)
+def test_what_is_printed_has_one_meaning(game, order, expected):
+    text = plain(sst.example(game, order).markdown())
+    assert [piece for piece in expected if piece not in text] == []
 
 
 def test_names_stay_text():

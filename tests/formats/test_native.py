@@ -104,6 +104,8 @@ def test_a_failed_save_leaves_the_old_file(write, monkeypatch):
     [
         ({"version": 2}, "reads version 1 of the format, not 2"),
         ({"kind": "auction"}, "must be one of table"),
+        ({"kind": "sum", "parts": [{"kind": "airport", "costs": [1], "weight": 3}]}, "'weight' is not a field"),
+        ({"kind": "sum", "parts": [{"kind": "airport", "costs": [1], "players": [2]}]}, "'players' is not a field"),
         ({"kind": "airport"}, 'needs "costs"'),
         ({"kind": "table", "values": [{"coalition": [1], "value": "1/0"}]}, "entry 1: coalition {1}"),
         ({"kind": "table", "values": [[1, 2]]}, "entry 1 is not one"),

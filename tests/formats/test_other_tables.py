@@ -36,7 +36,7 @@ def test_one_column_for_each_player(write, text, options):
     "text",
     [
         "{}\n1\n2\n3\n4\n5\n6\n0.5\n",
-        "\ufeffValue\r\n{}\r\n1\r\n2\r\n\r\n3\r\n4\r\n5\r\n6\r\n0,5\r\n",
+        "\ufeffValue\r\n{}\r\n1\r\n2\r\n\r\n\r\n3\r\n4\r\n5\r\n6\r\n0,5\r\n",
         "{},1,2,3,4,5,6,1/2",
         "{};1;2;3;4;5;6;0,5\n",
         "{}  1 2 3 4 5 6   0.5\n",
@@ -67,6 +67,11 @@ def test_the_four_layouts_of_a_list(write, text, layout, pair, third):
         ("0\n1\n2\n3\n4\n", {"layout": "size"}, "this has 5"),
         ("0\n1,234\n2\n3\n", {"layout": "size"}, "value 2: the value '1,234' is either"),
         ("0,,2,3", {"layout": "size"}, "stands for no number"),
+        (",0\n0,10\n1,20\n2,30\n", {"layout": "size"}, "each line has a comma"),
+        ("0\n5\n\n20\n", {"layout": "size"}, "value 3 is a blank line"),
+        ("0\n100 200 300\n400 500 600\n900\n", {"layout": "size"}, "several values"),
+        ("x\n1\n2\n3\n", {"layout": "size"}, "may be a heading"),
+        ("A,B,value,note\n0,0,0\n1,0,5\n0,1,6\n1,1,1,000\n", {}, "line 5: 4 cells under 4 headings, or a number"),
         ("# nothing\n", {"layout": "size"}, "this has 0"),
         ("0,1\n2,3\n", {"layout": "size"}, "one to a line"),
         ("coalition,value\n" + "".join(f"p{i},1\n" for i in range(60)), {}, "60 is past the limit of 20"),
@@ -76,6 +81,10 @@ def test_the_four_layouts_of_a_list(write, text, layout, pair, third):
 def test_what_is_unclear_is_refused(write, text, options, message):
     with pytest.raises(sst.InputError, match=re.escape(message)):
         sst.load(write(text), **options)
+
+
+def test_a_simple_game_as_true_and_false(write):
+    assert table(sst.load(write("a,b,value\n0,0,False\n1,0,False\n0,1,False\n1,1,True\n"))) == [0, 0, 0, 1]
 
 
 def test_standard_input():

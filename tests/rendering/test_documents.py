@@ -9,6 +9,8 @@ import symbolic_st as sst
 from examples import gallery
 
 NAMES = ["a_b", "50%", "<b>x</b>", r"\input{x}", "a|b", "café & [co] #1"]
+FEATURES = ["MedInc", "HouseAge", "AveRooms", "AveBedrm", "Latitude", "AveOccup"]
+FRACTIONS = [0, "1/a", "1/b", "1/(a+b)", "1/c", "1/(a+c)", "1/(b+c)", "1/(a+b+c)"]
 
 
 def named(names):
@@ -25,6 +27,8 @@ def wide_model():
 EXAMPLES = {page.__name__: page for page in gallery.PAGES[:-1]} | {
     "names": lambda: named(NAMES),
     "floats": lambda: sst.example(sst.games.from_vector(np.random.default_rng(0).normal(size=32), "binary"), 3),
+    "features": lambda: sst.example(sst.games.symmetric([0, 1, 4, 9, 16, 25, 40], FEATURES), 3),
+    "fractions": lambda: sst.example(sst.games.from_vector(FRACTIONS, "binary", ["Ștefan", "Ana", "Cy"]), 2),
     "six": lambda: sst.example(sst.games.generic(6), 2),
     "hundred": lambda: sst.example(sst.games.glove(range(40), range(40, 100)), 2, {3, 77}),
     "wide_model": wide_model,
@@ -52,11 +56,12 @@ def test_latex_compiles_and_nothing_overflows(name, tmp_path):
         assert all(each in text_of_pdf(tmp_path) for each in NAMES)
 
 
-def test_another_script_names_its_engine(tmp_path):
-    example = named(["年齢", "b", "c"])
+@pytest.mark.parametrize("name", ["年齢", "Іван", "Γιώργος"])
+def test_another_script_names_its_engine(name, tmp_path):
+    example = named([name, "b", "c"])
     assert "Compile with xelatex" in compiled(example, tmp_path).stdout.replace("\n", "")
     assert compiled(example, tmp_path, "xelatex").returncode == 0
-    assert "年齢" in text_of_pdf(tmp_path)
+    assert name in text_of_pdf(tmp_path)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

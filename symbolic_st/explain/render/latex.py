@@ -27,7 +27,7 @@ _ESCAPES = {character: rf"\{character}" for character in "#$%&_{}"} | {
     "−": r"\ensuremath{-}", "…": r"\dots{}", "→": r"\ensuremath{\to}", "≈": r"\ensuremath{\approx}",
     "×": r"\ensuremath{\times}", "·": r"\ensuremath{\cdot}",
 }  # fmt: skip
-_BEYOND_PDFLATEX = re.compile(r"[^\x00-\u017f–—‘’“”€]|[ĦħĸĿŀŉŦŧſ]")
+_BEYOND_PDFLATEX = re.compile(r"[^\x00-\u017fȘșȚț–—‘’“”€]|[ĦħĸĿŀŉŦŧſ]")
 _PACKAGES = "amsmath,amssymb,array,tikz"
 _TABLE_WIDTH = 72
 
@@ -46,7 +46,7 @@ _UNICODE_FONTS = r"""\usepackage{iftex}
 \fi
 \usepackage{fontspec}
 % Name a font that has your script here, if this one does not.
-\IfFontExistsTF{Noto Serif CJK JP}{\setmainfont{Noto Serif CJK JP}}{}
+\IfFontExistsTF{FONT}{\setmainfont{FONT}}{}
 \tracinglostchars=3
 """
 
@@ -63,7 +63,8 @@ def latex(document: Document, fragment: bool = False) -> str:
     body = "\n\n".join(_blocks(document)) + "\n"
     if fragment:
         return f"% Needs \\usepackage{{{_PACKAGES}}} and \\usepackage[T1]{{fontenc}}.\n{body}"
-    fonts = _UNICODE_FONTS if needs_unicode_engine(body) else _LATIN_FONTS
+    font = "Noto Serif CJK JP" if re.search("[\u2e80-\ud7ff]", body) else "DejaVu Serif"
+    fonts = _UNICODE_FONTS.replace("FONT", font) if needs_unicode_engine(body) else _LATIN_FONTS
     title = rf"{{\LARGE\bfseries {escape(document.title)}\par}}"
     return f"{_PREAMBLE}{fonts}\\begin{{document}}\n{title}\n\n{body}\\end{{document}}\n"
 
@@ -91,7 +92,7 @@ def _inline(part: Inline, tex: TexMath) -> str:
         text = part if isinstance(part, str) else part.text
         words = r"\allowbreak{}".join(map(escape, re.split(r"(?<=\S{14})(?=\S)", text)))
         return words if isinstance(part, str) else rf"\textbf{{{words}}}"
-    return f"${tex.inline(part)}$"
+    return "$" + tex.inline(part).replace(",", r",\allowbreak ") + "$"
 
 
 def _table(table: Table, tex: TexMath) -> str:

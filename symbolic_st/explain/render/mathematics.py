@@ -1,11 +1,12 @@
 """Walking a formula once for every medium. The result is a list of pieces between which a line may break."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.explain import formula as m
+from symbolic_st.explain.naming import is_numbering
 from symbolic_st.games.coalitions import positions
 
 _LONGEST_EXACT_NUMBER = 13
@@ -18,6 +19,7 @@ class Typesetter:
 
     def __init__(self, players: Sequence[str]) -> None:
         self.players = players
+        self._is_numbering = is_numbering(players)
 
     def sign(self, character: str) -> str:
         return f" {character} " if character in "+−=≈·" else " " if character == "\u2009" else character
@@ -38,7 +40,7 @@ class Typesetter:
         return f"  {body}"
 
     def big(self, operator: str, below: str, above: str = "") -> str:
-        return max("   ", below[::2] + below[::5], key=len)
+        return max("   ", below, key=len)
 
     def bracket(self, character: str) -> str:
         return character
@@ -60,7 +62,9 @@ class Typesetter:
                 for place, factor in enumerate(factors):
                     enclosed = isinstance(factor, m.Sum | m.Rest) or (place > 0 and _needs_brackets(factor))
                     first, *rest = self._bracketed(factor) if enclosed else self.pieces(factor)
-                    starts_with_number = not enclosed and isinstance(getattr(factor, "base", factor), m.Number)
+                    starts_with_number = not enclosed and isinstance(
+                        getattr(factor, "base", factor), m.Number | m.Quotient
+                    )
                     result[-1] += (self.sign("·" if starts_with_number else "\u2009") if place else "") + first
                     result += rest
                 return result
@@ -118,7 +122,9 @@ class Typesetter:
         if value < 0:
             return self.words("−") + self._number(-value)
         if _is_long(value):
-            mantissa, _, exponent = rounded(value, _DIGITS).partition("e")
+            mantissa, _, exponent = rounded(
+                value, _DIGITS + (len(str(int(value))) if 100 <= value < 10**9 else 0)
+            ).partition("e")
             mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
             return mantissa + (self.sign("·") + self.scripts("10", "", self._number(int(exponent))) if exponent else "")
         return str(value) if value.denominator == 1 else self.fraction(str(value.numerator), str(value.denominator))
@@ -127,7 +133,8 @@ class Typesetter:
         letter = self.letters("T" if node.kind == "derivatives" else "R")
         condition = f"|{letter}|={node.size}"
         if node.kind == "derivatives":
-            return self.big("∑", condition) + self._delta(self._subscript(node.coalition), letter)
+            outside = letter + self.sign("∩") + self._set(node.coalition) + "=" + self.sign("∅")
+            return self.big("∑", f"{condition},{outside}") + self._delta(self._subscript(node.coalition), letter)
         if node.coalition:
             condition += "," + self.sign("\u2009") + letter + self.sign("⊇") + self._set(node.coalition)
         term = self.scripts(self.letters("I"), letter) if node.kind == "index" else self._delta(letter, self._set(0))
@@ -145,13 +152,12 @@ class Typesetter:
         return name if name.isdigit() else self.words(name)
 
     def _members(self, coalition: int) -> list[str]:
-        members = positions(coalition)
-        names = list(map(self._player, members))
-        if len(names) <= _MOST_MEMBERS:
-            return names
-        if members[-1] - members[0] + 1 == len(members):
-            return [*names[:2], self.sign("…"), names[-1]]
-        return [*names[:2], self.words(f"{len(names) - 2} more")]
+        """Every member; in a numbering, a long run is written by its ends."""
+        result = []
+        for _, group in groupby(enumerate(positions(coalition)), lambda pair: pair[1] - pair[0]):
+            run = [self._player(position) for _, position in group]
+            result += [run[0], self.sign("…"), run[-1]] if len(run) > _MOST_MEMBERS and self._is_numbering else run
+        return result
 
     def _set(self, coalition: int) -> str:
         return self.sign("{") + ",".join(self._members(coalition)) + self.sign("}") if coalition else self.sign("∅")

@@ -12,7 +12,7 @@ _LINE_WIDTH = 62
 _SIGNS = {
     "−": " - ", "+": " + ", "=": " = ", "≈": r" \approx ", "·": r" \cdot ", "\u2009": r"\thinspace ", "′": "'",
     "∂": r"\partial", "Δ": r"\Delta", "δ": r"\delta", "∅": r"\emptyset ", "⊇": r"\supseteq ", "⋯": r"\cdots ",
-    "…": r"\dots ", "{": r"\lbrace ", "}": r"\rbrace ",
+    "∩": r"\cap ", "…": r"\dots ", "{": r"\lbrace ", "}": r"\rbrace ",
 }  # fmt: skip
 _GREEK = "alpha beta gamma epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"
 
@@ -44,8 +44,8 @@ class TexMath(Typesetter):
     def bracket(self, character: str) -> str:
         return r"\bigl[" if character == "[" else r"\bigr]"
 
-    def inline(self, node: m.Node, breaks: str = "") -> str:
-        return (r"\approx " * is_rounded(node) + breaks.join(self.pieces(node))).strip()
+    def inline(self, node: m.Node) -> str:
+        return (r"\approx " * is_rounded(node) + self.whole(node)).strip()
 
     def lines(self, sides: Sequence[m.Node]) -> list[str]:
         """The rows of an alignment. A long first side gets rows of its own."""

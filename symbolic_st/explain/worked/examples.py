@@ -54,7 +54,7 @@ class Example:
         elif suffix == ".tex":
             write_text(target, text := self.latex(fragment=fragment))
             notes += [
-                "Some names are in a script that pdflatex cannot set. Compile with xelatex."
+                "Some names are in a script that pdflatex cannot set. Compile with xelatex, and a font that has it."
             ] * needs_unicode_engine(text)
         elif suffix in (".html", ".htm"):
             write_text(target, self.html(fragment=fragment))
@@ -75,7 +75,7 @@ class Example:
 def example(game: Game, order: int, coalition: Coalition | None = None) -> Example:
     """Derive the Shapley-Taylor values step by step, following one coalition of `order` players.
 
-    For the game of a model at order 1, it explains the SHAP formula instead, for one feature: by default the last.
+    For a `from_model` game at order 1, it explains the SHAP formula instead, for one feature: by default the last.
 
     >>> from symbolic_st.games import generic
     >>> print(example(generic(3), order=2).markdown().splitlines()[0])

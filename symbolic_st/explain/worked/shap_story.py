@@ -9,7 +9,7 @@ import numpy as np
 import sympy
 
 from symbolic_st.calculus import orders
-from symbolic_st.errors import count_text
+from symbolic_st.errors import count_text, counted
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import exact_text
@@ -34,7 +34,7 @@ class ShapStory(Story):
         first = sorted(owners, key=lambda pair: not (chosen | self.known) >> pair[1] & 1)[:_MOST_COLUMNS]
         self.columns = sorted(column for column, _ in first)
         shown = [form for c in (self.known, self.known | chosen) for form in self._predictions(c)]
-        self.naming = Naming(game.players, game.symbols.union(*(form.symbols for form in shown)), reserved="FI")
+        self.naming = Naming(game.players, game.symbols.union(*(form.symbols for form in shown)), reserved="FIRST")
 
     def blocks(self) -> Iterator[Block]:
         for section in (self._question, self._replacing, self._subsets, self._weights, self._result):
@@ -70,14 +70,18 @@ class ShapStory(Story):
         predictions, count = list(map(self.written, self._predictions(coalition))), self.model.rows.count
         rows = tuple((*row, prediction) for row, prediction in zip(self._rows(coalition), predictions, strict=False))
         yield Table((*self._header(), "Prediction"), rows, left_out=count - len(rows))
-        mean = [m.times(m.Number(Fraction(1, count)), m.add(predictions))] if len(predictions) == count else []
+        mean = (
+            [m.times(m.Number(Fraction(1, count)), m.add(predictions, keep_zeros=True))]
+            if len(predictions) == count
+            else []
+        )
         yield equation(m.Delta(0, coalition), *mean, *self.value(m.Delta(0, coalition)))
 
     def _subsets(self) -> Iterator[Block]:
         yield Heading("What the feature adds")
         yield say(
-            "What it adds depends on which other features are known already. So take each of the "
-            f"{count_text(1 << len(self.others))} subsets of them, and the expected prediction with and without ",
+            "What it adds depends on which other features are known already. So take every subset of them "
+            f"({counted(1 << len(self.others), 'subset')} in all), and the expected prediction with and without ",
             Strong(self.feature),
             ".",
         )
@@ -96,7 +100,7 @@ class ShapStory(Story):
         n, total, shares = self.n, math.factorial(self.n), orders.shares_by_size(self.n, 1)
         yield Heading("The weights are shares of the orders")
         yield say(
-            f"Let the {n} features become known one by one, in any of the {count_text(total)} orders. "
+            f"Let the features become known one by one, in every possible order ({counted(total, 'order')} in all). "
             "A subset counts as often as exactly its features come before ours. They may come in any sequence, and so "
             "may those after ours."
         )

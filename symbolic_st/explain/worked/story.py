@@ -7,6 +7,7 @@ from itertools import combinations, islice
 
 import sympy
 
+from symbolic_st.exact.algebra import denominators
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.intervals import enclose
@@ -30,7 +31,7 @@ class Story:
         self.text, self.everyone = game.roster.text, game.roster.everyone
         self.names = [str(player) for player in game.players]
         self.is_generic = isinstance(game, GenericGame)
-        self.naming = Naming(game.players, () if self.is_generic else game.symbols, reserved="tuxfgFI")
+        self.naming = Naming(game.players, () if self.is_generic else game.symbols, reserved="tuxfgFIRST")
         self.checker = Checker(game, order)
 
     def value(self, node: m.Node) -> list[m.Node]:
@@ -38,7 +39,9 @@ class Story:
         return [] if self.is_generic else [self.written(self.checker.value(node))]
 
     def written(self, form: Form) -> m.Node:
-        return self.naming.value(export(form))
+        """Fractions over different sums stay apart: joined, they could fill a page."""
+        sums = {base for term in form.coefficients for base in denominators(term)}
+        return self.naming.value(export(form) if len(sums) < 2 else form.expression())
 
     def table(
         self, header: Sequence[Inline], rows: Iterable[Sequence[Inline]], count: int, equal: Sequence[int] = ()
@@ -95,7 +98,7 @@ class Story:
             among = (
                 f"the first {len(bars):,} values" if len(bars) + 1 < count_up_to(self.n, self.order) else "the values"
             )
-            which = "The values" if len(bars) <= MOST_ROWS else f"The {MOST_ROWS} largest of {among}"
+            which = "The values" if len(bars) <= MOST_ROWS else f"Of {among}, the {MOST_ROWS} furthest from 0"
             yield Figure(bar_figure([bar for bar in bars if bar in largest]), f"{which}{remark}.")
 
 

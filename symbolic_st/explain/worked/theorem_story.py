@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import signed_corners
-from symbolic_st.errors import count_text
+from symbolic_st.errors import count_text, counted
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.polynomials import UnitIntegral, times
 from symbolic_st.explain import figures
@@ -151,9 +151,9 @@ class TheoremStory(Story):
         shares = orders.shares_by_size(n, self.order)
         yield Heading("The mean over orders of arrival")
         yield say(
-            f"The index is defined without calculus. Let the players arrive in each of the {count_text(total)} "
-            f"orders, and take the derivative for {self.text(chosen)} at its predecessors: those who arrive before all "
-            "of its members."
+            f"The index is defined without calculus. Let the players arrive in every possible order "
+            f"({counted(total, 'order')} in all), and take the derivative for {self.text(chosen)} at its "
+            "predecessors: those who arrive before all of its members."
         )
         if n <= 3:
             arrivals = [
