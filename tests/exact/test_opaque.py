@@ -66,3 +66,11 @@ def test_a_short_float_is_taken_exactly(number):
 def test_a_float_that_may_have_been_rounded_is_refused(number):
     with pytest.raises(InputError, match="has been rounded"):
         meant_exactly(number)
+
+
+def test_a_value_on_the_right_stays_on_the_right(value, record):
+    (symbol,) = to_form(value).symbols
+    assert to_form(3 / value).expression() == 3 / symbol
+    assert "divides by a value" in record.doubt
+    assert to_form(2**value).expression() == 2**symbol
+    assert "not defined in every game" in record.doubt

@@ -206,3 +206,19 @@ def test_the_test_of_a_finding_judges_on_the_terms_of_the_audit(terms, options):
     (finding,) = run_probes(lambda probe: wrong, probes, terms_of("SV", *terms), [], lambda probe: False, 1).findings
     assert finding.test.endswith(f"assert_matches(game, result, index='SV', order=1{options})\n")
     assert "sign" in {diagnosis.kind for diagnosis in finding.judgement.diagnoses}
+
+
+def test_matrices_with_the_class_last():
+    result = np.stack([np.full((2, 2), 9), [[2, 2], [2, 5]], np.full((2, 2), 9)], axis=-1)
+    assert [check(GAME, result, "STII", 2, output=output).verdict for output in range(3)] == ["wrong", "exact", "wrong"]
+
+
+def test_a_wrong_base_value_is_reported_for_the_empty_set():
+    worst = check(GAME, explanation([4, 7], 3), "SV").worst[0]
+    assert (worst.coalition, worst.got, worst.exact) == ((), 3, 1)
+
+
+@pytest.mark.parametrize(("name", "eps", "smallest"), [("float32", 23, 149), ("float64", 52, 1074)])
+def test_the_allowance_is_128_roundings_and_as_many_underflows(name, eps, smallest):
+    worst = check(from_dividends({1: 1}), {0: 1}, "SV", precision=name).worst[0]
+    assert worst.allowance == 128 * (Fraction(2, 2**eps) + Fraction(1, 2**smallest))

@@ -250,3 +250,17 @@ def test_uniqueness_checks_what_the_solver_returns(monkeypatch):
     monkeypatch.setattr(characterisation, "_solve", lambda rows, width: (1, [solve(rows, width)[1][0], [7] * width]))
     with pytest.raises(RuntimeError, match="not a solution"):
         sst.uniqueness(2, 1)
+
+
+def test_an_identity_counts_its_pairs_on_symbols_and_in_each_replay():
+    check = sst.prove(lambda F: [(F[1], F[1])] * 3, n=2).checks[0]
+    games = len(list(trial_games(2)))
+    assert (check.compared, check.note) == (3 * (1 + games), f"replayed on {games} games")
+
+
+def test_no_condition_is_given_if_the_index_is_in_doubt_for_fewer_players():
+    def function(F, S, k):
+        return sst.delta(F, S) * c ** len(S) if F.n == 2 else sst.delta(F, S) ** 3
+
+    check = sst.verify(generic(2), 2, index=from_function(function), claim="recursion").checks[0]
+    assert (check.verdict, check.condition) == ("refuted", None)
