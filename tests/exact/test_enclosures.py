@@ -75,3 +75,16 @@ def test_a_value_without_an_enclosure_has_no_size(value):
 def test_denominators_of_different_depths_are_cleared(zero):
     assert is_zero(parse(zero)) is True
     assert is_zero(parse(f"{zero} + 1/(a+b)^3")) is False
+
+
+def test_powers_that_are_not_whole_are_not_taken_to_be_independent():
+    assert is_zero(to_form(a**HIDDEN_ZERO - 1)) is None
+
+
+@pytest.mark.parametrize("value", [-log(3), log(a) + 1, log(-a) + 1, abs(a) - a], ids=str)
+def test_a_value_is_shown_not_to_be_zero_on_either_side(value):
+    assert is_zero(to_form(value)) is False
+
+
+def test_a_root_times_itself_is_multiplied_out():
+    assert parse("c*sqrt(a+b)*sqrt(a+b)") == parse("a*c + b*c")

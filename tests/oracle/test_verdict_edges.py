@@ -222,3 +222,30 @@ def test_a_wrong_base_value_is_reported_for_the_empty_set():
 def test_the_allowance_is_128_roundings_and_as_many_underflows(name, eps, smallest):
     worst = check(from_dividends({1: 1}), {0: 1}, "SV", precision=name).worst[0]
     assert worst.allowance == 128 * (Fraction(2, 2**eps) + Fraction(1, 2**smallest))
+
+
+@pytest.mark.parametrize(
+    ("result", "options"),
+    [
+        ({0: 4, 1: 1}, {}),
+        ({0: 4, 1: 99}, {"conventions": "ignore-empty"}),
+        ({0: 4, 1: 7, (0, 0): 4}, {}),
+        ({0: 4, 1: 7, (0, 1): 0}, {}),
+        ({0: 4, (True,): 7}, {}),
+        ({0: 4, (1.5,): 7}, {}),
+        (Reported([((0,), 4)], lowest=1), {}),
+        (replace(SHAPLEY, lowest=0), {}),
+        (replace(SHAPLEY, entries=[*SHAPLEY.entries, ((0, 9), 0)], order=2), {}),
+    ],
+)
+def test_leniency_stops_at_the_coalitions_that_it_is_for(result, options):
+    assert check(GAME, result, "STII" if isinstance(result, Reported) else "SV", 1, **options).verdict == "wrong"
+
+
+def test_a_game_with_symbols_gets_no_allowance():
+    assert check(from_dividends({1: "a", 2: 1}), {0: "a", 1: 1 + Fraction(1, 10**400)}, "SV").verdict == "wrong"
+
+
+def test_a_function_need_not_treat_alike_players_alike():
+    index, game = from_function(lambda F, S, k: sum(S) * F[F.players]), sst.games.weighted_voting(2, [1, 1])
+    assert [check(game, {0: 1, 1: second}, index, 1).verdict for second in (2, 1)] == ["exact", "wrong"]

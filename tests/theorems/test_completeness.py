@@ -155,3 +155,12 @@ def test_a_definition_is_compared_with_the_values_on_a_given_game():
     game = from_dividends({(): 1, (1, 2, 3): 6})
     check = sst.verify(game, 2, index="SII", claim="definition", show=True).checks[0]
     assert {each.coalition: each.right for each in check.comparisons} == dict(sst.interactions(game, "SII", 2))
+
+
+@pytest.mark.parametrize(("method", "games"), [("lattice", 8), ("symmetry", 4)])
+def test_an_axiom_is_checked_on_a_whole_basis(method, games):
+    options = {"claim": "shapley-value", "method": method}
+    shown = sst.verify(generic(3), index="SV", show=True, **options).checks[0]
+    assert len(shown.comparisons) == sst.verify(generic(3), index="SV", **options).compared == 3 * games
+    wrong_for_all = sst.indices.from_moebius_weights(lambda r: 0 if r == 3 else 1 / r, baseline=True)
+    assert sst.verify(generic(3), 1, index=wrong_for_all, **options).verdict == "refuted"
