@@ -47,3 +47,9 @@ def test_a_polynomial_with_a_variable_left_is_not_a_value():
 def test_a_sum_is_written_in_derivatives_only_if_it_is_a_sum_of_them(coefficients, terms):
     expansion = in_derivatives(Functional.of(coefficients, 2), 1, GAME.roster)
     assert [(term.weight, term.coalition, term.at) for term in expansion] == terms
+
+
+@pytest.mark.parametrize("order", [3, 4])
+def test_the_remainder_of_a_high_order_is_what_the_terms_leave(order):
+    expansion = sst.taylor_expansion(sst.games.from_dividends({(1, 2, 3, 4): 7}), order)
+    assert (sum(expansion.terms), expansion.remainder) == (0, 7 * expansion.t**4)

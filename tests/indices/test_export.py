@@ -42,3 +42,8 @@ def test_a_frame_has_no_number_for_a_symbol():
 def test_chosen_coalitions_are_checked_at_once(coalitions, message):
     with pytest.raises(sst.InputError, match=message):
         sst.interactions(GAME, "SV", coalitions=coalitions)
+
+
+def test_a_function_is_asked_about_each_of_two_alike_players():
+    index = sst.indices.from_function(lambda F, S, k: sum(S))
+    assert dict(sst.interactions(sst.games.weighted_voting(2, [1, 1]), index, 1)) == {(): 0, (1,): 1, (2,): 2}

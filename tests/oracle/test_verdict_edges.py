@@ -249,3 +249,11 @@ def test_a_game_with_symbols_gets_no_allowance():
 def test_a_function_need_not_treat_alike_players_alike():
     index, game = from_function(lambda F, S, k: sum(S) * F[F.players]), sst.games.weighted_voting(2, [1, 1])
     assert [check(game, {0: 1, 1: second}, index, 1).verdict for second in (2, 1)] == ["exact", "wrong"]
+
+
+def test_a_player_named_twice_is_not_read_as_another():
+    assert check(GAME, {0: 2, (0, 0): 5, (0, 1): 4}, "STII", 2).verdict == "wrong"
+
+
+def test_a_symbolic_value_may_be_written_in_another_way():
+    assert check(from_dividends({1: "a"}), {0: "a^2/(a+b) + a*b/(a+b)"}, "SV").verdict == "exact"

@@ -264,3 +264,10 @@ def test_no_condition_is_given_if_the_index_is_in_doubt_for_fewer_players():
 
     check = sst.verify(generic(2), 2, index=from_function(function), claim="recursion").checks[0]
     assert (check.verdict, check.condition) == ("refuted", None)
+
+
+def test_the_first_witness_is_kept_with_a_point_that_tells_its_sides_apart():
+    tally = Tally(from_vector([0, 1], "binary"), show=True)
+    tally.compare("first", Form({c: 1}), Form({c: -1}))
+    tally.compare("second", Form.of(1), Form.of(2))
+    assert tally.witness.subject == "first" and tally.witness.point[c] != 0
