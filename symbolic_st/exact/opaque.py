@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
@@ -16,6 +17,7 @@ from symbolic_st.exact.convert import Concealed, Secret, secret_in, to_form
 from symbolic_st.exact.form import Form
 
 _LONGEST_EXACT_FLOAT = 2**24
+_ARITHMETIC_MODULES = {"symbolic_st", "sympy", "mpmath", "numpy", "fractions", "abc", "typing", "functools"}
 
 
 class Branching(TypeError):
@@ -117,6 +119,13 @@ class Opaque(Concealed):
         """SymPy asks this in `Rational(1, 2) * value`, and on this answer leaves the product to us."""
         self._record.sympy_requests += 1
         raise sympy.SympifyError("an opaque value")
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` asks this before it says no. A user's function may well branch on numbers of that type."""
+        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] not in _ARITHMETIC_MODULES:
+            self._record.doubt = "the function asks for the type of a value"
+        return Opaque
 
     def __getattr__(self, name: str) -> NoReturn:
         if not name.startswith("_") and name not in ("is_sympy", "dtype"):

@@ -9,8 +9,8 @@ from typing import Any
 from symbolic_st import progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported
-from symbolic_st.oracle.checking import Terms, judge
 from symbolic_st.oracle.judgement import Audit, Finding, Judgement, Verdict, worst_of
+from symbolic_st.oracle.judging import Terms, judge
 from symbolic_st.oracle.probe import Probe
 from symbolic_st.oracle.reading import readings
 from symbolic_st.oracle.worker import CAN_ISOLATE, Failure, Worker

@@ -12,8 +12,8 @@ from symbolic_st.games.coalitions import count_up_to, everyone
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle import programs
 from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
-from symbolic_st.oracle.checking import Terms, terms_of
 from symbolic_st.oracle.judgement import Audit, WeightRow
+from symbolic_st.oracle.judging import Terms, terms_of
 from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, Probe
 from symbolic_st.oracle.probes import fixed_probes
 from symbolic_st.oracle.reading import readings

@@ -12,10 +12,10 @@ from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.allowance import Precision
 from symbolic_st.oracle.auditing import import_lines, run_probes, start_worker
-from symbolic_st.oracle.checking import Terms, terms_of
 from symbolic_st.oracle.explainer_models import chosen_libraries
 from symbolic_st.oracle.explainer_probe import ModelProbe
 from symbolic_st.oracle.judgement import Audit, worst_of
+from symbolic_st.oracle.judging import Terms, terms_of
 from symbolic_st.oracle.model_probes import FAULTS, model_probes
 from symbolic_st.oracle.probe import Probe
 

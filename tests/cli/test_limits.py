@@ -45,3 +45,19 @@ def test_a_file_and_an_unpacked_archive_have_limits(write, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     with pytest.raises(sst.LimitError, match="bytes read from the file"):
         sst.load(path)
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        (lambda: sst.taylor_expansion(sst.games.symmetric(range(500)), 2, about="a"), "Expand about 0"),
+        (lambda: sst.games.from_vector(["exp(10000)"], "size"), "the argument of exp"),
+        (lambda: sst.permutation_average(sst.games.generic(21), {1}), "players whose orders are counted"),
+        (lambda: sst.prove(lambda F: (0, 0), n=11), "players for a user's identity"),
+        (lambda: sst.interactions(sst.games.generic(21), sst.indices.from_function(lambda *_: 0), 1), "is a function"),
+        (lambda: sst.oracle.audit(len, "SV", timeout=0), "timeout=0"),
+    ],
+)
+def test_other_limits(work, message):
+    with pytest.raises(sst.InputError, match=message):
+        work()

@@ -12,7 +12,7 @@ from symbolic_st.indices.catalogue import STII
 from symbolic_st.oracle import audit, strategies
 from symbolic_st.oracle.auditing import try_probe
 from symbolic_st.oracle.backends import probes_for
-from symbolic_st.oracle.checking import terms_of
+from symbolic_st.oracle.judging import terms_of
 from symbolic_st.oracle.probes import FAULTS
 from symbolic_st.oracle.worker import answer
 from tests.oracle import backends

@@ -15,7 +15,7 @@ from symbolic_st.indices import from_function
 from symbolic_st.oracle import check
 from symbolic_st.oracle.allowance import total_weight
 from symbolic_st.oracle.auditing import run_probes
-from symbolic_st.oracle.checking import terms_of
+from symbolic_st.oracle.judging import terms_of
 from symbolic_st.oracle.probe import GameProbe
 from symbolic_st.oracle.worker import Failure
 

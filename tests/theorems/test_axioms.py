@@ -171,3 +171,14 @@ def test_the_commands(run):
         ["2", "1", "REFUTED"],
         ["2", "2", "REFUTED"],
     ]
+
+
+@pytest.mark.parametrize("index", EXPECTED)
+def test_recursion_agrees_with_its_statement_written_out(index):
+    def recursion(F):
+        others = (1, 3, 4)
+        present = sst.games.from_function(lambda T: F[T | {2}] - F[2], others)
+        whole, upper, lower = (sst.interactions(G, index, 2) for G in (F, present, sst.games.from_function(F, others)))
+        return [(whole[i, 2], upper[i] - lower[i]) for i in others]
+
+    assert sst.prove(recursion, n=4).verdict == sst.verify(generic(4), 2, index=index, claim="recursion").verdict

@@ -29,7 +29,7 @@ HIDDEN_ZERO = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)
 
 def is_number(value):
     """Tells a replay from the run on opaque values, and leaves no trace in that run."""
-    return isinstance(value, sympy.Expr)
+    return issubclass(type(value), sympy.Expr)
 
 
 def test_one_true_pair_does_not_prove_another_that_no_replay_refutes():

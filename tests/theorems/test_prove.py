@@ -105,6 +105,7 @@ def swallowing(F):
         lambda F: [],
         lambda F: (isinstance(F[1], numbers.Number) and F[1] == 987654321, 0),
         asking_sympy,
+        lambda F: (int(isinstance(F[1], sympy.Integer) and F[1] == 987654321), 0),
     ],
 )
 def test_a_function_that_looks_at_a_value_is_never_proved(identity):
