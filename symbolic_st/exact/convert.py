@@ -1,6 +1,7 @@
 """The edge of the API: users' values come in as forms, and forms go out as SymPy objects."""
 
 import numbers
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
@@ -89,6 +90,11 @@ def whole_number(name: str, value: Any, least: int, most: int | None = None, mos
         rule = f"of at least {least}" if most is None else f"between {least} and {upper}"
         raise InputError(f"{name}={brief(value)} must be a whole number {rule}.")
     return int(value)
+
+
+def one_or_many(things: Any) -> Iterable[Any]:
+    """An argument that is one thing or several. A text is one thing, and a range is not written out."""
+    return things if isinstance(things, Iterable) and not isinstance(things, str) else [things]
 
 
 def export(form: Form) -> Value:

@@ -65,6 +65,11 @@ def form_layers(forms: Sequence[Form]) -> Iterator[Layer]:
             yield unit, object_array(integers)
 
 
+def fits_limbs(values: Array, floats: str) -> bool:
+    """Whether `array_layers` takes an array of this type, and reads it as `floats` asks."""
+    return values.dtype.kind in "biu" or (values.dtype.kind == "f" and values.itemsize <= 8 and floats == "binary")
+
+
 def array_layers(values: Array) -> Iterator[Layer]:
     """Cut finite floats or machine integers into int64 limbs, so narrow that no signed sum of a layer overflows."""
     width = 63 - len(values).bit_length()

@@ -11,9 +11,9 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at, to_form, whole_number
-from symbolic_st.exact.form import Form, Scalar, combine, total
+from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Array, array_layers
+from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs
 from symbolic_st.games.game import Game
 from symbolic_st.games.model_rows import Rows, formula_rows, read_rows
 from symbolic_st.games.roster import Player, Roster
@@ -94,9 +94,7 @@ def from_model(
     values: list[Form] = []
     kept = []
     for batch, predictions in zip(batches, progress.mapped(work, batches, executor, "predicting"), strict=True):
-        values += _means(
-            predictions, [roster.text(c) for c in batch] if _needs_names(predictions, floats) else None, floats
-        )
+        values += _means(predictions, roster, batch, floats)
         kept.append(predictions[:, : max(_MOST_PREDICTIONS_KEPT >> roster.n, FIRST_PREDICTIONS)].copy())
     return ModelGame(roster, values, rows, owners, np.concatenate(kept), floats)
 
@@ -135,22 +133,15 @@ def _predictions(
     return chosen.copy()
 
 
-def _needs_names(predictions: Array, floats: Floats) -> bool:
-    """Whether the predictions have to be read one by one, when an error can say which is at fault."""
-    kind = predictions.dtype.kind
-    is_plain = kind in "biu" or (kind == "f" and predictions.itemsize <= 8 and floats == "binary")
-    return not (is_plain and np.isfinite(predictions).all())
-
-
-def _means(predictions: Array, names: list[str] | None, floats: Floats) -> list[Form]:
+def _means(predictions: Array, roster: Roster, batch: range, floats: Floats) -> list[Form]:
+    """At array speed if that is possible, and otherwise one by one, so that an error can say which is at fault."""
     count = predictions.shape[1]
-    if names is not None:
-        return [
-            total(form_at(f"the prediction for {name}, background row {i}", p, floats) for i, p in enumerate(row))
-            / count
-            for name, row in zip(names, predictions, strict=True)
-        ]
-    sums = [
-        (unit / count, limb.reshape(-1, count).sum(axis=1).tolist()) for unit, limb in array_layers(predictions.ravel())
+    if fits_limbs(predictions, floats) and np.isfinite(predictions).all():
+        limbs = array_layers(predictions.ravel())
+        return entries(
+            [(unit / count, limb.reshape(-1, count).sum(axis=1).tolist()) for unit, limb in limbs], len(batch)
+        )
+    return [
+        total(form_at(f"the prediction for {name}, background row {i}", p, floats) for i, p in enumerate(row)) / count
+        for name, row in zip(map(roster.text, batch), predictions, strict=True)
     ]
-    return [combine((row[i], unit) for unit, row in sums) for i in range(len(predictions))]

@@ -14,7 +14,7 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, check_floats, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers
+from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers, fits_limbs
 from symbolic_st.games.coalitions import sizes, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, sorted_labels
@@ -153,7 +153,7 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
 
 def from_array(roster: Roster, table: Array, floats: Floats) -> Game:
     """A game that takes over an array in binary order."""
-    if table.dtype.kind in "biu" or (table.dtype.kind == "f" and table.itemsize <= 8 and floats == "binary"):
+    if fits_limbs(table, floats):
         return ArrayGame(roster, table)
     return _tabulate(roster, table.__getitem__, floats)
 

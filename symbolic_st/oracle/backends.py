@@ -7,7 +7,7 @@ from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.exact.convert import export, whole_number
+from symbolic_st.exact.convert import export, one_or_many, whole_number
 from symbolic_st.games.coalitions import count_up_to, everyone
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle import programs
@@ -102,11 +102,15 @@ def probes_for(
     orders = None if index.takes(2) else [1]
     if order is not None:
         roster = GameProbe("", most, 1, {}).game.roster
-        orders = [index.order_for(roster, k) for k in (order if isinstance(order, Iterable) else [order])]
+        orders = [index.order_for(roster, k) for k in one_or_many(order)]
 
     def allowed(probe: Probe) -> bool:
         n = probe.game.n
-        return least <= n and (orders is None or probe.order in orders) and count_up_to(n, probe.order) <= 2**16
+        return (
+            least <= n
+            and (orders is None or probe.order in orders)
+            and count_up_to(n, probe.order) <= limits.PROBE_COALITIONS
+        )
 
     probes = fixed_probes(most, orders) + generated_probes(least, most, orders)
     if not (probes := sorted(filter(allowed, probes), key=lambda probe: probe.n)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many
 
 CONVENTIONS = {
     "top-order": "only the coalitions of the full order are reported",
@@ -26,7 +27,7 @@ EMPTY_SET = {
 
 
 def checked(conventions: str | Iterable[str]) -> frozenset[str]:
-    names = [conventions] if isinstance(conventions, str) or not isinstance(conventions, Iterable) else conventions
+    names = one_or_many(conventions)
     keys = frozenset(str(name).lower().replace("_", "-").replace("normalized", "normalised") for name in names)
     if unknown := sorted(keys - CONVENTIONS.keys()):
         raise InputError(f"The convention {brief(unknown[0])} is not one of {', '.join(CONVENTIONS)}.")

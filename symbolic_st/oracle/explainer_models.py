@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.layers import Array
 
 LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm"}
@@ -70,7 +71,7 @@ def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], 
         if not (chosen := installed):
             raise InputError(f"Auditing an explainer needs one of {', '.join(LIBRARIES)}. {_INSTALL}")
     else:
-        names = [libraries] if isinstance(libraries, str) or not isinstance(libraries, Iterable) else libraries
+        names = one_or_many(libraries)
         wanted = {str(name).lower().replace("sklearn", "scikit-learn") for name in names}
         if not wanted or wanted - LIBRARIES.keys():
             raise InputError(f"libraries={brief(libraries)} must name some of {', '.join(LIBRARIES)}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import whole_number
+from symbolic_st.exact.convert import one_or_many, whole_number
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
@@ -19,7 +19,6 @@ from symbolic_st.oracle.judging import Terms, terms_of
 from symbolic_st.oracle.model_probes import FAULTS, model_probes
 from symbolic_st.oracle.probe import Probe
 
-_MOST_COALITIONS = 2**16
 _SINGLE = Precision("float32")
 
 
@@ -86,7 +85,7 @@ def audit_explainer(
 def _orders(index: Index, order: int | Iterable[int] | None, most: int) -> list[int]:
     if order is None:
         return [1, 2] if index.takes(2) and most > 1 else [1]
-    wanted = order if isinstance(order, Iterable) else [order]
+    wanted = one_or_many(order)
     if not (orders := sorted({index.order_for(Roster(range(most)), k) for k in wanted})):
         raise InputError(f"order={brief(order)} holds no order.")
     return orders
@@ -95,7 +94,7 @@ def _orders(index: Index, order: int | Iterable[int] | None, most: int) -> list[
 def _faults(faults: str | Iterable[str] | None) -> set[str]:
     if faults is None:
         return set(FAULTS)
-    names = set(map(str, [faults] if isinstance(faults, str) or not isinstance(faults, Iterable) else faults))
+    names = set(map(str, one_or_many(faults)))
     if not names or names - set(FAULTS):
         raise InputError(f"faults={brief(faults)} must name some of {', '.join(FAULTS)}.")
     return names
@@ -110,7 +109,7 @@ def _groups(
     for library in libraries:
         for plain in (probe for probe in model_probes(library, most, path_dependent) if probe.fault in faults):
             for probe in map(replace(plain, fault=f"{library}/{plain.fault}").at_order, orders):
-                if probe.n <= most and count_up_to(probe.n, probe.order) <= _MOST_COALITIONS:
+                if probe.n <= most and count_up_to(probe.n, probe.order) <= limits.PROBE_COALITIONS:
                     groups.setdefault((library, probe.fault), []).append(probe)
                 else:
                     too_large += 1

@@ -120,13 +120,9 @@ def _measure(reference: Reference, reading: Reading, terms: Terms, order: int) -
 
 
 def _empty_set(reference: Reference, name: str, order: int) -> Form:
-    return (
-        ZERO
-        if name == "zero"
-        else reference.game.at(0)
-        if name == "baseline"
-        else reference.value(find(name), order, 0)
-    )
+    if name == "zero":
+        return ZERO
+    return reference.game.at(0) if name == "baseline" else reference.value(find(name), order, 0)
 
 
 def _badness(m: Measured) -> tuple[bool, Fraction | float]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from symbolic_st import progress
 from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import rational_text
 from symbolic_st.formats.files import named_errors, stamped, write_text
@@ -35,7 +36,7 @@ _CONVENTIONS = {
 
 def write_vectors(folder: str | os.PathLike[str], index: str | Iterable[str] | None = None) -> list[Path]:
     """Write a file of cases for each index, and their JSON Schema. The same release always writes the same bytes."""
-    indices = KNOWN if index is None else [find(name) for name in ([index] if isinstance(index, str) else index)]
+    indices = KNOWN if index is None else [find(name) for name in one_or_many(index)]
     with named_errors(folder):
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from functools import partial
 from symbolic_st import progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, LimitError, brief
+from symbolic_st.exact.convert import one_or_many
 from symbolic_st.games.generic_game import generic
 from symbolic_st.indices.catalogue import KNOWN, find
 from symbolic_st.indices.index import Index
@@ -55,12 +56,8 @@ def axioms(n: int, order: int, index: str | Index | Iterable[str | Index] | None
     """
     game = generic(n)
     order = game.roster.order(order)
-    if index is None:
-        indices: list[Index] = [known for known in KNOWN if known.takes(order)]
-    else:
-        indices = [
-            find(each) for each in (index if isinstance(index, Iterable) and not isinstance(index, str) else [index])
-        ]
+    others: list[Index] = [known for known in KNOWN if known.takes(order)]
+    indices = others if index is None else [find(each) for each in one_or_many(index)]
     if len({each.name for each in indices}) < len(indices):
         raise InputError("Two of the indices have the same name. Give each its own.")
     cases = [Case(game, each.order_for(game.roster, order), index=each) for each in indices]
@@ -68,7 +65,6 @@ def axioms(n: int, order: int, index: str | Index | Iterable[str | Index] | None
     if jobs and all(isinstance(job.route, str) for job in jobs):
         raise LimitError(f"Cannot check the axioms for n={game.n}, k={order}: {jobs[2].route}. Try fewer players.")
     checks = tuple(job.run() for job in progress.track(jobs, len(jobs), "axioms"))
-    others = [known for known in KNOWN if known.takes(order)]
     comparisons = tuple(_equality(case, other) for case in cases if case.index not in KNOWN for other in others)
     return AxiomTable(game.n, order, checks, comparisons)
 

@@ -10,7 +10,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.convert import Value, export, one_or_many
 from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar, combine, scalar
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
@@ -72,7 +72,7 @@ def uniqueness(n: int, order: int, *, without: str | Iterable[str] = ()) -> Uniq
     roster = Roster(n)
     order = roster.order(order)
     limits.require(roster.n, limits.UNIQUENESS_PLAYERS, "players in the uniqueness system")
-    dropped = [claim_key(name) for name in ([without] if isinstance(without, str) else without)]
+    dropped = [claim_key(name) for name in one_or_many(without)]
     if unknown := [name for name in dropped if name not in CHARACTERISING]:
         raise InputError(f"without={brief(unknown[0])} must be one of {', '.join(CHARACTERISING)}.")
     kept = tuple(name for name in CHARACTERISING if name not in dropped)

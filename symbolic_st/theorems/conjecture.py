@@ -7,7 +7,7 @@ from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import export
+from symbolic_st.exact.convert import export, one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import is_zero
@@ -38,7 +38,7 @@ def prove(identity: Callable[[Game], Any], n: int | Iterable[int], *, name: str 
     if not callable(identity):
         raise InputError(f"identity={brief(identity)} must be a function of a game.")
     rosters = []
-    for count in n if isinstance(n, Iterable) and not isinstance(n, str) else [n]:
+    for count in one_or_many(n):
         rosters.append(Roster(count))
         limits.require(rosters[-1].n, limits.CONJECTURE_PLAYERS, "players for a user's identity")
     if not rosters:

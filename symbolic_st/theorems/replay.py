@@ -64,7 +64,8 @@ class Traced:
             return (None if any(rounded) else outputs), self.doubt
         point = {next(iter(self.game.at(c).coefficients)): game.at(c) for c in range(1 << game.n)}
         expected = [_substituted(form, point) for form in self.outputs]
-        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded, repeat(game.magnitude))):
+        scale = game.magnitude if any(rounded) else 0
+        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded, repeat(scale))):
             return expected, None
         return (None if any(rounded) else outputs), f"the function acts otherwise on {describe(game)} than on symbols"
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, LimitError, brief
+from symbolic_st.exact.convert import one_or_many
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import KNOWN, STII, find
@@ -153,7 +154,7 @@ def _forecast(job: Job, show: bool) -> float:
 
 
 def _listed(things: Any) -> Iterable[Any]:
-    return things if isinstance(things, Iterable) and not isinstance(things, str | dict) else [things]
+    return [things] if isinstance(things, dict) else one_or_many(things)
 
 
 def _sweep(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.explain.document import Document, say
 from symbolic_st.explain.figures import svg
 from symbolic_st.explain.render.html import html
@@ -97,7 +97,7 @@ def example(game: Game, order: int, coalition: Coalition | None = None) -> Examp
         story, title = ShapStory(game, chosen), "The SHAP formula, step by step"
     else:
         story = TheoremStory(game, order, chosen, only_chosen=coalition is not None)
-        title = f"The Shapley-Taylor index of order {order} for {game.n} player{'s' * (game.n > 1)}"
+        title = f"The Shapley-Taylor index of order {order} for {counted(game.n, 'player')}"
     document = Document(title, story.naming.players, (*story.blocks(), say(_CLOSING)))
     return Example(document, Checker(game, order).check(document))
 
@@ -111,4 +111,6 @@ def _require_room(game: Game, order: int) -> None:
         )
     else:
         limits.require(game.n, limits.EXAMPLE_PLAYERS, "players in a worked example", instead)
-    limits.require(class_count(game.classes, order), 2**16, "distinct values in a worked example", instead)
+    limits.require(
+        class_count(game.classes, order), limits.EXAMPLE_VALUES, "distinct values in a worked example", instead
+    )
