@@ -14,32 +14,12 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function
 from symbolic_st.exact.form import Form, scalar
 from symbolic_st.exact.parse import parse
+from symbolic_st.exact.secret import Concealed, secret_in
 
 Floats = Literal["binary", "decimal"]
 Value: TypeAlias = sympy.Expr
 
 _MOST_DENOMINATORS_TO_JOIN = 4
-
-
-class Concealed:
-    """A value whose form is kept from the user's code. See `opaque`."""
-
-    _form: Form
-
-
-class Secret(sympy.Dummy):  # type: ignore[misc]
-    """A symbol that is never handed out: a value that holds one is exported concealed."""
-
-    def conceal(self, form: Form) -> Concealed:
-        raise NotImplementedError
-
-
-def secret_in(form: Form) -> Secret | None:
-    for term in form.coefficients:
-        for symbol in (term,) if term.is_Atom else term.free_symbols:
-            if isinstance(symbol, Secret):
-                return symbol
-    return None
 
 
 def check_floats(floats: object) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import numbers
+import operator
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from traceback import walk_stack
 from typing import NoReturn
 
 import numpy as np
@@ -13,30 +14,21 @@ import sympy
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
-from symbolic_st.exact.convert import Concealed, Secret, secret_in, to_form
+from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
+from symbolic_st.exact.secret import Concealed, Record, Secret
 
 _LONGEST_EXACT_FLOAT = 2**24
-_ARITHMETIC_MODULES = {"symbolic_st", "sympy", "mpmath", "numpy", "fractions", "abc", "typing", "functools"}
+_ARITHMETIC_MODULES = {"symbolic_st", "sympy", "mpmath", "numpy", "fractions"}
+_GO_BETWEENS = {"abc", "typing", "functools"}
 
 
 class Branching(TypeError):
     """A function asked something of a value that has different answers in different games."""
 
 
-@dataclass
-class Record:
-    """Why a run on opaque values does not speak for every game. It is kept even if the function catches the error."""
-
-    doubt: str | None = None
-    sympy_requests: int = 0
-    """How often SymPy asked for a value, other than in an operation that it then left to us."""
-
-
 class Unknown(Secret):
     """A symbol that stands for any real number."""
-
-    record: Record
 
     def conceal(self, form: Form) -> Concealed:
         return Opaque(form, self.record)
@@ -56,16 +48,14 @@ def meant_exactly(value: object) -> Form:
     return to_form(value)
 
 
-def _arithmetic(
-    operation: Callable[[Opaque, Form, Form], Form], swap: bool = False
-) -> Callable[[Opaque, object], Opaque]:
+def _arithmetic(operation: Callable[[Form, Form], Form], swap: bool) -> Callable[[Opaque, object], Opaque]:
     def method(self: Opaque, other: object) -> Opaque:
         if isinstance(other, str | list | tuple | np.ndarray):
             return NotImplemented  # type: ignore[no-any-return]
         if isinstance(other, sympy.Expr) and swap and self._record.sympy_requests:
             self._record.sympy_requests -= 1
         pair = (self._form, meant_exactly(other))
-        return Opaque(operation(self, *(pair[::-1] if swap else pair)), self._record)
+        return Opaque(operation(*(pair[::-1] if swap else pair)), self._record)
 
     return method
 
@@ -84,28 +74,22 @@ class Opaque(Concealed):
     def __init__(self, form: Form, record: Record) -> None:
         self._form, self._record = form, record
 
-    def _divide(self, numerator: Form, denominator: Form) -> Form:
-        if secret_in(denominator):
-            self._record.doubt = "the function divides by a value, which is zero in some games"
-        return algebra.divide(numerator, denominator)
-
-    def _power(self, base: Form, exponent: Form) -> Form:
-        number = exponent.rational
-        if number is None or number < 0 or number.denominator > 1:
-            self._record.doubt = "the function takes a power that is not defined in every game"
-        return algebra.power(base, exponent)
-
-    __add__, __radd__ = (_arithmetic(lambda _, a, b: a + b, swap) for swap in (False, True))
-    __sub__, __rsub__ = (_arithmetic(lambda _, a, b: a - b, swap) for swap in (False, True))
-    __mul__, __rmul__ = (_arithmetic(lambda _, a, b: algebra.multiply(a, b), swap) for swap in (False, True))
-    __truediv__, __rtruediv__ = _arithmetic(_divide), _arithmetic(_divide, swap=True)
-    __pow__, __rpow__ = _arithmetic(_power), _arithmetic(_power, swap=True)
+    __add__, __radd__ = (_arithmetic(operator.add, swap) for swap in (False, True))
+    __sub__, __rsub__ = (_arithmetic(operator.sub, swap) for swap in (False, True))
+    __mul__, __rmul__ = (_arithmetic(algebra.multiply, swap) for swap in (False, True))
+    __truediv__, __rtruediv__ = (_arithmetic(algebra.divide, swap) for swap in (False, True))
+    __pow__, __rpow__ = (_arithmetic(algebra.power, swap) for swap in (False, True))
 
     def __neg__(self) -> Opaque:
         return Opaque(-self._form, self._record)
 
     def __pos__(self) -> Opaque:
         return self
+
+    def __deepcopy__(self, memo: object = None) -> Opaque:
+        return self
+
+    __copy__ = __deepcopy__
 
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refusal("compares a value")
     __bool__ = _refusal("tests whether a value is true")
@@ -123,7 +107,8 @@ class Opaque(Concealed):
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """`isinstance` asks this before it says no. A user's function may well branch on numbers of that type."""
-        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] not in _ARITHMETIC_MODULES:
+        callers = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in walk_stack(sys._getframe(1)))
+        if next((name for name in callers if name not in _GO_BETWEENS), None) not in _ARITHMETIC_MODULES:
             self._record.doubt = "the function asks for the type of a value"
         return Opaque
 

@@ -4,6 +4,7 @@ from symbolic_st.errors import LimitError
 from symbolic_st.exact.algebra import denominators, from_expression, is_polynomial, multiply, power
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.intervals import nonzero_at
+from symbolic_st.exact.secret import doubt_if_secret
 
 
 def is_zero(form: Form) -> bool | None:
@@ -13,6 +14,7 @@ def is_zero(form: Form) -> bool | None:
     >>> [is_zero(parse(text)) for text in ("a/(a+b) + b/(a+b) - 1", "log(3) - 1", "sqrt(3+2*sqrt(2)) - 1 - sqrt(2)")]
     [True, False, None]
     """
+    doubt_if_secret("has a value compared with zero", form)
     if not form or is_polynomial(form):
         return not form
     if nonzero_at(form) is not None:

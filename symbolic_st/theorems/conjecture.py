@@ -43,11 +43,11 @@ def prove(identity: Callable[[Game], Any], n: int | Iterable[int], *, name: str 
         limits.require(rosters[-1].n, limits.CONJECTURE_PLAYERS, "players for a user's identity")
     if not rosters:
         raise InputError("n= holds no number of players.")
-    return Report(tuple(_check(lambda game: _sides(identity(game)), roster, str(name)) for roster in rosters))
+    return Report(tuple(_check(identity, roster, str(name)) for roster in rosters))
 
 
-def _check(program: Callable[[Game], list[object]], roster: Roster, name: str) -> Check:
-    traced = trace_program(program, roster)
+def _check(identity: Callable[[Game], Any], roster: Roster, name: str) -> Check:
+    traced = trace_program(lambda game: _sides(identity(game)), roster, identity)
     answers = [is_zero(left - right) for left, right in _pairs(traced.outputs or [])]
     holds = all(answers) and bool(answers) and not traced.doubt
     check = Check(name, "undecided", roster.labels, None, every_game(roster.n), method="opaque values", unit="pairs")
@@ -59,7 +59,7 @@ def _check(program: Callable[[Game], list[object]], roster: Roster, name: str) -
         if _witness(roster, dividends, outputs):
             return replace(check, verdict="refuted", compared=compared, witness=_smallest(traced, dividends))
     if traced.outputs is None and not replayed:
-        program(DividendGame(roster, games[-1]))  # If it fails on every game, the user needs to see how.
+        traced.program(DividendGame(roster, games[-1]))  # If it fails on every game, the user needs to see how.
     if holds and not doubt:
         return replace(check, verdict="proved", compared=compared, note=f"replayed on {replayed} games")
     doubt = doubt or (

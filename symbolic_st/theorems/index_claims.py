@@ -117,6 +117,10 @@ def _check_sum(case: Case, tally: Tally) -> None:
     summed = total(value(coalition) for coalition in up_to(case.n, case.order) if coalition)
     tally.compare("the sum over S ≠ ∅", summed, game.at(game.roster.everyone) - game.at(0))
     tally.compare("I(∅)", value(0), game.at(0), 0)
+    if isinstance(case.index, FunctionIndex) and game.symbols:  # To the function, a symbol equals no number.
+        unchecked = f"a function is shown not to branch on symbols for up to {limits.FUNCTION_PLAYERS} players"
+        small = case.n <= limits.FUNCTION_PLAYERS
+        tally.doubt = case.subject.doubt(game.players, case.order) if small else unchecked
 
 
 def _check_law(law: Law, every_carrier: bool, case: Case, tally: Tally) -> None:

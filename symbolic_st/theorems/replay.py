@@ -14,7 +14,8 @@ from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ONE, Form, Scalar, combine
 from symbolic_st.exact.layers import object_array, subset_sums
-from symbolic_st.exact.opaque import Record, Unknown, meant_exactly
+from symbolic_st.exact.opaque import Unknown, meant_exactly
+from symbolic_st.exact.secret import Record
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.dividends import DividendGame, describe
@@ -22,6 +23,7 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.laws import Dividends
+from symbolic_st.theorems.scanning import unnoticed_look
 
 Program = Callable[[Game], Sequence[object]]
 
@@ -70,7 +72,8 @@ class Traced:
         return (None if any(rounded) else outputs), f"the function acts otherwise on {describe(game)} than on symbols"
 
 
-def trace_program(program: Program, roster: Roster) -> Traced:
+def trace_program(program: Program, roster: Roster, function: object) -> Traced:
+    """Run a program that calls the user's `function`."""
     game = OpaqueGame(roster)
     try:
         outputs = [meant_exactly(value) for value in program(game)]
@@ -78,7 +81,7 @@ def trace_program(program: Program, roster: Roster) -> Traced:
         # If this is a plain bug in the function, the replay on numbers raises it again.
         return Traced(program, game, None, game.record.doubt or f"the function fails on opaque values ({error})")
     handed_on = "the function hands a value to SymPy" if game.record.sympy_requests else None
-    return Traced(program, game, outputs, game.record.doubt or handed_on)
+    return Traced(program, game, outputs, game.record.doubt or handed_on or unnoticed_look(function))
 
 
 def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import sympy
 
-from symbolic_st.exact.convert import secret_in
 from symbolic_st.exact.form import Form
+from symbolic_st.exact.secret import secret_in
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.dividends import DividendGame
 from symbolic_st.games.roster import Player, Roster
@@ -65,7 +65,7 @@ class Subject:
         if (roster.labels, order) not in self._traces:
             coalitions = list(up_to(roster.n, order))
             self._traces[roster.labels, order] = trace_program(
-                lambda F: [index.raw(F, order, c) for c in coalitions], roster
+                lambda F: [index.raw(F, order, c) for c in coalitions], roster, index.function
             )
         return self._traces[roster.labels, order]
 

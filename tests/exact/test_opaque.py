@@ -8,7 +8,8 @@ import sympy
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.opaque import Branching, Record, Unknown, meant_exactly
+from symbolic_st.exact.opaque import Branching, Unknown, meant_exactly
+from symbolic_st.exact.secret import Record
 
 
 @pytest.fixture
@@ -23,10 +24,16 @@ def value(record):
     return unknown.conceal(Form({unknown: 1}))
 
 
-@pytest.mark.parametrize("exponent", [-1, -2, Fraction(1, 2), Fraction(4, 3), sympy.Symbol("c")], ids=str)
+@pytest.mark.parametrize("exponent", [Fraction(1, 2), Fraction(4, 3), sympy.Symbol("c")], ids=str)
 def test_a_power_that_some_games_lack_is_doubted(value, record, exponent):
     value**exponent
     assert "not defined in every game" in record.doubt
+
+
+@pytest.mark.parametrize("exponent", [-1, -2, Fraction(-1, 2)], ids=str)
+def test_a_negative_power_is_doubted_as_a_division(value, record, exponent):
+    value**exponent
+    assert "divides by a value" in record.doubt
 
 
 @pytest.mark.parametrize(("exponent", "expected"), [(0, lambda v: 1), (1, lambda v: v), (3, lambda v: v * v * v)])

@@ -7,6 +7,7 @@ import pytest
 import sympy
 
 import symbolic_st as sst
+from symbolic_st import limits
 from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.functional import Functional
@@ -29,7 +30,7 @@ HIDDEN_ZERO = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)
 
 def is_number(value):
     """Tells a replay from the run on opaque values, and leaves no trace in that run."""
-    return issubclass(type(value), sympy.Expr)
+    return hasattr(value, "_args")
 
 
 def test_one_true_pair_does_not_prove_another_that_no_replay_refutes():
@@ -77,7 +78,10 @@ def test_a_rounded_value_refutes_nothing_even_beside_exact_ones():
 @pytest.mark.parametrize("factor", [1, 1000])
 @pytest.mark.parametrize(("error", "agrees"), [(1e-7, True), (1e-5, False), (-1e-5, False)])
 def test_a_rounded_replay_must_agree_to_six_digits_at_any_scale(scale, factor, error, agrees):
-    traced = trace_program(lambda F: [factor * F[1] * (1 + error if is_number(F[1]) else 1)], Roster(1))
+    def program(F):
+        return [factor * F[1] * (1 + error if is_number(F[1]) else 1)]
+
+    traced = trace_program(program, Roster(1), program)
     outputs, doubt = traced.replay({1: Form.of(scale)})
     assert (outputs, doubt is None) == ([Form.of(factor * scale)] if agrees else None, agrees)
 
@@ -146,6 +150,7 @@ def test_sides_that_could_be_paired_wrongly_are_refused(identity, message):
         (lambda F, S, k: F[S] ** 2, "not linear"),
         (lambda F, S, k: F[S] * F[()] if S else F[S], "not linear"),
         (lambda F, S, k: F[S] + len(S), "not linear"),
+        (lambda F, S, k: 0 if F[S] is sympy.S.Half else F[S], "uses `is`"),
         (lambda F, S, k: abs(F[S]), "takes its size"),
         (lambda F, S, k: F[S] * (2 if is_number(F[S]) else 1), "acts otherwise"),
     ],
@@ -166,6 +171,25 @@ def test_a_function_without_a_value_on_some_game_is_not_proved():
 def test_a_function_that_rounds_is_not_proved():
     index = from_function(lambda F, S, k: float(sst.delta(F, S)))
     assert sst.verify(generic(1), 1, index=index, claim="dummy").verdict == "undecided"
+
+
+def shapley(F, S, k):
+    return sst.interactions(F, "SV")[S]
+
+
+@pytest.mark.parametrize(
+    ("function", "n", "value", "verdict"),
+    [
+        (shapley, 2, "a", "proved"),
+        (shapley, limits.FUNCTION_PLAYERS, "a", "proved"),
+        (shapley, limits.FUNCTION_PLAYERS + 1, "a", "undecided"),
+        (lambda F, S, k: shapley(F, S, k) + int(F[1] == 987654321), 2, "a", "undecided"),
+        (lambda F, S, k: shapley(F, S, k) + int(F[1] == 987654321), 2, 5, "proved"),
+    ],
+)
+def test_a_function_that_branches_is_not_proved_on_a_given_game_with_symbols(function, n, value, verdict):
+    game = from_dividends({1: value, (1, 2): 3}, n)
+    assert sst.verify(game, 1, index=from_function(function), claim="efficiency").verdict == verdict
 
 
 def test_a_definition_that_leaves_out_a_coalition_proves_nothing():

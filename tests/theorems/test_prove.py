@@ -1,6 +1,9 @@
 import contextlib
+import copy
+import functools
 import math
 import numbers
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -34,6 +37,9 @@ def shared_out(F, index="STII"):
         ),
         lambda F: (sst.delta(sst.games.from_function(lambda S: F[S | {3}] - F[S], 2), {1, 2}), sst.delta(F, {1, 2, 3})),
         lambda F: (sst.multilinear_extension(F)(1, 0, 1), F[1, 3]),
+        lambda F: (copy.deepcopy({1: F[1]})[1] + copy.copy(F[2]), copy.deepcopy(F)[1] + F[2]),
+        lambda F: ((F / 2)[1] * 2**c, F[1] * 2**c / 2),
+        lambda F: (functools.reduce(lambda a, b: a + b, [Fraction(1, 2) * F[1]] * 2), F[1]),
     ],
 )
 def test_true_identities_are_proved(identity):
@@ -86,6 +92,20 @@ def swallowing(F):
     return 0, 0
 
 
+@functools.singledispatch
+def dispatched(value):
+    return 0
+
+
+dispatched.register(sympy.Integer, lambda value: int(value == 987654321))
+
+
+def verifying(F):
+    """The index is efficient exactly if the one dividend is zero."""
+    game = sst.games.from_dividends({(1, 2): F[1] - 987654321})
+    return int(sst.verify(game, 2, index="SII", claim="efficiency").verdict == "proved"), 0
+
+
 @pytest.mark.parametrize(
     "identity",
     [
@@ -106,6 +126,17 @@ def swallowing(F):
         lambda F: (isinstance(F[1], numbers.Number) and F[1] == 987654321, 0),
         asking_sympy,
         lambda F: (int(isinstance(F[1], sympy.Integer) and F[1] == 987654321), 0),
+        lambda F: (int(isinstance(F[1], numbers.Integral) and F[1] == 987654321), 0),
+        lambda F: (int(type(F[1]) is sympy.Integer and F[1] == 987654321), 0),
+        lambda F: (int(F[1] is sympy.S.Half), 0),
+        lambda F: (dispatched(F[1]), 0),
+        lambda F: ((F / (F[1] - 987654321))[2], (F / (F[1] - 987654321))[2]),
+        verifying,
+        lambda F: swallowing({1: copy.deepcopy(F[1])}),
+        lambda F: swallowing(copy.deepcopy(F)),
+        lambda F: (F[1], swallowing(copy.deepcopy(F))[0] + F[1]),
+        lambda F: (0 * len(pickle.dumps(F[1])), 0),
+        lambda F: (0 * len(pickle.dumps(F)), 0),
     ],
 )
 def test_a_function_that_looks_at_a_value_is_never_proved(identity):

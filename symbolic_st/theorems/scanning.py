@@ -1,0 +1,78 @@
+"""Reading a user's function for the looks that an opaque value cannot notice: `is`, `type` and `id`."""
+
+import builtins
+import dis
+import gc
+import inspect
+import operator
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from numbers import Number
+from types import CellType, CodeType, FunctionType, MethodType, NoneType
+from typing import TypeGuard
+
+import sympy
+
+Names = frozenset[str]
+
+_UNNOTICED = (type, id, operator.is_, operator.is_not)
+_LIBRARIES = sys.stdlib_module_names | {"symbolic_st", "sympy", "mpmath", "numpy", "networkx"}
+_DATA = (NoneType, Number, str, sympy.Basic)
+_HOLDERS = (tuple, list, dict, partial, CellType, staticmethod, classmethod, property)
+
+
+def unnoticed_look(function: object) -> str | None:
+    """A doubt, if the function, or code of the user's that it names, could tell values apart without asking them."""
+    pending: list[tuple[object, Names]] = [(function, frozenset())]
+    seen: dict[tuple[int, Names], object] = {}
+    while pending:
+        thing, names = pending.pop()
+        if isinstance(thing, _DATA) or (id(thing), names) in seen:
+            continue
+        seen[id(thing), names] = thing  # Kept, so that its id is not used again.
+        for look in _UNNOTICED:
+            if thing is look:
+                return f"the function uses `{look.__name__}`, which may tell values apart unseen"
+        if _is_users(thing) and _tests_identity(thing.__code__):
+            return f"the function uses `is` in {thing.__name__}, which may tell values apart unseen"
+        pending.extend(_reached(thing, names))
+    return None
+
+
+def _is_users(thing: object) -> TypeGuard[FunctionType]:
+    return isinstance(thing, FunctionType) and thing.__globals__.get("__name__", "").partition(".")[0] not in _LIBRARIES
+
+
+def _reached(thing: object, names: Names) -> list[tuple[object, Names]]:
+    """What code that uses these names can get from the thing, each with the names that may then be asked of it."""
+    if _is_users(thing):
+        names = _names(thing)
+        scope = vars(builtins) | thing.__globals__
+        loaded = (step.argval for step in _steps(thing.__code__) if step.opname == "LOAD_GLOBAL")
+        parts = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, *map(scope.get, loaded)]
+    elif isinstance(thing, MethodType):
+        parts, names = [thing.__func__, thing.__self__], names | _names(thing.__func__)
+    elif isinstance(thing, _HOLDERS):
+        parts = gc.get_referents(thing)
+    else:
+        parts = [inspect.getattr_static(thing, name, None) for name in sorted(names | {"__call__", "__wrapped__"})]
+        return [(part, names) for part in parts] + [(thing, names.union(*map(_names, parts)))]  # Methods use `self`.
+    return [(part, names) for part in parts]
+
+
+def _tests_identity(code: CodeType) -> bool:
+    """`x is None` and the like are harmless: no value is a constant of Python's."""
+    return any(step.opname == "IS_OP" and last.opname != "LOAD_CONST" for last, step in pairwise(_steps(code)))
+
+
+def _names(function: object) -> Names:
+    steps = _steps(function.__code__) if _is_users(function) else ()
+    return frozenset(step.argval for step in steps if step.opcode in dis.hasname)
+
+
+def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _steps(inner)
