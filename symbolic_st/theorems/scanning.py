@@ -1,4 +1,4 @@
-"""Reading a user's function for the looks that an opaque value cannot notice: `is`, `type` and `id`."""
+"""Reading a user's function for the looks that an opaque value cannot notice: `is`, `type`, `id`, and caught errors."""
 
 import builtins
 import dis
@@ -32,11 +32,8 @@ def unnoticed_look(function: object) -> str | None:
         if isinstance(thing, _DATA) or (id(thing), names) in seen:
             continue
         seen[id(thing), names] = thing  # Kept, so that its id is not used again.
-        for look in _UNNOTICED:
-            if thing is look:
-                return f"the function uses `{look.__name__}`, which may tell values apart unseen"
-        if _is_users(thing) and _tests_identity(thing.__code__):
-            return f"the function uses `is` in {thing.__name__}, which may tell values apart unseen"
+        if look := next(_looks(thing), None):
+            return f"the function uses {look}, which may tell values apart unseen"
         pending.extend(_reached(thing, names))
     return None
 
@@ -62,9 +59,14 @@ def _reached(thing: object, names: Names) -> list[tuple[object, Names]]:
     return [(part, names) for part in parts]
 
 
-def _tests_identity(code: CodeType) -> bool:
-    """`x is None` and the like are harmless: no value is a constant of Python's."""
-    return any(step.opname == "IS_OP" and last.opname != "LOAD_CONST" for last, step in pairwise(_steps(code)))
+def _looks(thing: object) -> Iterator[str]:
+    yield from (f"`{look.__name__}`" for look in _UNNOTICED if thing is look)
+    if _is_users(thing):
+        for last, step in pairwise(_steps(thing.__code__)):
+            if step.opname == "IS_OP" and last.opname != "LOAD_CONST":  # No value is None, True or the like.
+                yield f"`is` in {thing.__name__}"
+            if step.opname == "PUSH_EXC_INFO":  # What fails on an opaque value need not fail on a number.
+                yield f"`try` or `with` in {thing.__name__}"
 
 
 def _names(function: object) -> Names:

@@ -10,6 +10,7 @@ from typing import Any
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, LimitError, brief
 from symbolic_st.exact.convert import one_or_many
+from symbolic_st.exact.secret import doubt_if_secret
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import KNOWN, STII, find
@@ -113,6 +114,7 @@ def verify(
     jobs: list[Job] = []
     forecast = 0.0
     for each, orders in _sweep(game, order, subject):
+        doubt_if_secret("verifies a claim on its game", each.at(0))  # Within `prove`, a verdict is a look at a game.
         cases = [Case(each, k, index=subject) for k in orders]
         wanted = [(c, case) for case in cases for c in claims if c.uses_order]
         for c, case in wanted + [(c, Case(each, 1)) for c in claims if not c.uses_order]:

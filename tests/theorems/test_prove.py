@@ -92,6 +92,13 @@ def swallowing(F):
     return 0, 0
 
 
+def converting(F):
+    try:
+        return int(Fraction(F[1]) == 987654321), 0
+    except TypeError:
+        return 0, 0
+
+
 @functools.singledispatch
 def dispatched(value):
     return 0
@@ -109,7 +116,7 @@ def verifying(F):
 @pytest.mark.parametrize(
     "identity",
     [
-        swallowing,
+        converting,
         lambda F: (F[1] == 987654321, 0),
         lambda F: (1 if F[1] > 10**50 else 0, 0),
         lambda F: ({987654321: 1}.get(F[1], 0), 0),
@@ -124,7 +131,6 @@ def verifying(F):
         lambda F: (F[2], F[2]) if isinstance(F[1], sympy.Integer) else (F[1], F[1]),
         lambda F: [],
         lambda F: (isinstance(F[1], numbers.Number) and F[1] == 987654321, 0),
-        asking_sympy,
         lambda F: (int(isinstance(F[1], sympy.Integer) and F[1] == 987654321), 0),
         lambda F: (int(isinstance(F[1], numbers.Integral) and F[1] == 987654321), 0),
         lambda F: (int(type(F[1]) is sympy.Integer and F[1] == 987654321), 0),
@@ -132,15 +138,28 @@ def verifying(F):
         lambda F: (dispatched(F[1]), 0),
         lambda F: ((F / (F[1] - 987654321))[2], (F / (F[1] - 987654321))[2]),
         verifying,
-        lambda F: swallowing({1: copy.deepcopy(F[1])}),
-        lambda F: swallowing(copy.deepcopy(F)),
-        lambda F: (F[1], swallowing(copy.deepcopy(F))[0] + F[1]),
+        lambda F: (int(bool(sst.verify(F, 2, index="SII", claim="efficiency")) and F[1] == 987654321), 0),
         lambda F: (0 * len(pickle.dumps(F[1])), 0),
         lambda F: (0 * len(pickle.dumps(F)), 0),
     ],
 )
 def test_a_function_that_looks_at_a_value_is_never_proved(identity):
     assert sst.prove(identity, n=3).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("identity", "look"),
+    [
+        (swallowing, "compares a value"),
+        (asking_sympy, "hands a value to SymPy"),
+        (lambda F: swallowing({1: copy.deepcopy(F[1])}), "compares a value"),
+        (lambda F: swallowing(copy.deepcopy(F)), "compares a value"),
+        (lambda F: (F[1], swallowing(copy.deepcopy(F))[0] + F[1]), "compares a value"),
+    ],
+)
+def test_a_look_is_on_record_even_if_its_error_is_caught(identity, look):
+    (check,) = sst.prove(identity, n=3)
+    assert check.verdict == "undecided" and look in check.note
 
 
 @pytest.mark.parametrize(

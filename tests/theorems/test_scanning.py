@@ -1,8 +1,10 @@
+import contextlib
 import functools
 import logging
 import operator
 import types
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -53,6 +55,18 @@ def closing_over(helper):
     return lambda value: helper(value)
 
 
+def catching(value):
+    try:
+        return Fraction(value)
+    except TypeError:
+        return value
+
+
+def suppressing(value):
+    with contextlib.suppress(TypeError):
+        return Fraction(value)
+
+
 def recursive(value, depth=None):
     return value if depth is None else recursive(value)
 
@@ -61,6 +75,8 @@ def recursive(value, depth=None):
     ("function", "look"),
     [
         (is_half, "`is` in is_half"),
+        (catching, "`try` or `with` in catching"),
+        (suppressing, "`try` or `with` in suppressing"),
         (lambda v: v is not sympy.S.Half, "`is`"),
         (lambda v: [w for w in v if (lambda: w is v)()], "`is`"),
         (lambda v: type(v), "`type`"),
@@ -88,6 +104,7 @@ def test_a_look_is_found_wherever_the_function_names_it(function, look):
     "function",
     [
         recursive,
+        lambda v: [sum(x for x in w) for w in {y: y for y in v}],
         lambda v, flag=True: v if flag is True else 0,
         lambda v: helpers.double(v),
         lambda v: np.dtype(int).type(2) * v,
