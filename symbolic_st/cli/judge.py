@@ -97,7 +97,10 @@ def _imported(name: str) -> Callable[..., Any]:
     sys.path.insert(0, os.path.abspath(folder))
     try:
         with redirect_stdout(sys.stderr):
-            function: Callable[..., Any] = reduce(getattr, attribute.split("."), importlib.import_module(module))  # type: ignore[assignment]
+            loaded: Any = importlib.import_module(module)
+        function: Callable[..., Any] = reduce(getattr, attribute.split("."), loaded)
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot load {brief(name)}: {type(error).__name__}: {brief(str(error))}") from None
+    if place.endswith(".py") and os.path.realpath(getattr(loaded, "__file__", None) or "") != os.path.realpath(place):
+        raise InputError(f"{brief(module)} is another module than {brief(place)}. Check the path, or rename the file.")
     return function

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import count_up_to, up_to
@@ -166,7 +166,7 @@ def _places(
             layouts["class-last"] = np.moveaxis(flat.reshape(rows, *rest), -1, 1)
     if stated := conventions & {"class-first", "class-last"}:
         layouts = {name: layout for name, layout in layouts.items() if name in stated}
-    wanted = f"{rows} row{'s' * (rows > 1)} of {n} players at order {order}"
+    wanted = f"{counted(rows, 'row')} of {counted(n, 'player')} at order {order}"
     if not layouts:
         raise InputError(f"The shape {shape} does not fit {wanted}. For many rows, give a list with one game for each.")
     if output is None:

@@ -174,3 +174,11 @@ def test_vectors_fit_their_schema_and_are_reproducible_and_right(run, tmp_path):
             assert value["double"] == float(Fraction(value["exact"]))
             assert abs(computed[tuple(value["coalition"])] - value["double"]) <= value["allowance"]
     assert run("vectors", "-o", tmp_path / "a/STII.json").exit_code == 2
+
+
+def test_a_file_is_never_taken_for_another_module_of_its_name(run, write, tmp_path):
+    right = write("from tests.oracle.backends import noisy\n", "same_name.py")
+    arguments = ("--index", "STII", "--max-players", 1)
+    assert run("audit", f"{right}:noisy", *arguments).exit_code == 0
+    mistyped = run("audit", f"{tmp_path}/elsewhere/same_name.py:noisy", *arguments)
+    assert mistyped.exit_code == 2 and "'same_name' is another module" in mistyped.stderr

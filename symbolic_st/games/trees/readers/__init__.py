@@ -1,10 +1,9 @@
 """One reader for each kind of model. treelite reads the trees; a reader adds the settings that treelite drops."""
 
-import importlib
 from collections.abc import Callable
 from typing import Any
 
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, brief, optional
 from symbolic_st.games.trees.inputs import Inputs
 from symbolic_st.games.trees.readers import of_histograms, of_lightgbm, of_sklearn, of_xgboost
 from symbolic_st.games.trees.readers.reading import Reading, asking
@@ -32,9 +31,6 @@ def read_model(model: Any, inputs: Inputs, output: int | None) -> Reading:
             f"model is a {brief(type(model).__name__)}, not a tree, forest or boosted ensemble of scikit-learn, "
             "XGBoost or LightGBM. from_model takes any model."
         )
-    try:
-        importlib.import_module("treelite")
-    except ImportError as error:
-        raise InputError('Reading trees needs treelite. In a clone, run: pip install ".[trees]"') from error
+    optional("treelite", "trees")
     with asking(f"This {type(model).__name__} cannot be read"):
         return reader(model, inputs, output)
