@@ -1,5 +1,6 @@
 """The entry point: it gathers the commands, and turns every way of ending into an exit status."""
 
+import errno
 import os
 import sys
 import traceback
@@ -18,11 +19,8 @@ class _Commands(click.Group):
         from symbolic_st.cli.bars import progress_bars
 
         try:
-            try:
-                with progress_bars():
-                    return super().invoke(context)
-            finally:
-                sys.stdout.flush()
+            with progress_bars():
+                return super().invoke(context)
         except (click.ClickException, click.exceptions.Exit):
             raise
         except InputError as error:
@@ -33,10 +31,13 @@ class _Commands(click.Group):
             context.exit(BAD_INPUT)
         except KeyboardInterrupt:
             context.exit(INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
-            context.exit(PIPE_CLOSED)
-        except Exception:
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+                if error.errno == errno.EPIPE:
+                    context.exit(PIPE_CLOSED)
+                click.echo(f"error: The output cannot be written: {error.strerror}.", err=True)
+                context.exit(BAD_INPUT)
             click.echo(
                 f"{traceback.format_exc()}\nThis is a bug in symbolic-st, and says nothing of your input.", err=True
             )
@@ -68,6 +69,6 @@ for _command in (
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):  # A closed one is None.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     cli(prog_name="symbolic-st")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 import uuid
 from collections import Counter
 from collections.abc import Iterator
@@ -17,12 +16,13 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.text import printable
 
 VERSION = 1
+_STANDARD_INPUT = 0
 
 
 def read_bytes(path: Path) -> bytes:
     """The file's content. The name - stands for standard input."""
     try:
-        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as stream:
+        with open(_STANDARD_INPUT if str(path) == "-" else path, "rb", closefd=str(path) != "-") as stream:
             content = stream.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None

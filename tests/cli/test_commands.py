@@ -101,11 +101,29 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     assert (result.exit_code, result.output) == (130, "")
 
 
-def test_a_closed_pipe_ends_quietly():
-    command = [sys.executable, "-m", "symbolic_st", "verify", "-n", "2"]
+@pytest.mark.parametrize("argument", ["-n2", "--help"])
+def test_a_closed_pipe_ends_quietly(argument, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    command = [sys.executable, "-m", "symbolic_st", "verify", argument]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("verify -n 1 >/dev/full", 2, "error: The output cannot be written: No space left on device.\n"),
+        ("verify - <&-", 2, "error: standard input: cannot be read: Bad file descriptor.\n"),
+        ("verify -n 1 >&-", 0, ""),
+        ("verify -n 1 >/dev/null 2>&-", 0, ""),
+    ],
+)
+def test_a_full_disk_or_a_closed_stream_is_neither_a_bug_nor_a_refutation(arguments, status, message):
+    command = ["sh", "-c", f'"$0" -m symbolic_st {arguments}', sys.executable]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (status, message)
 
 
 def test_long_loops_show_a_bar_on_a_terminal(monkeypatch, capsys):
