@@ -118,7 +118,7 @@ def verify(
         cases = [Case(each, k, index=subject) for k in orders]
         wanted = [(c, case) for case in cases for c in claims if c.uses_order]
         for c, case in wanted + [(c, Case(each, 1)) for c in claims if not c.uses_order]:
-            jobs.append(job := plan(c, case, method, c.name in (named or ())))
+            jobs.append(job := plan(c, case, method))
             forecast += _forecast(job, show)
             if forecast > limits.VERIFY_SECONDS:
                 raise LimitError(

@@ -92,6 +92,7 @@ def test_the_maximal_chains_of_the_lattice_are_the_orders():
     paths = nx.all_simple_edge_paths(graph, frozenset(), frozenset("abcd"))
     assert isinstance(graph, nx.DiGraph)
     assert (len(graph), graph.number_of_edges()) == (16, 32)
+    assert all(size == len(node) for node, size in graph.nodes(data="size"))
     assert len({tuple(graph.edges[edge]["player"] for edge in path) for path in paths}) == 24
 
 

@@ -50,3 +50,10 @@ def test_values_with_few_terms_or_many_are_all_held(count):
     forms = [Form({symbol: i + 1}) for i, symbol in enumerate(sympy.symbols(f"v:{count}"))]
     weighted = Functional(np.arange(count), 3).apply(form_layers(forms))
     assert weighted == total(form * Fraction(i, 3) for i, form in enumerate(forms))
+
+
+@pytest.mark.parametrize("length", [3, 7, 15])
+@pytest.mark.parametrize("value", [np.float64(2**53 - 1), np.uint64(2**64 - 1), np.int64(-(2**63))], ids=str)
+def test_the_limbs_of_an_array_of_any_length_add_up_within_64_bits(length, value):
+    layers = array_layers(np.full(length, value))
+    assert total(unit * int(limb.sum()) for unit, limb in layers) == Form.of(length * int(value))

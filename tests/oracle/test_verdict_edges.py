@@ -257,3 +257,25 @@ def test_a_player_named_twice_is_not_read_as_another():
 
 def test_a_symbolic_value_may_be_written_in_another_way():
     assert check(from_dividends({1: "a"}), {0: "a^2/(a+b) + a*b/(a+b)"}, "SV").verdict == "exact"
+
+
+@pytest.mark.parametrize(("dividends", "all_zero"), [({(): 5}, True), ({1: 5}, False), ({1: 5, 2: 1}, False)])
+def test_a_probe_says_nothing_only_if_every_exact_value_is_zero(dividends, all_zero):
+    game = sst.games.from_dividends(dividends, 2)
+    assert sst.oracle.check(game, sst.interactions(game, "SV")).all_zero == all_zero
+
+
+def test_the_report_says_how_a_matrix_was_read_and_ranks_errors_by_their_allowance():
+    game = sst.games.from_dividends({(): 1, 1: 2, (1, 2): 4})
+    judgement = sst.oracle.check(game, [[5, 4, 1], [2, 0, 0], [0, 0, 3]], "STII", 2)
+    assert "read as the bias" in str(judgement) and "read as half of a pair's value" in str(judgement)
+    failing = [entry for entry in judgement.worst if not entry.passes]
+    assert {entry.remark for entry in failing} == {"", "half of the pair", "a cell beside the bias"}
+    ratios = [entry.error / entry.allowance for entry in failing if entry.allowance]
+    assert ratios == sorted(ratios, reverse=True)
+
+
+@pytest.mark.parametrize(("empty", "why"), [({}, "the result leaves out"), ({(): 0}, "follows another convention")])
+def test_the_report_says_why_the_empty_set_was_not_compared(empty, why):
+    judgement = sst.oracle.check(sst.games.from_dividends({(): 1, 1: 2}), {(0,): 2} | empty, "BV")
+    assert judgement.not_compared == (f"∅, which {why}",)

@@ -4,10 +4,13 @@ import pytest
 import sympy
 
 import symbolic_st as sst
+from symbolic_st.exact.form import Form
 from symbolic_st.games import generic
+from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
 from symbolic_st.theorems.characterisation import CHARACTERISING
-from symbolic_st.theorems.laws import AXIOMS
+from symbolic_st.theorems.laws import AXIOMS, Laws
 
 q, p = sympy.symbols("q p")
 # null, dummy, efficiency, distribution, recursion, Shapley. The rows SII, BII, STII, FSII and FBII are those of
@@ -182,3 +185,28 @@ def test_recursion_agrees_with_its_statement_written_out(index):
         return [(whole[i, 2], upper[i] - lower[i]) for i in others]
 
     assert sst.prove(recursion, n=4).verdict == sst.verify(generic(4), 2, index=index, claim="recursion").verdict
+
+
+@pytest.mark.parametrize("order", [2, 3])
+def test_recursion_asks_about_exactly_the_two_games_of_its_statement(order):
+    """A linear index could not tell if a dividend were moved from one to the other."""
+    roster, asked = Roster(3), []
+    game = DividendGame(roster, {carrier: Form.of(10**carrier) for carrier in range(8)})
+
+    def evaluate(players, k, dividends):
+        if players.n == 2:
+            asked.append((k, [DividendGame(players, dividends)[players.members(c)] for c in range(4)]))
+        return {}
+
+    list(Laws(evaluate, roster, order).recursion(game.dividends))
+    expected = []
+    for j, (a, b) in {1: (2, 3), 2: (1, 3), 3: (1, 2)}.items():
+        subsets = [(), (a,), (b,), (a, b)]
+        expected += [(2, [game[(*T, j)] - game[j] for T in subsets]), (2, [game[T] for T in subsets])]
+    assert asked == expected
+
+
+@pytest.mark.parametrize(("n", "verdict"), [(1, "not run"), (2, "refuted")])
+def test_symmetry_is_checked_from_two_players_up(n, verdict):
+    index = sst.indices.from_function(lambda F, S, k: F[S] * sum(S))
+    assert sst.verify(sst.games.generic(n), 1, index=index, claim="symmetry").checks[0].verdict == verdict

@@ -93,6 +93,7 @@ def recursive(value, depth=None):
         (functools.partial(lambda helper, v: helper(v), is_half), "is_half"),
         (Checker(), "is_half"),
         (Checker().outer, "is_half"),
+        (types.MethodType(lambda self, v: self.is_half(v), helpers), "is_half"),
         (lambda v: Checker().outer(v), "is_half"),
     ],
 )
