@@ -1,5 +1,6 @@
 """Whatever could make one run on opaque values differ from a run on some game must leave a doubt on record."""
 
+import operator
 from fractions import Fraction
 
 import pytest
@@ -56,6 +57,13 @@ def test_later_arithmetic_does_not_erase_a_request_from_sympy(value, record, ari
     with pytest.raises(sympy.SympifyError):
         sympy.sympify(value)
     arithmetic(value)
+    assert record.sympy_requests == 1
+
+
+@pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv, operator.pow])
+def test_no_operation_with_a_sympy_number_on_the_right_erases_a_request(value, record, operation):
+    record.sympy_requests = 1
+    operation(value, sympy.Integer(2))
     assert record.sympy_requests == 1
 
 

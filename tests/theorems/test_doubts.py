@@ -151,6 +151,7 @@ def test_sides_that_could_be_paired_wrongly_are_refused(identity, message):
         (lambda F, S, k: F[S] * F[()] if S else F[S], "not linear"),
         (lambda F, S, k: F[S] + len(S), "not linear"),
         (lambda F, S, k: 0 if F[S] is sympy.S.Half else F[S], "uses `is`"),
+        (lambda F, S, k: Fraction(F[S]), "fails on opaque values"),
         (lambda F, S, k: abs(F[S]), "takes its size"),
         (lambda F, S, k: F[S] * (2 if is_number(F[S]) else 1), "acts otherwise"),
     ],
