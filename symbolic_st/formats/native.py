@@ -147,8 +147,7 @@ def values_document(result: Interactions, digits: int | None = None, write: Writ
         for c in result.masks()
     ]
     head = {"index": result.index, "order": result.order, "players": list(result.players)}
-    is_partial = result.count < count_up_to(result.roster.n, result.order)
-    return stamped("values", head | {"partial": True} if is_partial else head) | {"values": rows}
+    return stamped("values", head | {"partial": True} if result.is_partial else head) | {"values": rows}
 
 
 def read_values(document: Document) -> Interactions:

@@ -16,7 +16,6 @@ from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import members, separator_in
 from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version, rows_of
 from symbolic_st.formats.numerals import DecimalMark
-from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 
@@ -54,9 +53,12 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None) -> Reported:
                 return from_document(parse_json(text))
             return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(text, decimal_mark)])
     if isinstance(result, Interactions):
-        partial = result.count < count_up_to(len(result.players), result.order)
         return Reported(
-            list(result.items()), index=result.index, order=result.order, players=result.players, partial=partial
+            list(result.items()),
+            index=result.index,
+            order=result.order,
+            players=result.players,
+            partial=result.is_partial,
         )
     if hasattr(result, "dict_values") and hasattr(result, "max_order"):
         return _shapiq(_entries(result.dict_values.items()), vars(result))

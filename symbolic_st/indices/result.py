@@ -50,6 +50,11 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         """The number of coalitions, even where it is too large for `len`."""
         return count_up_to(self.roster.n, self.order) if self._chosen is None else len(self._chosen)
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether some coalitions of at most `order` players were not asked for."""
+        return self.count < count_up_to(self.roster.n, self.order)
+
     def masks(self, most: int | None = None) -> Iterator[int]:
         """The coalitions, or the first few, unless their values would be too many to hold."""
         count = self.count if most is None else min(self.count, most)
@@ -85,7 +90,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
     def to_shapiq(self) -> Any:
         """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles."""
         shapiq = optional("shapiq", "notebook")
-        if self.count < count_up_to(self.roster.n, self.order):
+        if self.is_partial:
             raise InputError("shapiq would show the coalitions that were not asked for as 0. Convert a whole result.")
         values = {tuple(positions(mask)): _double(export(self.at(mask))) for mask in self.masks()}
         if any(map(math.isnan, values.values())):

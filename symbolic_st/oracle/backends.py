@@ -9,6 +9,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import export, one_or_many, whole_number
 from symbolic_st.games.coalitions import count_up_to, everyone
+from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle import programs
 from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
@@ -101,7 +102,7 @@ def probes_for(
     least = whole_number("min_players", min_players, 1, most, "max_players")
     orders = None if index.takes(2) else [1]
     if order is not None:
-        roster = GameProbe("", most, 1, {}).game.roster
+        roster = Roster(range(most))
         orders = [index.order_for(roster, k) for k in one_or_many(order)]
 
     def allowed(probe: Probe) -> bool:

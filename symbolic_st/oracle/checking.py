@@ -73,13 +73,10 @@ def assert_matches(
 ) -> None:
     """`check`, for a test suite: raise AssertionError, with the report, unless the verdict is exact or rounding."""
     __tracebackhide__ = True
-    options: dict[str, Any] = {
-        "precision": precision,
-        "tolerance": tolerance,
-        "conventions": conventions,
-        "output": output,
-    }
-    if not (judgement := check(game, result, index, order, **options)):
+    judgement = check(
+        game, result, index, order, precision=precision, tolerance=tolerance, conventions=conventions, output=output
+    )
+    if not judgement:
         raise AssertionError(str(judgement))
 
 
