@@ -10,7 +10,7 @@ from symbolic_st.exact.form import Form
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition, Player
 from symbolic_st.indices.catalogue import STII, find
-from symbolic_st.indices.index import Index, WeightedIndex
+from symbolic_st.indices.index import Index
 from symbolic_st.indices.result import Interactions
 
 _FEW_COALITIONS = 4
@@ -37,7 +37,7 @@ def interactions(
         raise InputError(f"coalitions={brief(coalitions)} must be a list of coalitions.")
     chosen = None if coalitions is None else [game.roster.mask(coalition) for coalition in coalitions]
     compute = index.on(game, order, all_at_once=chosen is None or len(chosen) > _FEW_COALITIONS)
-    likeness = game.likeness if isinstance(index, WeightedIndex) else int  # A function need not be symmetric.
+    likeness = game.likeness if index.is_symmetric else int
     return Interactions(index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width)
 
 

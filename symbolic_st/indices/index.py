@@ -28,7 +28,17 @@ class Definition:
 
 
 class Index(ABC):
-    """An interaction index. Users rely on `name` alone."""
+    """An interaction index. Users rely on `name` alone.
+
+    An index says what it is. Each of these three is false unless it is declared, and nothing else is assumed.
+    """
+
+    is_linear = False
+    """I(S) is a linear function of the game, by construction."""
+    is_symmetric = False
+    """Relabelling the players relabels the values, by construction."""
+    has_weights = False
+    """It is given by a weight on each dividend that depends on sizes alone, which `weights` lists."""
 
     name: str
     definitions: tuple[Definition, ...] = ()
@@ -37,6 +47,15 @@ class Index(ABC):
     @abstractmethod
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
         """The function from S to I(S)."""
+
+    def weights(self, n: int, order: int, size: int) -> list[Form]:
+        """The weight on each power of u in g_S, for |S| = size. Only an index that `has_weights` is asked."""
+        raise NotImplementedError
+
+    def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
+        """The function from S to I(S), from the weights and a game's g_S."""
+        weights = cache(lambda size: layered(self.weights(n, order, size)))
+        return lambda coalition: dot(integrand(coalition), weights(coalition.bit_count()))
 
     def takes(self, order: int) -> bool:
         return order == 1 or self.orders != "first"
@@ -60,6 +79,8 @@ class Index(ABC):
 class WeightedIndex(Index):
     """I(S) = Σ_{R ⊇ S} weight(n, k, |S|, |R|) δ_R F(∅), for |S| <= k."""
 
+    is_linear = is_symmetric = has_weights = True
+
     name: str
     spelt_out: tuple[str, ...]
     weight: Weight
@@ -69,7 +90,6 @@ class WeightedIndex(Index):
     orders: Literal["any", "first", "all by default"] = "any"
 
     def weights(self, n: int, order: int, size: int) -> list[Form]:
-        """The weight on each power of u in g_S, for |S| = size."""
         if self.baseline and not size:
             return [Form.of(int(not carrier)) for carrier in range(n + 1)]
         weights = (self.weight(n, order, size, carrier) for carrier in range(size, n + 1))
@@ -77,7 +97,3 @@ class WeightedIndex(Index):
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
         return self.on_integrands(game.integrands(order) if all_at_once else game.integrand, game.n, order)
-
-    def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
-        weights = cache(lambda size: layered(self.weights(n, order, size)))
-        return lambda coalition: dot(integrand(coalition), weights(coalition.bit_count()))
