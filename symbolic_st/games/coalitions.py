@@ -27,6 +27,17 @@ def positions(coalition: int) -> list[int]:
     return result
 
 
+def without_player(coalition: int, position: int) -> int:
+    """The coalition once the player at this position has left the game, and each later player has moved down by one.
+
+    >>> positions(without_player(mask_of([0, 1, 3]), 1))
+    [0, 2]
+    """
+    earlier = coalition & everyone(position)
+    later = coalition >> (position + 1)
+    return earlier | (later << position)
+
+
 def subsets(coalition: int) -> Iterator[int]:
     """Every subset, from the empty one up, in binary order."""
     subset = 0
