@@ -12,8 +12,8 @@ from symbolic_st.explain.notation import approximation, condition_text, expansio
 from symbolic_st.explain.tracing import Step, Trace
 from symbolic_st.formats.files import stamped
 from symbolic_st.formats.native import as_text, game_document
-from symbolic_st.games.dividends import DividendGame
-from symbolic_st.games.indicator import IndicatorGame
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
 from symbolic_st.oracle.judgement import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable

@@ -12,7 +12,7 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, set_text
 from symbolic_st.games.table import Layout, from_rows, from_vector
 
-Row = tuple[str, list[Player], str]
+CoalitionRow = tuple[str, list[Player], str]
 """The place, the members and the value."""
 
 _COALITION = frozenset({"coalition", "coalitions"})
@@ -57,7 +57,7 @@ def read_game(text: str, options: TextOptions) -> Game:
     return game
 
 
-def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[Row]:
+def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[CoalitionRow]:
     """A table of coalitions that need not be a whole game."""
     sheet, value = _sheet(text, None)
     if (coalition := sheet.column(_COALITION)) is None:
@@ -78,7 +78,9 @@ def _sheet(text: str, value_column: str | None) -> tuple[Sheet, int]:
     return sheet, value
 
 
-def _rows(sheet: Sheet, coalitions: list[list[Player]], value: int, decimal_mark: DecimalMark | None) -> list[Row]:
+def _rows(
+    sheet: Sheet, coalitions: list[list[Player]], value: int, decimal_mark: DecimalMark | None
+) -> list[CoalitionRow]:
     numerals = Numerals((cells[value] for _, cells in sheet.rows), sheet.delimiter, decimal_mark)
     truths = {"true": "1", "false": "0"}
     is_simple_game = all(cells[value].lower() in truths for _, cells in sheet.rows)

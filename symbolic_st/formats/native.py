@@ -10,21 +10,21 @@ from symbolic_st.exact.form import Form
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.text import decimal_text, exact_text, rational_text
 from symbolic_st.formats.files import require_version, rows_of, stamped
-from symbolic_st.games.airport_game import AirportGame, airport
-from symbolic_st.games.by_counts import CountGame, glove_game, symmetric
 from symbolic_st.games.coalitions import count_up_to, up_to
 from symbolic_st.games.combination import Combination
-from symbolic_st.games.compact import listed
-from symbolic_st.games.dividends import DividendGame, dividends_from_rows
+from symbolic_st.games.compact.airport import AirportGame, airport
+from symbolic_st.games.compact.base import listed
+from symbolic_st.games.compact.by_counts import CountGame, glove_game, symmetric
+from symbolic_st.games.compact.dividends import DividendGame, dividends_from_rows
+from symbolic_st.games.compact.indicator import IndicatorGame
+from symbolic_st.games.compact.voting import VotingGame, weighted_voting
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.indicator import IndicatorGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import from_rows
-from symbolic_st.games.voting import VotingGame, weighted_voting
 from symbolic_st.indices.result import Interactions
 
-Document = dict[str, Any]
+JsonObject = dict[str, Any]
 Writer = Callable[[Form], str]
 
 _FIELDS = {
@@ -58,11 +58,11 @@ def as_lasting_text(form: Form) -> str:
     )
 
 
-def game_document(game: Game, write: Writer = as_lasting_text) -> Document:
+def game_document(game: Game, write: Writer = as_lasting_text) -> JsonObject:
     return stamped("game", {"players": list(game.players), **_parameters(game, write)})
 
 
-def _parameters(game: Game, write: Writer) -> Document:
+def _parameters(game: Game, write: Writer) -> JsonObject:
     members = game.roster.members
     if isinstance(game, GenericGame):
         return {"kind": "generic"}
@@ -91,7 +91,7 @@ def _parameters(game: Game, write: Writer) -> Document:
     }
 
 
-def read_game(document: Document) -> Game:
+def read_game(document: JsonObject) -> Game:
     require_version(document, "game")
     return _game(document, document.get("players"), in_sum=False)
 
@@ -140,7 +140,7 @@ def _game(document: Any, players: Any, in_sum: bool) -> Game:
     raise InputError(f'"kind" is {brief(kind)}, and must be one of {kinds}.')
 
 
-def values_document(result: Interactions, digits: int | None = None, write: Writer = as_text) -> Document:
+def values_document(result: Interactions, digits: int | None = None, write: Writer = as_text) -> JsonObject:
     rows = [
         {"coalition": result.roster.members(c), "value": write(result.at(c))}
         | ({"decimal": decimal_text(export(result.at(c)), digits)} if digits else {})
@@ -150,7 +150,7 @@ def values_document(result: Interactions, digits: int | None = None, write: Writ
     return stamped("values", head | {"partial": True} if result.is_partial else head) | {"values": rows}
 
 
-def read_values(document: Document) -> Interactions:
+def read_values(document: JsonObject) -> Interactions:
     require_version(document, "values")
     if not isinstance(document.get("index"), str) or not isinstance(document.get("players"), list):
         raise InputError('a result needs an "index" and a list of "players".')

@@ -1,14 +1,14 @@
 """Games, and the ways to make one."""
 
-from symbolic_st.games.airport_game import airport
-from symbolic_st.games.by_counts import glove, symmetric
-from symbolic_st.games.dividends import from_dividends
+from symbolic_st.games.compact.airport import airport
+from symbolic_st.games.compact.by_counts import glove, symmetric
+from symbolic_st.games.compact.dividends import from_dividends
+from symbolic_st.games.compact.voting import weighted_voting
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import generic
-from symbolic_st.games.model import from_model
+from symbolic_st.games.models.model_game import from_model
 from symbolic_st.games.table import from_function, from_table, from_vector
 from symbolic_st.games.trees import from_trees
-from symbolic_st.games.voting import weighted_voting
 
 __all__ = [
     "Game",

@@ -11,7 +11,7 @@ import numpy as np
 
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
-from symbolic_st.games.trees.building import from_trees
+from symbolic_st.games.models.trees.building import from_trees
 from symbolic_st.oracle.explainer_models import Recipe
 from symbolic_st.oracle.probe import Probe
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st.games.trees.inputs import read_inputs
-from symbolic_st.games.trees.readers import read_model
+from symbolic_st.games.models.trees.inputs import read_inputs
+from symbolic_st.games.models.trees.readers import read_model
 from symbolic_st.oracle import explainer_models as models
 from symbolic_st.oracle.explainer_probe import ModelProbe
 

@@ -15,7 +15,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import ArrayGame

@@ -9,7 +9,7 @@ from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.zero import is_zero
-from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
 from symbolic_st.indices.index import Index, WeightedIndex

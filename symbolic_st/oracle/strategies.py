@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from symbolic_st.games.dividends import from_dividends
+from symbolic_st.games.compact.dividends import from_dividends
 from symbolic_st.games.game import Game
 from symbolic_st.games.table import from_vector
 

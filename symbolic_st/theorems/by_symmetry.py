@@ -12,8 +12,8 @@ from symbolic_st.calculus import multilinear, orders
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import over_common_denominator
 from symbolic_st.games.coalitions import everyone
+from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.game import Game
-from symbolic_st.games.indicator import IndicatorGame
 from symbolic_st.theorems.claim import Case
 from symbolic_st.theorems.sides import shapley_weight
 from symbolic_st.theorems.tally import Tally

@@ -11,7 +11,7 @@ from symbolic_st.exact.convert import export, one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import is_zero
-from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.laws import Dividends

@@ -13,7 +13,7 @@ from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.functional import Functional, over_common_denominator
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import count_up_to, everyone, sizes, up_to
-from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.indices.custom import FunctionIndex
 from symbolic_st.indices.index import Definition, WeightedIndex
 from symbolic_st.theorems import by_lattice, by_symmetry

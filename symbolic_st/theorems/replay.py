@@ -18,7 +18,7 @@ from symbolic_st.exact.opaque import Unknown, meant_exactly
 from symbolic_st.exact.secret import Record
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import up_to
-from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster

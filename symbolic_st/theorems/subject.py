@@ -7,7 +7,7 @@ import sympy
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.secret import secret_in
 from symbolic_st.games.coalitions import up_to
-from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.indices.custom import FunctionIndex
 from symbolic_st.indices.index import Index

@@ -10,7 +10,7 @@ from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import by_size
-from symbolic_st.games.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.theorems.verdict import Comparison, Verdict, Witness

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import symbolic_st as sst
 from symbolic_st import games
 from symbolic_st.formats import native
-from symbolic_st.games.indicator import IndicatorGame
+from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Roster
 from tests import support
 from tests.support import FIXTURES, subsets

@@ -12,7 +12,7 @@ from symbolic_st.exact.form import ONE
 from symbolic_st.exact.layers import entries
 from symbolic_st.games import airport, from_dividends, from_function, from_vector, glove, symmetric, weighted_voting
 from symbolic_st.games.coalitions import class_count, count_up_to, representatives
-from symbolic_st.games.indicator import IndicatorGame
+from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.catalogue import KNOWN
 from tests import support

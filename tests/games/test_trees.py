@@ -13,11 +13,11 @@ import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.layers import entries
+from symbolic_st.games.models.trees.building import game_of
+from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.games.models.trees.inputs import read_inputs
+from symbolic_st.games.models.trees.readers.reading import Reading
 from symbolic_st.games.trees import from_trees
-from symbolic_st.games.trees.building import game_of
-from symbolic_st.games.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.games.trees.inputs import read_inputs
-from symbolic_st.games.trees.readers.reading import Reading
 
 N = 4
 

@@ -6,7 +6,7 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.exact.form import Form
 from symbolic_st.games import generic
-from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
 from symbolic_st.theorems.characterisation import CHARACTERISING

@@ -12,7 +12,7 @@ from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.functional import Functional
 from symbolic_st.games import from_dividends, from_vector, generic
-from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
 from symbolic_st.indices.catalogue import STII

@@ -17,7 +17,7 @@ from symbolic_st.explain.worked.theorem_story import TheoremStory
 from symbolic_st.formats.files import write_text
 from symbolic_st.games.coalitions import class_count, everyone
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.games.model import ModelGame
+from symbolic_st.games.models.model_game import ModelGame
 from symbolic_st.games.roster import Coalition
 
 _CLOSING = "Every equation here was checked in exact arithmetic. Where ≈ stands, numbers are rounded for print only."

@@ -19,7 +19,7 @@ from symbolic_st.explain.document import Block, Figure, Heading, Inline, Strong,
 from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.worked.story import Story
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.games.model import FIRST_PREDICTIONS, ModelGame
+from symbolic_st.games.models.model_game import FIRST_PREDICTIONS, ModelGame
 
 _MOST_COLUMNS = 6
 

@@ -17,7 +17,7 @@ from symbolic_st.explain.document import Block, Figure, Heading, equation, say
 from symbolic_st.explain.formula import T, U, add
 from symbolic_st.explain.worked.story import MOST_TERMS_WRITTEN_OUT, Story, plotted
 from symbolic_st.games.coalitions import by_size, mask_of, of_size, positions, up_to
-from symbolic_st.games.dividends import DividendGame
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 
 _MOST_PLAYERS_IN_F = 6

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from symbolic_st.errors import InputError, brief, optional
-from symbolic_st.games.trees.inputs import Inputs
-from symbolic_st.games.trees.readers import of_histograms, of_lightgbm, of_sklearn, of_xgboost
-from symbolic_st.games.trees.readers.reading import Reading, asking
+from symbolic_st.games.models.trees.inputs import Inputs
+from symbolic_st.games.models.trees.readers import of_histograms, of_lightgbm, of_sklearn, of_xgboost
+from symbolic_st.games.models.trees.readers.reading import Reading, asking
 
 Reader = Callable[[Any, Inputs, int | None], Reading]
 

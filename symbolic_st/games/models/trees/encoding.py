@@ -10,13 +10,13 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.inputs import Inputs, is_missing
+from symbolic_st.games.models.trees.inputs import Inputs, is_missing
 
 Vocabulary = Mapping[int, Sequence[Any]]
 """For each column that a model encodes, its categories in the sequence of their codes."""
 
 
-class Table:
+class EncodedRows:
     """Row 0 is x. An encoded column holds positions in `levels`: the model's categories, then those it has not seen."""
 
     def __init__(self, inputs: Inputs, vocabulary: Vocabulary) -> None:

@@ -15,7 +15,7 @@ from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs
 from symbolic_st.games.game import Game
-from symbolic_st.games.model_rows import Rows, formula_rows, read_rows
+from symbolic_st.games.models.rows import ModelRows, formula_rows, read_rows
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import TableGame
 
@@ -32,7 +32,7 @@ class ModelGame(TableGame):
         self,
         roster: Roster,
         values: list[Form],
-        rows: Rows,
+        rows: ModelRows,
         owners: list[int],
         predictions: Array,
         floats: Floats,
@@ -116,7 +116,7 @@ def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> t
 
 
 def _predictions(
-    predict: Callable[[Any], Any], rows: Rows, owners: list[int], output: int | None, batch: range
+    predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: range
 ) -> Array:
     """One row for each coalition, and one column for each background row."""
     from_x = (np.array(batch)[:, None] >> np.array(owners) & 1).astype(bool)

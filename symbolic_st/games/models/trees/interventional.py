@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.trees.ensemble import Tree
-from symbolic_st.games.trees.products import Factors
+from symbolic_st.games.models.trees.ensemble import Tree
+from symbolic_st.games.models.trees.products import Factors
 
 
 class Arrival(NamedTuple):
@@ -45,7 +45,7 @@ def arrivals(tree: Tree, rows: Array) -> Iterator[Arrival]:
                 stack.append((child, [(*key, members) for key, members in onward.items()]))
 
 
-class Tally:
+class ArrivalWeights:
     """Adds up the arrivals of all trees. Those that ask the same of S become one product."""
 
     def __init__(self, background_rows: int) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Layered
-from symbolic_st.games.trees.products import Factor, Products
+from symbolic_st.games.models.trees.products import Factor, Products
 
 
 def sums_by_size(products: Products, n: int, coalition: int) -> Layered:

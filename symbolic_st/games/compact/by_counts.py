@@ -15,7 +15,7 @@ from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, layered, object_array
 from symbolic_st.exact.polynomials import binomials
-from symbolic_st.games.compact import CompactGame, listed, roster_for
+from symbolic_st.games.compact.base import CompactGame, listed, roster_for
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Players, Roster, labels_in, sorted_labels
 

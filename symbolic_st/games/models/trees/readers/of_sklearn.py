@@ -11,10 +11,10 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.ensemble import Ensemble
-from symbolic_st.games.trees.inputs import Inputs
-from symbolic_st.games.trees.readers.from_treelite import trees_of
-from symbolic_st.games.trees.readers.reading import Reading, chosen_output, column, require_columns
+from symbolic_st.games.models.trees.ensemble import Ensemble
+from symbolic_st.games.models.trees.inputs import Inputs
+from symbolic_st.games.models.trees.readers.from_treelite import trees_of
+from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 
 _STRUCTURE = (
     *("node_count", "children_left", "children_right", "feature", "threshold", "missing_go_to_left"),

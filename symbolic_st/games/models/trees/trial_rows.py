@@ -8,16 +8,16 @@ import numpy as np
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.games.trees.interventional import Arrival
-from symbolic_st.games.trees.table import Table
+from symbolic_st.games.models.trees.encoding import EncodedRows
+from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.games.models.trees.interventional import Arrival
 
 Probes = Iterator[tuple[Array, Array]]
 
 _CELLS_AT_ONCE = 2**20
 
 
-def mixed_rows(found: Sequence[Arrival], table: Table) -> Probes:
+def mixed_rows(found: Sequence[Arrival], table: EncodedRows) -> Probes:
     """For each arrival: all its background rows, with as little of x as it allows; and one with as much."""
     rows = table.rows
     batch: list[tuple[Array, int]] = []
@@ -37,7 +37,7 @@ def mixed_rows(found: Sequence[Arrival], table: Table) -> Probes:
             batch, cells = [], 0
 
 
-def steered_rows(ensemble: Ensemble, number: int, table: Table) -> Probes:
+def steered_rows(ensemble: Ensemble, number: int, table: EncodedRows) -> Probes:
     """A row for each leaf. It keeps x's value wherever that follows the path, and else lies next to a threshold."""
     tree, x = ensemble.trees[number], table.rows[0]
     candidates = _candidates(ensemble, tree, table)
@@ -68,7 +68,7 @@ def steered_rows(ensemble: Ensemble, number: int, table: Table) -> Probes:
         yield rows, np.array([leaf for leaf, _ in batch])
 
 
-def _candidates(ensemble: Ensemble, tree: Tree, table: Table) -> dict[int, Array]:
+def _candidates(ensemble: Ensemble, tree: Tree, table: EncodedRows) -> dict[int, Array]:
     """Values for each feature, by preference: x's first, and NaN last, as not every model takes it."""
     splits: dict[int, list[Split]] = defaultdict(list)
     for split in tree.splits.values():

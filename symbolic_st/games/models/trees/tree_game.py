@@ -8,11 +8,11 @@ import sympy
 
 from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered
-from symbolic_st.games.compact import CompactGame
+from symbolic_st.games.compact.base import CompactGame
+from symbolic_st.games.models.trees import counting
+from symbolic_st.games.models.trees.integrands import Diagonal
+from symbolic_st.games.models.trees.products import Products
 from symbolic_st.games.roster import Roster
-from symbolic_st.games.trees import counting
-from symbolic_st.games.trees.integrands import Diagonal
-from symbolic_st.games.trees.products import Products
 
 
 class TreeGame(CompactGame):

@@ -11,7 +11,7 @@ from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact import CompactGame, per_player
+from symbolic_st.games.compact.base import CompactGame, per_player
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster
 

@@ -12,7 +12,7 @@ from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import Polynomial, times
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.trees.products import Factors, Products
+from symbolic_st.games.models.trees.products import Factors, Products
 
 
 class Diagonal:

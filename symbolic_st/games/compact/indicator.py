@@ -3,7 +3,7 @@
 from symbolic_st.exact.form import ONE, UNIT, ZERO, Form
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import raised
-from symbolic_st.games.compact import CompactGame
+from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.roster import Roster
 
 

@@ -14,7 +14,7 @@ from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact import CompactGame
+from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
 

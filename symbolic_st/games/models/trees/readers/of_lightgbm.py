@@ -9,11 +9,11 @@ import numpy as np
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.ensemble import Ensemble, Tree
-from symbolic_st.games.trees.inputs import Inputs
-from symbolic_st.games.trees.readers.from_treelite import trees_of
-from symbolic_st.games.trees.readers.reading import Reading, chosen_output, column, require_columns
-from symbolic_st.games.trees.table import Vocabulary
+from symbolic_st.games.models.trees.encoding import Vocabulary
+from symbolic_st.games.models.trees.ensemble import Ensemble, Tree
+from symbolic_st.games.models.trees.inputs import Inputs
+from symbolic_st.games.models.trees.readers.from_treelite import trees_of
+from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 
 _ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.probes import Probes
-from symbolic_st.games.trees.readers.reading import Reading, asking
-from symbolic_st.games.trees.table import Table
+from symbolic_st.games.models.trees.encoding import EncodedRows
+from symbolic_st.games.models.trees.readers.reading import Reading, asking
+from symbolic_st.games.models.trees.trial_rows import Probes
 
 _REFUSAL = "The game would not be this model's. Use from_model, which asks only for predictions."
 _MOST_SUMMED_PROBES = 256
 
 
-class Check:
+class CrossCheck:
     """Each tree is asked about its own probes only, so the work is linear in the trees."""
 
-    def __init__(self, reading: Reading, table: Table) -> None:
+    def __init__(self, reading: Reading, table: EncodedRows) -> None:
         self._reading, self._table = reading, table
         self._kept: list[Array] = []
 

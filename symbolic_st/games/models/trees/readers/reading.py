@@ -11,9 +11,9 @@ import numpy as np
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.ensemble import Ensemble
-from symbolic_st.games.trees.inputs import Inputs
-from symbolic_st.games.trees.table import Vocabulary
+from symbolic_st.games.models.trees.encoding import Vocabulary
+from symbolic_st.games.models.trees.ensemble import Ensemble
+from symbolic_st.games.models.trees.inputs import Inputs
 
 
 @dataclass(frozen=True)

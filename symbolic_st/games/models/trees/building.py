@@ -10,18 +10,18 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.trees import trial_rows
+from symbolic_st.games.models.trees.checking import CrossCheck
+from symbolic_st.games.models.trees.encoding import EncodedRows
+from symbolic_st.games.models.trees.ensemble import Ensemble
+from symbolic_st.games.models.trees.inputs import Inputs, read_inputs
+from symbolic_st.games.models.trees.interventional import ArrivalWeights, arrivals
+from symbolic_st.games.models.trees.path_dependent import leaf_products
+from symbolic_st.games.models.trees.products import Factors, Products
+from symbolic_st.games.models.trees.readers import read_model
+from symbolic_st.games.models.trees.readers.reading import Reading
+from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
-from symbolic_st.games.trees import probes
-from symbolic_st.games.trees.checking import Check
-from symbolic_st.games.trees.ensemble import Ensemble
-from symbolic_st.games.trees.game import TreeGame
-from symbolic_st.games.trees.inputs import Inputs, read_inputs
-from symbolic_st.games.trees.interventional import Tally, arrivals
-from symbolic_st.games.trees.path_dependent import leaf_products
-from symbolic_st.games.trees.products import Factors, Products
-from symbolic_st.games.trees.readers import read_model
-from symbolic_st.games.trees.readers.reading import Reading
-from symbolic_st.games.trees.table import Table
 
 Weighted = Iterator[tuple[Fraction, Factors]]
 
@@ -42,10 +42,10 @@ def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None
 
 
 def game_of(reading: Reading, inputs: Inputs) -> TreeGame:
-    ensemble, table = reading.ensemble, Table(inputs, reading.vocabulary)
+    ensemble, table = reading.ensemble, EncodedRows(inputs, reading.vocabulary)
     roster = Roster(table.players)
     _require_finite(ensemble)
-    check = Check(reading, table)
+    check = CrossCheck(reading, table)
     by_covers = len(table.rows) == 1
     weighted = (_path_dependent if by_covers else _interventional)(ensemble, table, check)
     products = Products.of(chain([(Fraction(ensemble.intercept), ())], weighted))
@@ -54,19 +54,19 @@ def game_of(reading: Reading, inputs: Inputs) -> TreeGame:
     return TreeGame(roster, kind, products, partial(_bound, ensemble, by_covers))
 
 
-def _path_dependent(ensemble: Ensemble, table: Table, check: Check) -> Weighted:
+def _path_dependent(ensemble: Ensemble, table: EncodedRows, check: CrossCheck) -> Weighted:
     x = ensemble.seen(table.all_known(table.rows))[0]
     count = 0
     for number, tree in enumerate(ensemble.trees):
         for weight, factors in leaf_products(tree, x, number):
             _require_room(count := count + len(factors))
             yield weight, factors
-        check.routing(number, probes.steered_rows(ensemble, number, table))
+        check.routing(number, trial_rows.steered_rows(ensemble, number, table))
 
 
-def _interventional(ensemble: Ensemble, table: Table, check: Check) -> Weighted:
+def _interventional(ensemble: Ensemble, table: EncodedRows, check: CrossCheck) -> Weighted:
     seen = ensemble.seen(table.all_known(table.rows))
-    tally = Tally(len(seen) - 1)
+    tally = ArrivalWeights(len(seen) - 1)
     for number, tree in enumerate(ensemble.trees):
         found, count = [], 0
         for arrival in arrivals(tree, seen):
@@ -74,7 +74,7 @@ def _interventional(ensemble: Ensemble, table: Table, check: Check) -> Weighted:
             found.append(arrival)
         tally.add(tree, found)
         _require_room(tally.factors)
-        check.routing(number, probes.mixed_rows(found, table))
+        check.routing(number, trial_rows.mixed_rows(found, table))
     return tally.products(seen.shape[1])
 
 

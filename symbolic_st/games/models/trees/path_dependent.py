@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.trees.ensemble import Tree
-from symbolic_st.games.trees.products import Factors
+from symbolic_st.games.models.trees.ensemble import Tree
+from symbolic_st.games.models.trees.products import Factors
 
 
 def leaf_products(tree: Tree, x: Array, number: int) -> Iterator[tuple[Fraction, Factors]]:

@@ -16,7 +16,7 @@ from symbolic_st.games.roster import Player, sorted_labels
 
 
 @dataclass(frozen=True)
-class Rows:
+class ModelRows:
     columns: list[Player]
     pool: Any
     """An array or a DataFrame: the background, with x as one more row."""
@@ -28,12 +28,12 @@ class Rows:
         """The number of background rows."""
         return len(self.pool) - 1
 
-    def sampled(self, size: int, seed: int) -> "Rows":
+    def sampled(self, size: int, seed: int) -> "ModelRows":
         if size >= self.count:
             return self
         chance = random.Random(seed)  # Only `random()` is promised to give the same numbers in every Python.
         drawn = sorted(sorted(range(self.count), key=lambda _: chance.random())[:size])
-        return Rows(self.columns, getattr(self.pool, "iloc", self.pool)[[*drawn, self.count]], self.count)
+        return ModelRows(self.columns, getattr(self.pool, "iloc", self.pool)[[*drawn, self.count]], self.count)
 
     def mixed(self, from_x: Array) -> Any:
         """For each row of flags, all background rows with x's values in the flagged columns."""
@@ -44,7 +44,7 @@ class Rows:
         return type(self.pool)(dict(zip(self.pool.columns, taken, strict=True))).set_axis(self.pool.columns, axis=1)
 
 
-def read_rows(x: Any, background: Any, floats: Floats) -> Rows:
+def read_rows(x: Any, background: Any, floats: Floats) -> ModelRows:
     if hasattr(x, "iloc") or hasattr(background, "iloc"):
         return _frame_rows(x, background)
     point, others = _matrix("x", x), _matrix("background", background)
@@ -55,10 +55,12 @@ def read_rows(x: Any, background: Any, floats: Floats) -> Rows:
     if pool.dtype == object and any(isinstance(cell, sympy.Expr) for cell in pool.flat):
         exact = (c if isinstance(c, str) else export(form_at("x or the background", c, floats)) for c in pool.flat)
         pool = object_array(exact).reshape(pool.shape)
-    return Rows(list(range(pool.shape[1])), pool)
+    return ModelRows(list(range(pool.shape[1])), pool)
 
 
-def formula_rows(formula: object, x: Any, background: Any, floats: Floats) -> tuple[Callable[[Array], Array], Rows]:
+def formula_rows(
+    formula: object, x: Any, background: Any, floats: Floats
+) -> tuple[Callable[[Array], Array], ModelRows]:
     """A `predict` that substitutes, and its rows. If x is a list, the variables are all symbols, sorted by name."""
     expression = form_at("the formula", formula, floats).expression()
     symbols = {symbol.name: symbol for symbol in expression.free_symbols}
@@ -84,7 +86,9 @@ def formula_rows(formula: object, x: Any, background: Any, floats: Floats) -> tu
     _require_shapes(point.shape, others.shape)
     cells = (form_at("x or the background", cell, floats).expression() for cell in [*others.flat, *point.flat])
     variables = [symbols.get(name, sympy.Symbol(name)) for name in names]
-    return partial(_substitute, expression, variables), Rows(list(names), object_array(cells).reshape(-1, len(names)))
+    return partial(_substitute, expression, variables), ModelRows(
+        list(names), object_array(cells).reshape(-1, len(names))
+    )
 
 
 def _as_records(rows: Any) -> Any:
@@ -116,7 +120,7 @@ def _require_shapes(point: tuple[int, ...], others: tuple[int, ...]) -> None:
         raise InputError(f"The background needs at least one row of {point[1]} columns, and has the shape {others}.")
 
 
-def _frame_rows(x: Any, background: Any) -> Rows:
+def _frame_rows(x: Any, background: Any) -> ModelRows:
     import pandas
 
     def cells(name: str, rows: Any, columns: Any) -> Any:
@@ -138,7 +142,7 @@ def _frame_rows(x: Any, background: Any) -> Rows:
         raise InputError("x and the background have their columns in different sequences. Give both in the model's.")
     pool = {name: _joined(name, others[name], point[name]) for name in columns}
     labels: list[Player] = [int(name) if isinstance(name, int | np.integer) else str(name) for name in columns]
-    return Rows(list(labels), pandas.DataFrame(pool).set_axis(columns, axis=1))
+    return ModelRows(list(labels), pandas.DataFrame(pool).set_axis(columns, axis=1))
 
 
 def _joined(name: object, background: Any, x: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symbolic_st.errors import InputError
-from symbolic_st.games.trees.ensemble import Split, Tree
+from symbolic_st.games.models.trees.ensemble import Split, Tree
 
 _LEAF, _CATEGORICAL = 0, 2
 _LESS, _LESS_OR_EQUAL = 2, 3

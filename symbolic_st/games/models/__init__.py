@@ -1,0 +1,1 @@
+"""Games that explain a model's prediction at one row."""
