@@ -1,6 +1,7 @@
 import json
 import math
 import re
+import unicodedata
 from fractions import Fraction
 from itertools import combinations
 from xml.etree import ElementTree
@@ -20,7 +21,7 @@ from symbolic_st.explain.figures import (
     taylor_figure,
     tikz,
 )
-from symbolic_st.explain.figures.drawing import Box, Colour, Label, Line, Polygon
+from symbolic_st.explain.figures.drawing import SUBSCRIPT_SCALE, Box, Colour, Label, Line, Polygon
 from symbolic_st.explain.figures.lettering import width
 from symbolic_st.explain.figures.sampling import samples
 from symbolic_st.games.coalitions import positions
@@ -29,6 +30,17 @@ AWKWARD = ["a_b", "50%", "<b>x</b>", r"\input{x}", "a|b", "年齢", "</script>"]
 LONG = ["W" * 300 + str(i) for i in range(14)]
 MANY = [f"x{i}" for i in range(1000)]
 HUGE, TINY, ZERO = Fraction(10**400), Fraction(1, 10**400), Fraction(0)
+
+HELVETICA = {
+    character: thousandths / 1000
+    for characters, thousandths in [
+        ("'", 191), ("ijl", 222), ("|", 260), (" !,./:;I[\\]ft", 278), ("()-r{}", 333), ("Jcksvxyz", 500),
+        ("+−<=>", 584), ("FTZ", 611), ("&ABEKPSVXY", 667), ("CDHNRUw", 722), ("GOQ", 778), ("Mm", 833), ("%", 889),
+        ("W", 944), ("…", 1000),
+    ]
+    for character in characters
+}  # fmt: skip
+"""Widths in ems in the font that the SVG asks for. Digits and the other letters have 0.556."""
 
 FIGURES = {
     "whole lattice": lambda: lattice_figure(AWKWARD[:4], 0b0101, 0b0010),
@@ -71,11 +83,20 @@ def filled(drawing, colour):
     return [plain(label) for label in shapes(drawing, Label) if (label.x, label.y) in centres]
 
 
+def width_in_helvetica(label):
+    """It owes nothing to the estimate by which the figures are laid out."""
+
+    def ems(character):
+        return 1 if unicodedata.east_asian_width(character) == "W" else HELVETICA.get(character, 0.556)
+
+    return label.size * sum(sum(map(ems, run.text)) * (SUBSCRIPT_SCALE if run.subscript else 1) for run in label.text)
+
+
 def extent(shape):
     if isinstance(shape, Box):
         return shape.x - shape.width / 2, shape.y - shape.height / 2, shape.width, shape.height
     if isinstance(shape, Label):
-        room = width(shape.text, shape.size)
+        room = max(width(shape.text, shape.size), width_in_helvetica(shape))
         left = shape.x - room * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
         return left, shape.y - shape.size / 2, room, shape.size
     xs, ys = zip(*shape.points, strict=True)
@@ -88,6 +109,8 @@ def test_nothing_overflows_or_overlaps(name):
     for shape in drawing.shapes:
         x, y, across, down = extent(shape)
         assert 0 <= x <= x + across <= drawing.width and 0 <= y <= y + down <= drawing.height, shape
+    for label in shapes(drawing, Label):
+        assert width(label.text, label.size) >= width_in_helvetica(label), label
     for group in (shapes(drawing, Label), [box for box in shapes(drawing, Box) if box.height > 20]):
         for a, b in combinations(map(extent, group), 2):
             assert any(a[i] + a[i + 2] < b[i] or b[i] + b[i + 2] < a[i] for i in (0, 1)), (a, b)
