@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from symbolic_st.explain.figures import Drawing, Stepper
-from symbolic_st.explain.formula import Node
+from symbolic_st.explain.formula import Formula, as_shown
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class Strong:
     text: str
 
 
-Inline = str | Strong | Node
+Inline = str | Strong | Formula
 """A text is always plain text, whatever characters it holds."""
 
 
@@ -27,7 +27,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Equation:
-    sides: tuple[Node, ...]
+    sides: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def say(*parts: Inline) -> Paragraph:
     return Paragraph(parts)
 
 
-def equation(*sides: Node) -> Equation:
+def equation(*sides: Formula) -> Equation:
     """Without sides that only repeat an earlier one."""
-    distinct = tuple(dict.fromkeys(sides))
-    return Equation(distinct if len(distinct) > 1 else sides[:2])
+    distinct: dict[Formula, Formula] = {}
+    for side in sides:
+        distinct.setdefault(as_shown(side), side)
+    return Equation(tuple(distinct.values()) if len(distinct) > 1 else sides[:2])

@@ -58,7 +58,7 @@ class BySize:
 
 
 @dataclass(frozen=True)
-class Extension:
+class ExtensionAtX:
     """f(x)."""
 
 
@@ -71,7 +71,7 @@ class Partial:
 
 
 @dataclass(frozen=True)
-class Diagonal:
+class OnDiagonal:
     """Δ_S f(at, ..., at)."""
 
     coalition: int
@@ -88,25 +88,25 @@ class G:
 
 @dataclass(frozen=True)
 class Sum:
-    terms: tuple[tuple[int, Node], ...]
+    terms: tuple[tuple[int, Formula], ...]
     """Each after its sign."""
 
 
 @dataclass(frozen=True)
-class Product:
-    factors: tuple[Node, ...]
+class Multiplication:
+    factors: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
 class Power:
-    base: Node
-    exponent: Node
+    base: Formula
+    exponent: Formula
 
 
 @dataclass(frozen=True)
 class Quotient:
-    numerator: Node
-    denominator: Node
+    numerator: Formula
+    denominator: Formula
 
 
 @dataclass(frozen=True)
@@ -114,14 +114,14 @@ class Call:
     """A function such as log, as SymPy has it."""
 
     function: type[sympy.Function]
-    arguments: tuple[Node, ...]
+    arguments: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
 class Integral:
     """From 0 to 1, over u."""
 
-    body: Node
+    body: Formula
 
 
 @dataclass(frozen=True)
@@ -131,17 +131,29 @@ class Rest:
     hidden: Sum
 
 
-Node = (
-    Number | Symbol | Variable | Delta | IndexOf | BySize | Extension | Partial | Diagonal | G
-    | Sum | Product | Power | Quotient | Call | Integral | Rest
+@dataclass(frozen=True)
+class Evaluated:
+    """A formula with the checker's values put in. Only `shown` is printed; `source` says where its values came from."""
+
+    source: Formula
+    shown: Formula
+
+
+Formula = (
+    Number | Symbol | Variable | Delta | IndexOf | BySize | ExtensionAtX | Partial | OnDiagonal | G
+    | Sum | Multiplication | Power | Quotient | Call | Integral | Rest | Evaluated
 )  # fmt: skip
 
 T, U = Variable("t"), Variable("u")
 
 
-def add(terms: Iterable[Node | tuple[int, Node]], most: int = 8, keep_zeros: bool = False) -> Node:
+def as_shown(formula: Formula) -> Formula:
+    return formula.shown if isinstance(formula, Evaluated) else formula
+
+
+def add(terms: Iterable[Formula | tuple[int, Formula]], most: int = 8, keep_zeros: bool = False) -> Formula:
     """A sum without its zeros, with signs brought to the front, and cut after `most` terms."""
-    signed: list[tuple[int, Node]] = []
+    signed: list[tuple[int, Formula]] = []
     for term in terms:
         sign, node = _unsigned(*(term if isinstance(term, tuple) else (1, term)))
         if isinstance(node, Sum) and len(node.terms) == 1:
@@ -157,28 +169,30 @@ def add(terms: Iterable[Node | tuple[int, Node]], most: int = 8, keep_zeros: boo
     return Sum(tuple(signed)) if signed else Number(0)
 
 
-def times(*factors: Node) -> Node:
+def times(*factors: Formula) -> Formula:
     """A product without its ones."""
-    kept = [
-        f for factor in factors for f in (factor.factors if isinstance(factor, Product) else [factor]) if f != Number(1)
-    ]
+    kept = [inner for factor in factors for inner in _factors(factor) if inner != Number(1)]
     if Number(0) in kept:
         return Number(0)
-    return Product(tuple(kept)) if len(kept) > 1 else kept[0] if kept else Number(1)
+    return Multiplication(tuple(kept)) if len(kept) > 1 else kept[0] if kept else Number(1)
 
 
-def power(base: Node, exponent: int) -> Node:
+def power(base: Formula, exponent: int) -> Formula:
     return Number(1) if not exponent else base if exponent == 1 else Power(base, Number(exponent))
 
 
-def polynomial(coefficients: Sequence[Node], variable: Variable, most: int = 8) -> Node:
+def polynomial(coefficients: Sequence[Formula], variable: Variable, most: int = 8) -> Formula:
     """Numbers go before the power, and other coefficients after it."""
     pairs = ((c, power(variable, j)) for j, c in enumerate(coefficients))
     return add((times(c, x) if isinstance(c, Number) else times(x, c) for c, x in pairs), most)
 
 
-def _unsigned(sign: int, node: Node) -> tuple[int, Node]:
-    first, *others = node.factors if isinstance(node, Product) else [node]
+def _factors(node: Formula) -> tuple[Formula, ...]:
+    return node.factors if isinstance(node, Multiplication) else (node,)
+
+
+def _unsigned(sign: int, node: Formula) -> tuple[int, Formula]:
+    first, *others = _factors(node)
     if isinstance(first, Number) and first.value < 0:
         return -sign, times(Number(-first.value), *others)
     return sign, node

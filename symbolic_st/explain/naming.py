@@ -11,7 +11,7 @@ import sympy
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import scalar
-from symbolic_st.explain.formula import Call, Node, Number, Power, Quotient, Symbol, add, times
+from symbolic_st.explain.formula import Call, Formula, Number, Power, Quotient, Symbol, add, times
 from symbolic_st.games.roster import Player
 
 _PLAIN_PLAYER = re.compile(r"[A-Za-z0-9]{1,8}")
@@ -34,14 +34,14 @@ class Naming:
         names = [str(player) for player in players]
         is_short = len(names) <= _MOST_NAMED_PLAYERS and sum(map(len, names)) <= _MOST_NAME_LETTERS
         self.players = tuple(names)
-        self.legend: list[tuple[Node | str, str]] = []
+        self.legend: list[tuple[Formula | str, str]] = []
         if not is_numbering(names) and not (is_short and all(map(_PLAIN_PLAYER.fullmatch, names))):
             prefix = ""
             while any(re.fullmatch(rf"{prefix}\d+", name) for name in names):  # No short name may be another's own.
                 prefix += "p"
             self.players = tuple(f"{prefix}{position}" for position in range(1, len(names) + 1))
             self.legend = list(zip(self.players, names, strict=True))
-        self._symbols: dict[sympy.Expr, Node] = {}
+        self._symbols: dict[sympy.Expr, Formula] = {}
         ordered = sorted(symbols, key=sympy.default_sort_key)
         written = {symbol: _PLAIN_SYMBOL.fullmatch(symbol.name) for symbol in ordered}
         taken = Counter(match.groups() for match in written.values() if match)
@@ -53,7 +53,7 @@ class Naming:
                 self._symbols[symbol] = Symbol(symbol, *next(spare))
                 self.legend.append((self._symbols[symbol], symbol.name))
 
-    def value(self, value: Value) -> Node:
+    def value(self, value: Value) -> Formula:
         if value.is_Rational:
             return Number(scalar(value))
         if value.is_Symbol:
@@ -69,7 +69,7 @@ class Naming:
             above = [self.value(f) for f in factors if not (f.is_Pow and f.exp.is_Rational and f.exp < 0)]
             size = abs(coefficient)
             if below:
-                node: Node = Quotient(times(Number(int(size.p)), *above), times(Number(int(size.q)), *below))
+                node: Formula = Quotient(times(Number(int(size.p)), *above), times(Number(int(size.q)), *below))
             else:
                 node = times(self.value(size), *above)
             return add([(-1, node)]) if coefficient < 0 else node

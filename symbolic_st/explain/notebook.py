@@ -62,7 +62,7 @@ def trace_page(trace: Trace) -> Document:
     """One line for each level of the recursion."""
     roster, naming = Roster(trace.players), _naming(trace.players, [trace.value])
 
-    def levels() -> Iterator[m.Node]:
+    def levels() -> Iterator[m.Formula]:
         steps = [trace.root]
         while steps:
             yield m.add(((s.sign, m.Delta(roster.mask(s.coalition), roster.mask(s.at))) for s in steps), 32)

@@ -11,7 +11,7 @@ import symbolic_st as sst
 from examples import gallery
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.document import Equation, Table
+from symbolic_st.explain.document import Document, Equation, Table
 from symbolic_st.explain.worked import theorem_story
 from symbolic_st.explain.worked.checker import Checker, FalseStep
 from symbolic_st.games import from_dividends, from_vector, generic
@@ -79,6 +79,40 @@ def test_every_side_of_every_equation_is_checked(game):
     for block in corrupted:
         with pytest.raises(FalseStep):
             checker.check(dataclasses.replace(document, blocks=(block,)))
+
+
+@pytest.mark.parametrize(("n", "order", "count"), [(1, 1, 16), (2, 2, 24), (3, 2, 38), (4, 2, 33), (7, 3, 29)])
+def test_putting_in_the_values_adds_no_check(n, order, count):
+    given = from_vector([i**7 % 1009 for i in range(3, 2**n + 3)], "binary")
+    assert sst.example(given, order).checked == sst.example(generic(n), order).checked == count
+
+
+def test_the_shap_formula_counts_its_means_its_weights_and_three_identities():
+    assert gallery.shap_formula().checked == 2 + 4 + 3
+
+
+@pytest.mark.parametrize(
+    ("sides", "count"),
+    [
+        ((m.Delta(1), m.Delta(1)), 0),
+        ((m.Delta(1), m.Evaluated(m.Delta(1), m.Number(2))), 0),
+        ((m.Delta(1), m.times(m.Number(1), m.add([m.Delta(1), m.Delta(2), (-1, m.Delta(2))]))), 0),
+        ((m.G(1, m.Number(0)), m.BySize("dividends", 0, 1)), 0),
+        ((m.G(1, m.Number(0)), m.add([m.Delta(1), m.Delta(2)])), 1),
+        ((m.IndexOf(1), m.Evaluated(m.Delta(1), m.Number(2))), 1),
+        ((m.IndexOf(1), m.Delta(1), m.Evaluated(m.Delta(1), m.Number(2))), 1),
+        ((m.Quotient(m.Number(4), m.Number(2)), m.Number(2)), 1),
+    ],
+)
+def test_an_equality_counts_only_if_its_sides_take_different_routes(sides, count):
+    checker = Checker(from_vector([1, 3, 8, 20], "binary"), 2)
+    assert checker.check(Document("", ("1", "2"), (Equation(sides),))) == count
+
+
+def test_a_value_that_is_not_counted_is_still_evaluated():
+    miscopied = Equation((m.Delta(1), m.Evaluated(m.Delta(1), m.Number(5))))
+    with pytest.raises(FalseStep):
+        Checker(from_vector([1, 3], "binary"), 1).check(Document("", ("1",), (miscopied,)))
 
 
 @pytest.mark.parametrize(

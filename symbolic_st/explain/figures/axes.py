@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from symbolic_st.exact.text import rounded
-from symbolic_st.explain.figures.drawing import Colour, Label, Line, Point, Shape
+from symbolic_st.explain.figures.drawing import Colour, Label, Line, Shape, Spot
 from symbolic_st.explain.figures.lettering import minus, text, variable, width
 
 _TICK_SIZE = 11
@@ -28,11 +28,11 @@ class Axes:
         self.left = left + max(28, *(width(label, _TICK_SIZE) for _, label in self._ticks)) + 6
         self.top, self.right, self.bottom = top, right, bottom
 
-    def point(self, across: Fraction | float, value: Fraction) -> Point:
+    def point(self, across: Fraction | float, value: Fraction) -> Spot:
         share = float((value - self._low) / (self._high - self._low))
         return self.left + float(across) * (self.right - self.left), self.bottom - share * (self.bottom - self.top)
 
-    def curve(self, samples: Sequence[tuple[Fraction, Fraction]]) -> tuple[Point, ...]:
+    def curve(self, samples: Sequence[tuple[Fraction, Fraction]]) -> tuple[Spot, ...]:
         return tuple(self.point(*sample) for sample in samples)
 
     def grid(self, letter: str) -> list[Shape]:

@@ -13,8 +13,8 @@ from symbolic_st.explain.figures.drawing import (
     Colour,
     Label,
     Line,
-    Point,
     Shape,
+    Spot,
     Text,
     arrow,
 )
@@ -53,7 +53,7 @@ class Cube:
             self.key = _key(self.names, names)
         self._size = next((size for size in _SIZES if self._fits(size)), _SIZES[-1])
         rise = 78 if self.n == MOST_PLAYERS else 64
-        self._centres: dict[int, Point] = {}
+        self._centres: dict[int, Spot] = {}
         for size, row in enumerate(self.rows):
             pitch = min(INNER_WIDTH / len(row), max(map(self._width, row)) + 56)
             y = MARGIN + _BADGE / 2 + _NODE_HEIGHT / 2 + (self.n - size) * rise
@@ -86,11 +86,13 @@ class Cube:
         """A plus or a minus on the node's upper left corner."""
         x, y = self._centres[node]
         x, y = x - self._width(node) / 2 + 2, y - _NODE_HEIGHT / 2 - 2
-        strokes = [((x - 3.5, y), (x + 3.5, y))] + [((x, y - 3.5), (x, y + 3.5))] * (sign > 0)
+        strokes = [((x - 3.5, y), (x + 3.5, y))]
+        if sign > 0:
+            strokes.append(((x, y - 3.5), (x, y + 3.5)))
         disc = Box(x, y, _BADGE, _BADGE, sign_colour(sign), sign_colour(sign), _BADGE / 2)
         return disc, *(Line(stroke, Colour.PAPER, 1.6) for stroke in strokes)
 
-    def _ends(self, tail: int, head: int) -> tuple[Point, Point]:
+    def _ends(self, tail: int, head: int) -> tuple[Spot, Spot]:
         (x0, y0), (x1, y1) = self._centres[tail], self._centres[head]
         return (x0, y0 - _NODE_HEIGHT / 2), (x1, y1 + _NODE_HEIGHT / 2)
 

@@ -17,9 +17,9 @@ from symbolic_st.explain.figures.drawing import (
     Drawing,
     Label,
     Line,
-    Point,
     Polygon,
     Shape,
+    Spot,
 )
 from symbolic_st.explain.figures.legend import LINE_HEIGHT, legend
 from symbolic_st.explain.figures.lettering import equals, fitted, text, variable
@@ -85,7 +85,7 @@ def area_figure(panels: Sequence[tuple[str, Sequence[Fraction]]]) -> Drawing:
     return Drawing(WIDTH, height, tuple(shapes), "Signed areas over [0, 1]." + "".join(statements))
 
 
-def _shading(points: Sequence[Point], zero: float) -> tuple[Polygon, Polygon]:
+def _shading(points: Sequence[Spot], zero: float) -> tuple[Polygon, Polygon]:
     """The region above the axis, and the region below."""
     outline = [(points[0][0], zero), points[0]]
     for (x0, y0), (x1, y1) in pairwise(points):

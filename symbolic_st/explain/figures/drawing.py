@@ -13,7 +13,7 @@ INNER_WIDTH = WIDTH - 2 * MARGIN
 TEXT_SIZE = 13
 SUBSCRIPT_SCALE = 0.75
 
-Point = tuple[float, float]
+Spot = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 
 
@@ -60,7 +60,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Line:
-    points: tuple[Point, ...]
+    points: tuple[Spot, ...]
     colour: Colour
     thickness: float = 1
     dashed: bool = False
@@ -68,7 +68,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Polygon:
-    points: tuple[Point, ...]
+    points: tuple[Spot, ...]
     fill: Colour
 
 
@@ -105,7 +105,7 @@ class Drawing:
     """What the picture shows, in plain text, for those who cannot see it."""
 
 
-def arrow(tail: Point, tip: Point, colour: Colour, thickness: float = 1.2) -> tuple[Shape, ...]:
+def arrow(tail: Spot, tip: Spot, colour: Colour, thickness: float = 1.2) -> tuple[Shape, ...]:
     length = math.dist(tail, tip)
     head = min(4 + 2 * thickness, length)
     dx, dy = (tip[0] - tail[0]) / length * head, (tip[1] - tail[1]) / length * head

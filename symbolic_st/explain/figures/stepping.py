@@ -24,14 +24,14 @@ from symbolic_st.games.roster import Player, Roster
 
 _LONGEST_VALUE = 160
 
-Term = tuple[str, str, str]
+ShownTerm = tuple[str, str, str]
 """The sign, the subscript of δ (empty for a value of F) and the set at which it is taken."""
 
 
 @dataclass(frozen=True)
 class Frame:
     note: str
-    terms: tuple[Term, ...]
+    terms: tuple[ShownTerm, ...]
     overlays: tuple[str, ...]
     """The names of the overlays of the lattice to show."""
 
@@ -105,7 +105,9 @@ def stepper(game: Game, coalition: int, names: Sequence[str]) -> Stepper:
 def _frames(cube: Cube, root: Step) -> tuple[Frame, ...]:
     """A frame for each level of the trace: one player is taken out of every term at once."""
     corners = [f"c{_mask(node)}" for node in root.nodes]
-    note = "Its sub-cube is outlined, and its sign sits at T." if root.children else "With S empty, this is just F(T)."
+    note = "Choose S and T. Each step replaces one derivative by two smaller ones."
+    if not root.children:
+        note = "With S empty, this is just F(T)."
     level, frames = [root], []
     earlier: list[str] = []
     latest: list[str] = []
@@ -126,7 +128,7 @@ def _mask(players: Iterable[Player]) -> int:
     return mask_of(map(int, players))
 
 
-def _term(cube: Cube, step: Step) -> Term:
+def _term(cube: Cube, step: Step) -> ShownTerm:
     return "+" if step.sign > 0 else "−", cube.subscript(_mask(step.coalition)), cube.set_text(_mask(step.at))
 
 

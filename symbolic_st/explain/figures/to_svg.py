@@ -11,9 +11,9 @@ from symbolic_st.explain.figures.drawing import (
     Label,
     Line,
     Overlay,
-    Point,
     Polygon,
     Shape,
+    Spot,
     coordinate,
 )
 
@@ -72,5 +72,5 @@ def _label(label: Label) -> str:
     )
 
 
-def _points(points: Sequence[Point]) -> str:
+def _points(points: Sequence[Spot]) -> str:
     return " ".join(f"{coordinate(x)},{coordinate(y)}" for x, y in points)

@@ -9,9 +9,9 @@ from symbolic_st.explain.figures.drawing import (
     Label,
     Line,
     Overlay,
-    Point,
     Polygon,
     Shape,
+    Spot,
     coordinate,
 )
 from symbolic_st.explain.figures.lettering import width
@@ -78,9 +78,9 @@ def _length(pixels: float) -> str:
     return coordinate(pixels * _POINTS_PER_PIXEL) + "pt"
 
 
-def _point(point: Point) -> str:
+def _point(point: Spot) -> str:
     return f"({coordinate(point[0])},{coordinate(point[1])})"
 
 
-def _path(points: Sequence[Point]) -> str:
+def _path(points: Sequence[Spot]) -> str:
     return " -- ".join(map(_point, points))

@@ -31,7 +31,8 @@ class Typesetter:
         return text
 
     def scripts(self, base: str, below: str = "", above: str = "") -> str:
-        return base + max(below, above, key=len)[::2] + " " * (len(below) > 3)
+        gap = " " if len(below) > 3 else ""
+        return base + max(below, above, key=len)[::2] + gap
 
     def fraction(self, numerator: str, denominator: str) -> str:
         return max(numerator, denominator, key=len) + " "
@@ -45,19 +46,24 @@ class Typesetter:
     def bracket(self, character: str) -> str:
         return character
 
-    def whole(self, node: m.Node) -> str:
+    def whole(self, node: m.Formula) -> str:
         return "".join(self.pieces(node))
 
-    def pieces(self, node: m.Node) -> list[str]:
+    def pieces(self, node: m.Formula) -> list[str]:
         match node:
+            case m.Evaluated(_, shown):
+                return self.pieces(shown)
             case m.Sum(terms):
                 result: list[str] = []
                 for sign, term in terms:
                     first, *rest = self._bracketed(term) if _needs_brackets(term) else self.pieces(term)
-                    mark = "−" if sign < 0 else "+" * bool(result)
-                    result += [(self.sign(mark) if result else self.words(mark) if mark else "") + first, *rest]
+                    if result:
+                        first = self.sign("−" if sign < 0 else "+") + first
+                    elif sign < 0:
+                        first = self.words("−") + first
+                    result += [first, *rest]
                 return result
-            case m.Product(factors):
+            case m.Multiplication(factors):
                 result = [""]
                 for place, factor in enumerate(factors):
                     enclosed = isinstance(factor, m.Sum | m.Rest) or (place > 0 and _needs_brackets(factor))
@@ -75,7 +81,7 @@ class Typesetter:
                 )
         return [self._atom(node)]
 
-    def _atom(self, node: m.Node) -> str:
+    def _atom(self, node: m.Formula) -> str:
         match node:
             case m.Number(value):
                 return self._number(value)
@@ -89,7 +95,7 @@ class Typesetter:
                 return self.scripts(self.letters("I"), self._subscript(coalition))
             case m.BySize():
                 return self._by_size(node)
-            case m.Extension():
+            case m.ExtensionAtX():
                 return f"{self.letters('f')}({self.letters('x')})"
             case m.Partial(players, at):
                 marks = (
@@ -97,7 +103,7 @@ class Typesetter:
                     for p in dict.fromkeys(players)
                 )
                 return "".join(marks) + self._on_diagonal(at)
-            case m.Diagonal(coalition, at):
+            case m.OnDiagonal(coalition, at):
                 return self.scripts(self.sign("Δ"), self._subscript(coalition)) + self._on_diagonal(at)
             case m.G(times, at):
                 g = self.letters("g")
@@ -166,7 +172,7 @@ class Typesetter:
         short = all(len(name) == 1 for name in self.players) and coalition.bit_count() <= _MOST_MEMBERS
         return ("" if short else ",").join(self._members(coalition)) or self.sign("∅")
 
-    def _bracketed(self, node: m.Node) -> list[str]:
+    def _bracketed(self, node: m.Formula) -> list[str]:
         inner = self.pieces(node)
         if len(Typesetter(self.players).whole(node)) < 16:
             return [f"({''.join(inner)})"]
@@ -177,13 +183,15 @@ def is_rounded(node: object) -> bool:
     """Whether a number in it is printed as a rounded decimal."""
     if isinstance(node, m.Number):
         return _is_long(node.value)
+    if isinstance(node, m.Evaluated):
+        return is_rounded(node.shown)
     if isinstance(node, m.Rest | m.Symbol):
         return False
-    parts = node if isinstance(node, tuple) else vars(node).values() if isinstance(node, m.Node) else ()
+    parts = node if isinstance(node, tuple) else vars(node).values() if isinstance(node, m.Formula) else ()
     return any(map(is_rounded, parts))
 
 
-def relations(sides: Sequence[m.Node]) -> list[str]:
+def relations(sides: Sequence[m.Formula]) -> list[str]:
     """The sign before each side but the first."""
     return ["≈" if is_rounded(pair) else "=" for pair in pairwise(sides)]
 
@@ -192,8 +200,8 @@ def _is_long(value: Scalar) -> bool:
     return len(rational_text(value).lstrip("-")) > _LONGEST_EXACT_NUMBER
 
 
-def _needs_brackets(node: m.Node) -> bool:
-    first = node.factors[0] if isinstance(node, m.Product) else node
+def _needs_brackets(node: m.Formula) -> bool:
+    first = node.factors[0] if isinstance(node, m.Multiplication) else node
     return isinstance(node, m.Sum) or (isinstance(first, m.Number) and first.value < 0)
 
 

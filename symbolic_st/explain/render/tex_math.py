@@ -30,7 +30,9 @@ class TexMath(Typesetter):
         return "-" if text == "−" else rf"\text{{{text}}}"
 
     def scripts(self, base: str, below: str = "", above: str = "") -> str:
-        return base.rstrip() + f"_{{{below}}}" * bool(below) + f"^{{{above}}}" * bool(above) if below or above else base
+        lower = f"_{{{below}}}" if below else ""
+        upper = f"^{{{above}}}" if above else ""
+        return base.rstrip() + lower + upper if below or above else base
 
     def fraction(self, numerator: str, denominator: str) -> str:
         return rf"\frac{{{numerator}}}{{{denominator}}}"
@@ -44,10 +46,11 @@ class TexMath(Typesetter):
     def bracket(self, character: str) -> str:
         return r"\bigl[" if character == "[" else r"\bigr]"
 
-    def inline(self, node: m.Node) -> str:
-        return (r"\approx " * is_rounded(node) + self.whole(node)).strip()
+    def inline(self, node: m.Formula) -> str:
+        mark = r"\approx " if is_rounded(node) else ""
+        return (mark + self.whole(node)).strip()
 
-    def lines(self, sides: Sequence[m.Node]) -> list[str]:
+    def lines(self, sides: Sequence[m.Formula]) -> list[str]:
         """The rows of an alignment. A long first side gets rows of its own."""
         measure = Typesetter(self.players)
         widths = [list(map(len, measure.pieces(side))) for side in sides]

@@ -29,7 +29,7 @@ class Example:
 
     document: Document
     checked: int
-    """How many equalities were checked."""
+    """How many equalities have sides that take different routes. The others are evaluated too, but not counted."""
 
     def markdown(self, *, fragment: bool = False) -> str:
         """Without figures, which need files of their own; `save` writes those."""
@@ -53,9 +53,10 @@ class Example:
                 write_text(target.with_name(name), svg(drawing))
         elif suffix == ".tex":
             write_text(target, text := self.latex(fragment=fragment))
-            notes += [
-                "Some names are in a script that pdflatex cannot set. Compile with xelatex, and a font that has it."
-            ] * needs_unicode_engine(text)
+            if needs_unicode_engine(text):
+                notes.append(
+                    "Some names are in a script that pdflatex cannot set. Compile with xelatex, and a font that has it."
+                )
         elif suffix in (".html", ".htm"):
             write_text(target, self.html(fragment=fragment))
         else:

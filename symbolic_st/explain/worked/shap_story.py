@@ -1,7 +1,7 @@
 """The SHAP formula, worked through on the game of a model."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -46,7 +46,7 @@ class ShapStory(Story):
         yield say(
             "A model makes a prediction for this row. How much of it is due to the feature ",
             Strong(self.feature),
-            "?" + f" ({hidden} more columns are not shown.)" * bool(hidden),
+            f"? ({hidden} more columns are not shown.)" if hidden else "?",
         )
         yield Table(self._header(), self._rows(self.everyone)[:1])
         yield from self.legend()
@@ -94,7 +94,7 @@ class ShapStory(Story):
 
     def _subset_row(self, at: int) -> list[Inline]:
         terms = m.Delta(0, at | self.chosen), m.Delta(0, at), m.Delta(self.chosen, at)
-        return [self.text(at), *(self.written(self.checker.value(term)) for term in terms)]
+        return [self.text(at), *(self.worth(term) for term in terms)]
 
     def _weights(self) -> Iterator[Block]:
         n, total, shares = self.n, math.factorial(self.n), orders.shares_by_size(self.n, 1)
@@ -111,7 +111,7 @@ class ShapStory(Story):
                 [
                     str(size),
                     count_text(math.comb(n - 1, size)),
-                    m.Quotient(m.Product((before, after)), m.Number(total)),
+                    m.Quotient(m.Multiplication((before, after)), m.Number(total)),
                     m.Number(share),
                 ]
             )
@@ -121,20 +121,20 @@ class ShapStory(Story):
             figures.chain_figure(self.names, arrival, self.chosen), "One order in which the features become known."
         )
         yield say("The SHAP value is the weighted sum of what the feature adds.")
-        groups = [
+        groups: list[list[m.Formula]] = [
             [m.Delta(self.chosen, mask_of(c)) for c in combinations(self.others, size)]
             if n <= 4
             else [m.BySize("derivatives", self.chosen, size)]
             for size in range(n)
         ]
-        sides = [
-            m.add(
-                m.times(m.Number(share), m.Sum(tuple((1, t) for t in terms)) if len(terms) > 1 else terms[0])
-                for share, terms in zip(shares, each, strict=True)
-            )
-            for each in (groups, [[v for term in terms for v in self.value(term)] for terms in groups])
-        ]
-        yield equation(m.IndexOf(self.chosen), *sides, *self.value(m.IndexOf(self.chosen)))
+
+        def weighted(by_size: Sequence[Sequence[m.Formula]]) -> m.Formula:
+            sums = (m.Sum(tuple((1, term) for term in terms)) if len(terms) > 1 else terms[0] for terms in by_size)
+            return m.add(m.times(m.Number(share), each) for share, each in zip(shares, sums, strict=True))
+
+        formula, values = weighted(groups), weighted([list(map(self.worth, terms)) for terms in groups])
+        index = m.IndexOf(self.chosen)
+        yield equation(index, formula, m.Evaluated(formula, values), *self.value(index))
 
     def _result(self) -> Iterator[Block]:
         yield Heading("All features")
@@ -143,7 +143,7 @@ class ShapStory(Story):
         )
         rows = ([self.text(c), m.IndexOf(c), *self.value(m.IndexOf(c))] for c in self.some_results())
         yield from self.efficiency(rows, ["Feature", "SHAP value", "Value"], (1, 2))
-        yield from self.bars(self, ", with every symbol set to 1" * bool(self.game.symbols))
+        yield from self.bars(self)
 
     def _predictions(self, coalition: int) -> list[Form]:
         return [to_form(prediction, self.model.floats) for prediction in self.model.predictions[coalition]]
@@ -153,7 +153,7 @@ class ShapStory(Story):
 
     def _title(self, column: int) -> str:
         owner, name = self.model.owners[column], self.model.rows.columns[column]
-        return self.names[owner] + f" ({name})" * (self.model.owners.count(owner) > 1)
+        return f"{self.names[owner]} ({name})" if self.model.owners.count(owner) > 1 else self.names[owner]
 
     def _rows(self, coalition: int) -> tuple[tuple[Inline, ...], ...]:
         """The very rows that the model was given."""

@@ -33,12 +33,18 @@ class Story:
         self.is_generic = isinstance(game, GenericGame)
         self.naming = Naming(game.players, () if self.is_generic else game.symbols, reserved="tuxfgFIRST")
         self.checker = Checker(game, order)
+        self.remark = ", with every symbol set to 1" if not self.is_generic and game.symbols else ""
+        """How the numbers in the figures were got."""
 
-    def value(self, node: m.Node) -> list[m.Node]:
+    def value(self, node: m.Formula) -> list[m.Formula]:
         """The value of a term as one more side. On the generic game, δ notation is the value."""
-        return [] if self.is_generic else [self.written(self.checker.value(node))]
+        return [] if self.is_generic else [m.Evaluated(node, self.worth(node))]
 
-    def written(self, form: Form) -> m.Node:
+    def worth(self, node: m.Formula) -> m.Formula:
+        """The value of a term, to stand inside a larger formula. As a side, that formula must be an `Evaluated`."""
+        return self.written(self.checker.value(node))
+
+    def written(self, form: Form) -> m.Formula:
         """Fractions over different sums stay apart: joined, they could fill a page."""
         sums = {base for term in form.coefficients for base in denominators(term)}
         return self.naming.value(export(form) if len(sums) < 2 else form.expression())
@@ -89,7 +95,7 @@ class Story:
         whole = m.Delta(0, self.everyone)
         yield equation(m.add(terms, 16), whole, *self.value(whole))
 
-    def bars(self, source: "Story", remark: str = "") -> Iterator[Block]:
+    def bars(self, source: "Story") -> Iterator[Block]:
         coalitions = list(islice(up_to(self.n, self.order), 1, 2000))
         values = plotted([source.checker.index.at(coalition) for coalition in coalitions], source.game)
         if values is not None:
@@ -99,7 +105,7 @@ class Story:
                 f"the first {len(bars):,} values" if len(bars) + 1 < count_up_to(self.n, self.order) else "the values"
             )
             which = "The values" if len(bars) <= MOST_ROWS else f"Of {among}, the {MOST_ROWS} furthest from 0"
-            yield Figure(bar_figure([bar for bar in bars if bar in largest]), f"{which}{remark}.")
+            yield Figure(bar_figure([bar for bar in bars if bar in largest]), f"{which}{source.remark}.")
 
 
 def plotted(forms: Sequence[Form], game: Game) -> list[Fraction] | None:

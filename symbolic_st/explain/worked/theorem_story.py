@@ -30,7 +30,6 @@ class TheoremStory(Story):
         few = math.comb(self.n, order) <= 3 and not only_chosen
         self.followed = list(of_size(self.n, order)) if few else [chosen]
         self.outside = positions(self.everyone & ~chosen)
-        self.remark = ", with every symbol set to 1" * (not self.is_generic and bool(game.symbols))
 
     def blocks(self) -> Iterator[Block]:
         for section in (self._game, self._derivatives, self._extension, self._taylor, self._remainders, self._orders):
@@ -39,11 +38,10 @@ class TheoremStory(Story):
 
     def _game(self) -> Iterator[Block]:
         yield Heading("The game")
-        which = "Each value is a symbol of its own, so what follows holds for every game of this size."
-        yield say(
-            f"The game F gives a value to each coalition of the players {self.text(self.everyone)}. ",
-            which * self.is_generic,
-        )
+        sentences = [f"The game F gives a value to each coalition of the players {self.text(self.everyone)}. "]
+        if self.is_generic:
+            sentences.append("Each value is a symbol of its own, so what follows holds for every game of this size.")
+        yield say(*sentences)
         yield from self.legend()
         rows = (
             [self.text(c), m.Delta(0, c), *self.value(m.Delta(0, c))] for c in self.some_subsets(list(range(self.n)))
@@ -62,7 +60,9 @@ class TheoremStory(Story):
         ]
         at = mask_of(self.outside[:1])
         terms = [m.Delta(c) for c in (list(up_to(self.n, self.n))[1:] if self.n <= 3 else prefixes)]
-        for term in terms + [m.Delta(self.chosen, at)] * bool(at):
+        if at:
+            terms.append(m.Delta(self.chosen, at))
+        for term in terms:
             corners = sorted(signed_corners(term.coalition), key=lambda pair: (-pair[1].bit_count(), by_size(pair[1])))
             yield equation(
                 term, add((sign, m.Delta(0, term.at | corner)) for sign, corner in corners), *self.value(term)
@@ -87,14 +87,11 @@ class TheoremStory(Story):
             products = add(m.times(m.Delta(0, c), *row) for c, row in zip(coalitions, factors, strict=True))
             monomials = [[x[i] for i in positions(c)] for c in coalitions]
             regrouped = add(m.times(m.Delta(c), *row) for c, row in zip(coalitions, monomials, strict=True))
-            values = [
-                add(
-                    m.times(v, *row)
-                    for c, row in zip(coalitions, monomials, strict=True)
-                    for v in self.value(m.Delta(c))
-                )
-            ]
-            yield equation(m.Extension(), products, regrouped, *values[self.is_generic :])
+            sides = [m.ExtensionAtX(), products, regrouped]
+            if not self.is_generic:
+                terms = (m.times(self.worth(m.Delta(c)), *row) for c, row in zip(coalitions, monomials, strict=True))
+                sides.append(m.Evaluated(regrouped, add(terms)))
+            yield equation(*sides)
         else:
             yield say(f"Here that is {count_text(1 << self.n)} products, so f is not written out.")
         yield say("On the diagonal, where every x is t, it becomes g. The power of t counts the players in a dividend.")
@@ -111,14 +108,18 @@ class TheoremStory(Story):
             pairs = list(combinations_with_replacement(range(self.n), 2))
             over_all = add(m.times(m.Number(len(set(pair))), m.Partial(pair, T)) for pair in pairs)
             yield equation(m.Partial((0, 0), T), m.Number(0))
-            yield equation(m.G(2, T), over_all, m.times(m.Number(2), add(m.Diagonal(c, T) for c in of_size(self.n, 2))))
+            yield equation(
+                m.G(2, T), over_all, m.times(m.Number(2), add(m.OnDiagonal(c, T) for c in of_size(self.n, 2)))
+            )
         yield say(
             f"So the Taylor terms of g at 0 are sums of dividends. Below order {k}, the index is just these dividends."
         )
         terms = [m.times(m.Number(Fraction(1, math.factorial(j))), m.G(j, m.Number(0))) for j in range(k)]
         for j, term in enumerate(terms[:4]):
             yield equation(term, self._dividends(0, j), *self.value(term))
-        yield say(f"What those terms leave of the way from nobody to everybody is the integral remainder of order {k}.")
+        yield say(
+            f"The rest of F(N) − F(∅), where N is the set of all players, is the integral remainder of order {k}."
+        )
         remainder = m.times(m.Number(Fraction(1, math.factorial(k - 1))), m.Integral(m.times(self._fading, m.G(k, U))))
         yield equation(m.Delta(0, self.everyone), m.G(0, m.Number(1)), add([*terms, remainder]))
         if (g := plotted(self.drawn.checker.powers(0), self.drawn.game)) is not None:
@@ -130,7 +131,7 @@ class TheoremStory(Story):
             f"The remainder splits into one integral for each coalition S of size {self.order}. It holds the partial "
             "derivative of f in the variables of S, on the diagonal, which keeps only the dividends that contain S."
         )
-        yield equation(m.Diagonal(self.chosen, U), *self._polynomials(self.chosen, U))
+        yield equation(m.OnDiagonal(self.chosen, U), *self._polynomials(self.chosen, U))
         yield say(
             "Each power of u integrates to a fraction, which is the share that S gets of a dividend of that size."
         )
@@ -203,12 +204,12 @@ class TheoremStory(Story):
         yield Heading("The result")
         yield say(f"These are the Shapley-Taylor values of order {self.order}.")
 
-        def row(coalition: int) -> list[m.Node | str]:
+        def row(coalition: int) -> list[m.Formula | str]:
             exact = m.Delta(coalition) if coalition.bit_count() < self.order else self._integrated(coalition, 3)
             return [self.text(coalition), m.IndexOf(coalition), *(self.value(exact) or [exact])]
 
         yield from self.efficiency(map(row, self.some_results()), ["Coalition", "Index", "Value"], (1, 2))
-        yield from self.bars(self.drawn, self.drawn.remark)
+        yield from self.bars(self.drawn)
 
     @cached_property
     def drawn(self) -> "TheoremStory":
@@ -224,33 +225,34 @@ class TheoremStory(Story):
         return sample
 
     @property
-    def _fading(self) -> m.Node:
+    def _fading(self) -> m.Formula:
         return m.power(add([m.Number(1), (-1, U)]), self.order - 1)
 
-    def _integral(self, coalition: int) -> m.Node:
-        return m.times(m.Number(self.order), m.Integral(m.times(self._fading, m.Diagonal(coalition, U))))
+    def _integral(self, coalition: int) -> m.Formula:
+        return m.times(m.Number(self.order), m.Integral(m.times(self._fading, m.OnDiagonal(coalition, U))))
 
-    def _integrated(self, coalition: int, most: int = 8) -> m.Node:
+    def _integrated(self, coalition: int, most: int = 8) -> m.Formula:
         integrate, kernel = UnitIntegral(self.n), multilinear.taylor_kernel(self.order)
         shares = (Fraction(integrate(kernel, j), integrate.denominator) for j in range(self.n - self.order + 1))
         return add((m.times(m.Number(share), self._dividends(coalition, j)) for j, share in enumerate(shares)), most)
 
-    def _polynomials(self, coalition: int, variable: m.Variable, most: int = 8) -> list[m.Node]:
+    def _polynomials(self, coalition: int, variable: m.Variable, most: int = 8) -> list[m.Formula]:
         """g_S in δ notation and, for a given game, with its values."""
         powers = range(self.n - coalition.bit_count() + 1)
         result = [m.polynomial([self._dividends(coalition, j) for j in powers], variable, most)]
         if not self.is_generic:
-            result.append(m.polynomial(list(map(self.written, self.checker.powers(coalition))), variable, most))
+            values = list(map(self.written, self.checker.powers(coalition)))
+            result.append(m.Evaluated(m.OnDiagonal(coalition, variable), m.polynomial(values, variable, most)))
         return result
 
-    def _dividends(self, coalition: int, more: int) -> m.Node:
+    def _dividends(self, coalition: int, more: int) -> m.Formula:
         """The sum of the dividends of S and so many more players."""
         others = positions(self.everyone & ~coalition)
         if math.comb(len(others), more) > MOST_TERMS_WRITTEN_OUT or (self.n > _MOST_PLAYERS_IN_F and more):
             return m.BySize("dividends", coalition, coalition.bit_count() + more)
         return add(m.Delta(coalition | mask_of(rest)) for rest in combinations(others, more))
 
-    def _derivatives_of_size(self, size: int) -> m.Node:
+    def _derivatives_of_size(self, size: int) -> m.Formula:
         if math.comb(len(self.outside), size) > MOST_TERMS_WRITTEN_OUT:
             return m.BySize("derivatives", self.chosen, size)
         return add(m.Delta(self.chosen, at) for at in map(mask_of, combinations(self.outside, size)))
