@@ -14,7 +14,7 @@ from symbolic_st.explain.tracing import Trace
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
-from symbolic_st.oracle.judgement import Audit, Judgement
+from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Report

@@ -15,7 +15,7 @@ from symbolic_st.formats.native import as_text, game_document
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
-from symbolic_st.oracle.judgement import Audit, Judgement
+from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness

@@ -7,7 +7,7 @@ from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import decimal_text, exact_text, printable
 from symbolic_st.explain.notation import columns
 from symbolic_st.games.roster import set_text
-from symbolic_st.oracle.judgement import VERDICTS, Audit, Entry, Finding, Judgement
+from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement
 
 
 def number_text(value: Value | None, digits: int = 17) -> str:

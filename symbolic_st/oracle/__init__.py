@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from symbolic_st.oracle.backends import audit, pytest_tests
+from symbolic_st.oracle.audits.explainers.audit import audit_explainer
+from symbolic_st.oracle.audits.games.audit import audit, pytest_tests
+from symbolic_st.oracle.audits.games.probe import value_function
+from symbolic_st.oracle.audits.games.programs import command
 from symbolic_st.oracle.checking import assert_matches, check
-from symbolic_st.oracle.explainers import audit_explainer
-from symbolic_st.oracle.probe import value_function
-from symbolic_st.oracle.programs import command
 from symbolic_st.oracle.vectors import write_vectors
 
 __all__ = [

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic_st.errors import InputError, brief
-from symbolic_st.formats.results import Reported, reported
+from symbolic_st.formats.results import Reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.judgement import Judgement
-from symbolic_st.oracle.judging import judge, terms_of
-from symbolic_st.oracle.reading import readings
+from symbolic_st.oracle.judging.terms import terms_of
+from symbolic_st.oracle.judging.verdict import judge
+from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.reading.lists import split_by_game
+from symbolic_st.oracle.results import Judgement
 
 
 def check(
@@ -40,22 +42,13 @@ def check(
         require_game(each)
     if len({game.n for game in games}) > 1:
         raise InputError("The games of one result must all have the same number of players.")
-    is_list = isinstance(result, list | tuple) and result and all(_is_one_result(item) for item in result)
-    sources = [reported(item) for item in result] if is_list else [reported(result)]
-    if is_list and len(sources) != len(games):
-        raise InputError(f"There are {len(sources)} results for {len(games)} games. Give one game for each.")
-    said = sources[0]
+    parts = split_by_game(result, [each.roster for each in games])
+    said, _ = parts[0]
     if index is None and said.index is None:
         raise InputError("The result does not say which index it holds. Name it with index= (--index).")
     terms = terms_of(index or str(said.index), precision, tolerance, conventions, output)
     order = terms.index.order_for(games[0].roster, said.order if order is None else order)
-    rosters = [game.roster for game in games]
-    groups = [[roster] for roster in rosters] if is_list else [rosters]
-    rows = [
-        r
-        for source, group in zip(sources, groups, strict=True)
-        for r in readings(source, group, order, terms.conventions, terms.output)
-    ]
+    rows = [row for part, rosters in parts for row in read_rows(part, rosters, order, terms.conventions, terms.output)]
     judgement = judge(games, rows, terms, order)
     return replace(judgement, notes=judgement.notes + tuple(_remarks(said, terms.index, order)))
 
@@ -78,10 +71,6 @@ def assert_matches(
     )
     if not judgement:
         raise AssertionError(str(judgement))
-
-
-def _is_one_result(item: object) -> bool:
-    return any(hasattr(item, name) for name in ("items", "dict_values", "base_values")) and not hasattr(item, "iloc")
 
 
 def _remarks(said: Reported, index: Index, order: int) -> Iterable[str]:

@@ -17,11 +17,11 @@ from symbolic_st.formats.files import named_errors, stamped, write_text
 from symbolic_st.games.coalitions import positions, up_to
 from symbolic_st.indices.catalogue import KNOWN, find
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.allowance import Precision
-from symbolic_st.oracle.probe import GameProbe
-from symbolic_st.oracle.probes import FAULTS, fixed_probes
-from symbolic_st.oracle.reading import Cell
-from symbolic_st.oracle.reference import Reference
+from symbolic_st.oracle.audits.games.catalogue import FAULTS, fixed_probes
+from symbolic_st.oracle.audits.games.probe import GameProbe
+from symbolic_st.oracle.judging.allowance import Precision
+from symbolic_st.oracle.judging.comparison import Reference
+from symbolic_st.oracle.reading.rows import OutputCell
 
 SCHEMA = "vectors.schema.json"
 _MOST_PLAYERS = 34
@@ -56,8 +56,8 @@ def _document(index: Index, probes: list[GameProbe]) -> str:
     seen: Counter[str] = Counter()
     lines = []
     for probe in probes:
-        seen[name := f"{probe.fault}-n{probe.n}-k{probe.order}"] += 1
-        lines.append(json.dumps({"id": f"{name}-{seen[name]}", **_case(index, probe)}))
+        seen[probe.name] += 1
+        lines.append(json.dumps({"id": f"{probe.name}-{seen[probe.name]}", **_case(index, probe)}))
     flags = {fault: hunts for fault, hunts in FAULTS.items() if any(probe.fault == fault for probe in probes)}
     head = {"$schema": SCHEMA, **stamped("vectors", {"index": index.name, "conventions": _CONVENTIONS, "flags": flags})}
     return json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "cases": [\n' + ",\n".join(lines) + "\n]}\n"
@@ -68,7 +68,9 @@ def _case(index: Index, probe: GameProbe) -> dict[str, Any]:
     if probe.table is not None and probe.fault != "many-players":
         game = {"table": probe.table.tolist()}
     reference = Reference(probe.game, probe.order, Precision("float64"))
-    measured = (reference.measure(Cell(coalition, 0), index, probe.order) for coalition in up_to(probe.n, probe.order))
+    measured = (
+        reference.measure(OutputCell(coalition, 0), index, probe.order) for coalition in up_to(probe.n, probe.order)
+    )
     values = [{**_number(m.cell.coalition, m.exact), "allowance": float(m.allowance)} for m in measured]
     return {"flags": [probe.fault], "n": probe.n, "order": probe.order, **game, "values": values}
 

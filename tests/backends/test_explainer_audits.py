@@ -12,8 +12,9 @@ import shapiq  # noqa: F401
 
 import symbolic_st as sst
 from audits import explainers
-from symbolic_st.oracle import audit_explainer, explainer_models
-from symbolic_st.oracle.model_probes import CHAIN_DEPTH, FAULTS, model_probes
+from symbolic_st.oracle import audit_explainer
+from symbolic_st.oracle.audits.explainers import recipes
+from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, FAULTS, model_probes
 
 SUBJECTS = {f"{subject.library} {subject.title}": subject for subject in explainers.SUBJECTS}
 ROUTING = {
@@ -28,7 +29,7 @@ KNOWN = {
     "shap TreeExplainer, interventional values": ROUTING | {"lightgbm/decimal-midpoint"},
     "shap TreeExplainer, interventional interaction values": {"scikit-learn/and"},
     "shap TreeExplainer, path-dependent interaction values": ROUTING - {"scikit-learn/decimal-midpoint"},
-    "shap Exact explainer": {f"{library}/near-background" for library in explainer_models.LIBRARIES},
+    "shap Exact explainer": {f"{library}/near-background" for library in recipes.LIBRARIES},
     "lightgbm pred_contrib, 40 features on a path": {"lightgbm/deep-chain"},
 }
 
@@ -138,7 +139,7 @@ def depth(model):
     return model.booster_.trees_to_dataframe().node_depth.max() - 1
 
 
-@pytest.mark.parametrize("library", explainer_models.LIBRARIES)
+@pytest.mark.parametrize("library", recipes.LIBRARIES)
 @pytest.mark.parametrize("most", [1, 6, 12, 40])
 def test_the_chains_are_deep(library, most):
     chains = [probe for probe in model_probes(library, most, True) if probe.fault == "deep-chain"]
@@ -146,12 +147,12 @@ def test_the_chains_are_deep(library, most):
 
 
 def test_libraries_that_are_not_installed(monkeypatch):
-    monkeypatch.setattr(explainer_models, "_is_installed", lambda module: module != "lightgbm")
+    monkeypatch.setattr(recipes, "_is_installed", lambda module: module != "lightgbm")
     report = audit_explainer(by_predictions, "STII", faults="stump")
     assert report and "models of lightgbm, which is not installed" in report.not_compared
     with pytest.raises(sst.InputError, match="needs lightgbm"):
         audit_explainer(by_predictions, "STII", libraries="lightgbm")
-    monkeypatch.setattr(explainer_models, "_is_installed", lambda module: False)
+    monkeypatch.setattr(recipes, "_is_installed", lambda module: False)
     with pytest.raises(sst.InputError, match=re.escape('pip install ".[backends]"')):
         audit_explainer(by_predictions, "STII")
 

@@ -9,12 +9,12 @@ from hypothesis import given
 
 import symbolic_st as sst
 from symbolic_st.indices.catalogue import STII
-from symbolic_st.oracle import audit, strategies
-from symbolic_st.oracle.auditing import try_probe
-from symbolic_st.oracle.backends import probes_for
-from symbolic_st.oracle.judging import terms_of
-from symbolic_st.oracle.probes import FAULTS
-from symbolic_st.oracle.worker import answer
+from symbolic_st.oracle import audit, judgement, strategies
+from symbolic_st.oracle.audits.games.audit import probes_for
+from symbolic_st.oracle.audits.games.catalogue import FAULTS
+from symbolic_st.oracle.audits.isolation import answer
+from symbolic_st.oracle.audits.runner import try_probe
+from symbolic_st.oracle.judging.terms import terms_of
 from tests.oracle import backends
 from tests.oracle.backends import WRONG, stii
 
@@ -182,3 +182,24 @@ def test_a_file_is_never_taken_for_another_module_of_its_name(run, write, tmp_pa
     assert run("audit", f"{right}:noisy", *arguments).exit_code == 0
     mistyped = run("audit", f"{tmp_path}/elsewhere/same_name.py:noisy", *arguments)
     assert mistyped.exit_code == 2 and "'same_name' is another module" in mistyped.stderr
+
+
+def test_an_empty_list_of_orders_is_refused():
+    with pytest.raises(sst.InputError, match="holds no order"):
+        audit(stii, "STII", order=[])
+
+
+def test_errors_make_one_finding_for_each_type_whatever_they_say():
+    def backend(value_function, n, order):
+        error = KeyError(n) if n < 3 else ValueError(n)
+        error.add_note(f"with {n} players")
+        raise error
+
+    assert [finding.n for finding in audit(backend, "SV", max_players=4, isolate=False).findings] == [1, 3]
+
+
+def test_the_types_of_the_results_are_at_their_public_path():
+    result = audit(WRONG["negated"], "STII", max_players=2, isolate=False)
+    judged = sst.oracle.check(sst.games.from_dividends({1: 4, 2: 7}), [-4, -7], "SV")
+    for thing in (result, result.findings[0], result.weights[0], judged, judged.worst[0], judged.diagnoses[0]):
+        assert type(thing) is getattr(judgement, type(thing).__name__)

@@ -13,11 +13,11 @@ from symbolic_st.formats.results import Reported
 from symbolic_st.games import from_dividends, from_vector
 from symbolic_st.indices import from_function
 from symbolic_st.oracle import check
-from symbolic_st.oracle.allowance import total_weight
-from symbolic_st.oracle.auditing import run_probes
-from symbolic_st.oracle.judging import terms_of
-from symbolic_st.oracle.probe import GameProbe
-from symbolic_st.oracle.worker import Failure
+from symbolic_st.oracle.audits.games.probe import GameProbe
+from symbolic_st.oracle.audits.isolation import Failure
+from symbolic_st.oracle.audits.runner import run_probes
+from symbolic_st.oracle.judging.allowance import total_weight
+from symbolic_st.oracle.judging.terms import terms_of
 
 GAME, OTHER = from_vector([1, 3, 6, 12], "binary"), from_vector([2, 3, 9, 16], "binary")
 SHAPLEY = Reported([((0,), 4), ((1,), 7)], index="SV")

@@ -16,30 +16,39 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, Literal
 
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported, reported
-from symbolic_st.oracle.probe import Probe
+from symbolic_st.oracle.audits.probe import Probe
 
-CAN_ISOLATE = "fork" in multiprocessing.get_all_start_methods()
+_CAN_ISOLATE = "fork" in multiprocessing.get_all_start_methods()
 
 
 @dataclass(frozen=True)
 class Failure:
+    """Why the backend gave no values."""
+
     kind: Literal["crash", "hang"]
     detail: str
+    cause: str = ""
+    """What crashes that are alike have in common, such as the type of the error."""
+
+    @staticmethod
+    def unreadable(error: InputError) -> Failure:
+        return Failure("crash", f"its result cannot be read: {error}", "unreadable result")
 
 
 def answer(backend: Callable[..., Any], probe: Probe) -> Reported | Failure:
     try:
         result = probe.ask(backend)
     except (Exception, SystemExit) as error:
-        return Failure("crash", traceback.format_exception_only(error)[-1].strip()[:500])
+        detail = traceback.format_exception_only(error)[-1].strip()[:500]
+        return Failure("crash", detail, f"{type(error).__module__}.{type(error).__qualname__}")
     try:
         if isinstance(result, str | os.PathLike):
             raise InputError("a backend returns values, not text.")
         return reported(result)
     except InputError as error:
-        return Failure("crash", f"its result cannot be read: {error}")
+        return Failure.unreadable(error)
 
 
 class Worker:
@@ -48,8 +57,15 @@ class Worker:
     Forking lets the backend be any function, a lambda too. With `isolate=False` it is simply called.
     """
 
-    def __init__(self, backend: Callable[..., Any], timeout: float, isolate: bool) -> None:
-        self._backend, self._timeout, self._isolate = backend, timeout, isolate
+    def __init__(self, backend: Callable[..., Any], timeout: float, isolate: bool | None) -> None:
+        if not callable(backend):
+            raise InputError(f"{brief(backend)} is not a function.")
+        if not isinstance(timeout, int | float) or not 0 < timeout <= 10**6:
+            raise InputError(f"timeout={brief(timeout)} must be a number of seconds above 0.")
+        if isolate and not _CAN_ISOLATE:
+            raise InputError("isolate=True needs a system that can fork.")
+        self._backend, self._timeout = backend, timeout
+        self._isolate = _CAN_ISOLATE if isolate is None else isolate
         self._child: tuple[BaseProcess, Connection] | None = None
 
     def __call__(self, probe: Probe) -> Reported | Failure:
@@ -64,7 +80,9 @@ class Worker:
             failure = Failure("hang", f"no answer within {self._timeout:g} seconds")
         except (EOFError, OSError):
             process.join(1)
-            failure = Failure("crash", f"the process ended with status {process.exitcode}")
+            failure = Failure(
+                "crash", f"the process ended with status {process.exitcode}", f"status {process.exitcode}"
+            )
         self.close()
         return failure
 

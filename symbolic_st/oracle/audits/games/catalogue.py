@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbolic_st.exact.form import Scalar
-from symbolic_st.games.coalitions import everyone, mask_of
-from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
+from symbolic_st.games.coalitions import everyone, mask_of, positions
+from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
 
 FAULTS = {
     "one-player": "loops and weights that assume a second player",
@@ -25,58 +25,72 @@ FAULTS = {
     "many-players": "keeping only the largest effects; masks and factorials that overflow",
     "generated": "whatever the other probes did not think of",
 }
+_FAULTS_OF_SCALE = ("tiny-scale", "huge-scale", "mixed-scale")
 
 _MOST_PLAYERS_AT_FULL_ORDER = 8
 _WORD_SIZES = (13, 17, 21, 33, 34, 65)  # Just past what factorials and masks of 16, 32 and 64 bits can hold.
 
-Case = tuple[str, int, dict[int, Scalar]]
-
 
 def fixed_probes(max_players: int, orders: list[int] | None) -> list[GameProbe]:
     """The same on every run. Without `orders`, each game is probed at orders 1 to 3, and a few at all orders."""
-    probes = []
-    for fault, n, dividends in _cases(max_players):
-        usual = {"order-one": [1], "full-order": [n], "many-players": [1, 2]}.get(fault, [1, 2, 3])
-        if fault in ("unanimity", "dense") and n <= 6:
-            usual = list(range(1, n + 1))
-        chosen = (
-            usual if orders is None else [k for k in orders if k in usual or fault not in ("order-one", "full-order")]
-        )
-        probes += [GameProbe(fault, n, order, dividends) for order in chosen if order <= n <= max_players]
+    probes = [
+        GameProbe(fault, n, order, dividends, hunts_scale=fault in _FAULTS_OF_SCALE)
+        for fault, n, dividends in _games(max_players)
+        for order in _orders_for(fault, n, orders)
+        if order <= n <= max_players
+    ]
     return sorted(probes, key=lambda probe: probe.n)
 
 
-def _cases(max_players: int) -> Iterator[Case]:
+def _orders_for(fault: str, n: int, asked: list[int] | None) -> list[int]:
+    if fault in ("order-one", "full-order"):
+        only = 1 if fault == "order-one" else n
+        return [only] if asked is None or only in asked else []
+    if asked is not None:
+        return asked
+    if fault in ("unanimity", "dense") and n <= 6:
+        return list(range(1, n + 1))
+    return [1, 2] if fault == "many-players" else [1, 2, 3]
+
+
+def _games(max_players: int) -> Iterator[tuple[str, int, dict[int, Scalar]]]:
+    """The fault that each game hunts, its number of players, and its dividends."""
+
     def table(n: int, scale: Scalar = 1, offset: int = 0) -> dict[int, Scalar]:
         chance = random.Random(n)  # Only `random()` is promised to give the same numbers in every Python.
-        return dividends_of([(Fraction(chance.random()) * 2 - 1) * scale + offset for _ in range(1 << n)])
+        return dividends_of([(Fraction(chance.random()) * 2 - 1) * scale + offset for _ in range(2**n)])
 
     small, dense = min(max_players, 4), min(max_players, MOST_DENSE_PLAYERS)
     yield "one-player", 1, {1: 1}
     yield "one-player", 1, {0: 2, 1: -3}
     for n in range(2, min(max_players, 6) + 1):
         for size in range(1, n + 1) if n in (small, 6) else [n]:
-            yield "unanimity", n, {everyone(size) << n - size: 1}
+            yield "unanimity", n, {_last_players(size, n): 1}
     for player in range(small if small > 1 else 0):
-        others: dict[int, Scalar] = {c: 1 + c * c % 7 for c in range(1, 1 << small) if not c >> player & 1}
+        others: dict[int, Scalar] = {c: 1 + c * c % 7 for c in range(1, 2**small) if player not in positions(c)}
         yield "null-player", small, dict(others)
-        yield "dummy-player", small, others | {1 << player: 5}
+        yield "dummy-player", small, others | {mask_of([player]): 5}
     yield "baseline", small, table(small, offset=100)
     yield "baseline", min(max_players, 3), {0: -7, 1: 1, everyone(min(max_players, 3)): 2}
     yield "constant", small, {0: 3, 1: 0}
     yield "constant", small, {1: 1, everyone(small): -1}
     for fault, scale in (("tiny-scale", Fraction(1, 2**80)), ("huge-scale", 2**80)):
         yield fault, small, table(small, scale)
-    yield "mixed-scale", small, {c: Fraction(1, 32 ** (c % 7)) for c in range(1, 1 << small)}
+    yield "mixed-scale", small, {c: Fraction(1, 32 ** (c % 7)) for c in range(1, 2**small)}
     for n in range(2, dense + 1):
         yield "order-one" if n % 2 and 6 < n < dense else "dense", n, table(n)
         if 6 < n <= _MOST_PLAYERS_AT_FULL_ORDER:
             yield "full-order", n, table(n)
     yield "full-order", small, table(small, offset=3)
     yield "order-one", small, table(small, offset=-3)
-    yield "high-degree", dense, {everyone(dense): 1, everyone(dense) >> 1: -2}
+    yield "high-degree", dense, {everyone(dense): 1, everyone(dense - 1): -2}
     for n in sorted({11, 12, *_WORD_SIZES, max_players}):
         if dense < n <= max_players:
-            slopes: dict[int, Scalar] = {1 << player: player + 1 for player in range(n)}
+            slopes: dict[int, Scalar] = {mask_of([player]): player + 1 for player in range(n)}
             yield "many-players", n, slopes
-            yield "many-players", n, slopes | {0: 4, mask_of([0, n - 1]): 3, everyone(3) << n - 3: -5, everyone(n): 7}
+            interactions: dict[int, Scalar] = {0: 4, mask_of([0, n - 1]): 3, _last_players(3, n): -5, everyone(n): 7}
+            yield "many-players", n, slopes | interactions
+
+
+def _last_players(count: int, n: int) -> int:
+    return mask_of(range(n - count, n))

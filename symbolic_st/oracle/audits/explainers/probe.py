@@ -12,8 +12,9 @@ import numpy as np
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
 from symbolic_st.games.models.trees.building import from_trees
-from symbolic_st.oracle.explainer_models import Recipe
-from symbolic_st.oracle.probe import Probe
+from symbolic_st.oracle.audits.explainers.recipes import Recipe
+from symbolic_st.oracle.audits.probe import Probe, without_a_run
+from symbolic_st.oracle.judging.terms import Terms
 
 _FEWEST_ROWS_TO_SHRINK = 5
 
@@ -33,6 +34,13 @@ class ModelProbe(Probe):
     @property
     def n(self) -> int:
         return len(self.x)
+
+    @property
+    def group(self) -> str:
+        return self.fault
+
+    def terms(self, stated: Terms) -> Terms:
+        return replace(stated, precision=self.recipe.precision(stated.precision))
 
     def model(self) -> Any:
         return self.recipe.fit(self.rows.copy(), self.targets.copy())
@@ -59,13 +67,13 @@ class ModelProbe(Probe):
             yield replace(self, recipe=self.recipe.but(n_estimators=1))
         if self.background is not None and len(self.background) > 1:
             yield from (replace(self, background=row[None]) for row in self.background)
-        for kept in _parts(self.n):
+        for kept in _fewer_positions(self.n):
             if len(kept) >= self.order:
                 yield self._with_features(kept)
         if self.order > 1:
             yield replace(self, order=self.order - 1)
         if len(self.rows) >= _FEWEST_ROWS_TO_SHRINK:
-            for kept in _parts(len(self.rows)):
+            for kept in _fewer_positions(len(self.rows)):
                 yield replace(self, rows=self.rows[kept], targets=self.targets[kept])
 
     def source(self) -> list[str]:
@@ -79,7 +87,7 @@ class ModelProbe(Probe):
         ]
 
     def describe(self) -> str:
-        at = f" at x = {self.x.tolist()}" * (self.n <= 4)
+        at = f" at x = {self.x.tolist()}" if self.n <= 4 else ""
         return f"{self.recipe.name} fitted on {len(self.rows)} rows{at} ({self.fault})"
 
     def _with_features(self, kept: list[int]) -> ModelProbe:
@@ -90,12 +98,8 @@ class ModelProbe(Probe):
         return replace(self, rows=change(self.rows), x=change(self.x), background=background)
 
 
-def _parts(count: int) -> Iterator[list[int]]:
-    """The positions that are left when a run of them is taken out, the longest runs first."""
-    length = count // 2
-    while length and count // length <= 12:
-        yield from ([*range(start), *range(start + length, count)] for start in range(0, count, length))
-        length //= 2
+def _fewer_positions(count: int) -> Iterator[list[int]]:
+    return without_a_run(list(range(count)), most_runs=12)
 
 
 def _literal(array: Array | None) -> str:

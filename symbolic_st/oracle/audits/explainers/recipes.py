@@ -9,6 +9,7 @@ from typing import Any
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.layers import Array
+from symbolic_st.oracle.judging.allowance import Precision
 
 LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm"}
 _INSTALL = 'In a clone, run: pip install ".[backends]"'
@@ -27,6 +28,13 @@ class Recipe:
 
     def fit(self, rows: Array, targets: Array) -> Any:
         return getattr(import_module(self.module), self.name)(**self.options).fit(rows, targets)
+
+    def precision(self, stated: Precision) -> Precision:
+        """An explainer that only calls `predict` cannot be more precise than the model. XGBoost predicts in float32."""
+        single = Precision("float32")
+        if self.module == "xgboost" and stated != Precision("exact") and stated.relative(1) < single.relative(1):
+            return single
+        return stated
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(f'{name}={value!r}' for name, value in self.options.items())})"
@@ -56,7 +64,7 @@ def boosted(library: str) -> Recipe:
 
 def ensembles(library: str) -> list[Recipe]:
     forest = Recipe("sklearn.ensemble", "RandomForestRegressor", {"n_estimators": 3, "max_depth": 4, "random_state": 0})
-    return [boosted(library)] + [forest] * (library == "scikit-learn")
+    return [boosted(library), forest] if library == "scikit-learn" else [boosted(library)]
 
 
 def zero_as_missing(library: str) -> list[Recipe]:

@@ -12,16 +12,16 @@ from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
-from symbolic_st.indices.index import Index, WeightedIndex
-from symbolic_st.oracle.allowance import Precision, total_weight
-from symbolic_st.oracle.reading import Cell
+from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.allowance import Precision, total_weight
+from symbolic_st.oracle.reading.rows import OutputCell
 
 
 @dataclass(frozen=True)
 class Measured:
     """`error` is None if no size can be put on it: the backend gave no number, or the sides differ in symbols."""
 
-    cell: Cell
+    cell: OutputCell
     got: Form | None
     exact: Form
     error: Scalar | None
@@ -49,21 +49,22 @@ class Reference:
         self._integrand = cache(game.integrands(order))
         self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
         self._known: dict[tuple[Index, int, Hashable], Form] = {}
-        self._scale = cache(lambda index, k, size: magnitude and magnitude * total_weight(index, game.n, k, size))
+        self._scale = cache(lambda index, k, size: magnitude * total_weight(index, game.n, k, size) if magnitude else 0)
 
     def value(self, index: Index, order: int, coalition: int) -> Form:
         if coalition.bit_count() > order:
             return ZERO
-        weighted = index if isinstance(index, WeightedIndex) else None
         if (index, order) not in self._values:
-            on = weighted.on_integrands(self._integrand, self.game.n, order) if weighted else index.on(self.game, order)
-            self._values[index, order] = on
-        key = index, order, self.game.likeness(coalition) if weighted else coalition
+            if index.has_weights:
+                self._values[index, order] = index.on_integrands(self._integrand, self.game.n, order)
+            else:
+                self._values[index, order] = index.on(self.game, order)
+        key = index, order, self.game.likeness(coalition) if index.is_symmetric else coalition
         if key not in self._known:
             self._known[key] = self._values[index, order](coalition)
         return self._known[key]
 
-    def measure(self, cell: Cell, index: Index, order: int, exact: Form | None = None) -> Measured:
+    def measure(self, cell: OutputCell, index: Index, order: int, exact: Form | None = None) -> Measured:
         """Against the index or, to try out an explanation, against another value with the same allowance."""
         if cell.on_diagonal and index is SII:
             index = K_SII  # What is left of the Shapley value once half of each pair is taken off.
@@ -71,7 +72,7 @@ class Reference:
             index, exact = MOEBIUS, self.game.at(0)
         if exact is None:
             exact = self.value(index, order, cell.coalition) / cell.divisor if cell.divisor else ZERO
-        scale = self._scale(index, order, min(cell.coalition.bit_count(), order))
+        scale = self._scale(index, order, min(cell.size, order))
         allowance = self.precision.allowance(self.game.n, scale)
         try:
             got = to_form(cell.value)

@@ -10,10 +10,10 @@ from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.games.coalitions import mask_of, positions
 from symbolic_st.indices.catalogue import KNOWN
-from symbolic_st.indices.index import Index, WeightedIndex
-from symbolic_st.oracle.allowance import Precision
-from symbolic_st.oracle.judgement import Diagnosis
-from symbolic_st.oracle.reference import Measured, Reference
+from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.allowance import Precision
+from symbolic_st.oracle.judging.comparison import Measured, Reference
+from symbolic_st.oracle.results import Diagnosis
 
 _MOST_PLAYERS_TO_PERMUTE = 6
 _FEWEST_DIGITS = 4
@@ -29,21 +29,23 @@ def diagnose(reference: Reference, index: Index, order: int, measured: list[Meas
     if close := list(_precision(reference, failing, body)):
         yield from close
         return
-    sizes = {m.cell.coalition.bit_count() for m in failing}
+    sizes = {m.cell.size for m in failing}
     if sizes == {0}:
-        lost = ", so the baseline was lost. If that is meant, state the convention normalised" * (not failing[0].got)
-        yield Diagnosis("baseline", f"Only the value of ∅ is wrong{lost and ': it is 0' + lost}.")
+        text = "Only the value of ∅ is wrong"
+        if not failing[0].got:
+            text += ": it is 0, so the baseline was lost. If that is meant, state the convention normalised"
+        yield Diagnosis("baseline", f"{text}.")
         return
     if not any(m.got for m in body):
         yield Diagnosis("zeros", "Every value is zero.")
         return
     for explain in (_other_index, _factor, _permutation, _spread_baseline):
         yield from explain(reference, index, order, body)
-    if len(sizes) == 1 and len({m.cell.coalition.bit_count() for m in body}) > 1:
-        hint = " They are missing: if that is meant, state the convention top-order." * all(
-            m.cell.missing for m in failing
-        )
-        yield Diagnosis("one-order", f"Only the values of order {sizes.pop()} are wrong.{hint}")
+    if len(sizes) == 1 and len({m.cell.size for m in body}) > 1:
+        text = f"Only the values of order {sizes.pop()} are wrong."
+        if all(m.cell.missing for m in failing):
+            text += " They are missing: if that is meant, state the convention top-order."
+        yield Diagnosis("one-order", text)
 
 
 def _fits(candidates: Iterable[Measured]) -> bool:
@@ -62,11 +64,11 @@ def _precision(reference: Reference, failing: list[Measured], body: list[Measure
     largest = max((abs(Fraction(m.exact.rational or 0)) / m.scale for m in body if m.scale), default=0)
     if relative * 10**_FEWEST_DIGITS > largest:
         return
-    digits = math.floor(math.log10(relative.denominator) - math.log10(relative.numerator))
-    advice = f"tolerance=1e-{digits}"
     if Fraction(1, 2**30) < relative <= Precision("float32").relative(reference.game.n):
-        advice = "precision='float32'"
-    said = "at float32 precision" if "float32" in advice else f"to {digits} digits"
+        said, advice = "at float32 precision", "precision='float32'"
+    else:
+        digits = math.floor(math.log10(relative.denominator) - math.log10(relative.numerator))
+        said, advice = f"to {digits} digits", f"tolerance=1e-{digits}"
     yield Diagnosis("precision", f"The values are right {said}. If that is all that is meant, state {advice}.")
 
 
@@ -84,8 +86,8 @@ def _other_index(reference: Reference, index: Index, order: int, body: list[Meas
 def _factor(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
     """One factor for all values, or one for each order."""
     factors: dict[int, Scalar] = {}
-    for size in sorted({m.cell.coalition.bit_count() for m in body}):
-        group = [m for m in body if m.cell.coalition.bit_count() == size]
+    for size in sorted({m.cell.size for m in body}):
+        group = [m for m in body if m.cell.size == size]
         pivot = max(group, key=lambda m: abs(Fraction(m.exact.rational or 0)))
         if pivot.discriminates and pivot.got is not None and pivot.exact.rational:
             ratio = Fraction(pivot.got.rational or 0) / pivot.exact.rational
@@ -127,21 +129,20 @@ def _permutation(reference: Reference, index: Index, order: int, body: list[Meas
     for guess in [*guesses, *(permutations(range(n)) if n <= _MOST_PLAYERS_TO_PERMUTE else ())]:
         moved = ((m, exact.get(mask_of(guess[p] for p in positions(m.cell.coalition)))) for m in body)
         if _fits(reference.measure(m.cell, index, order, value) for m, value in moved):
-            swaps = [
-                f"{roster.text(1 << i)} has the values of {roster.text(1 << j)}" for i, j in enumerate(guess) if i != j
-            ]
+            names = [roster.text(mask_of([player])) for player in range(n)]
+            swaps = [f"{names[i]} has the values of {names[j]}" for i, j in enumerate(guess) if i != j]
+            if len(swaps) > 4:
+                swaps = [*swaps[:4], "…"]
             if swaps:
                 how = "reversed" if guess == guesses[0] else "permuted"
-                yield Diagnosis(
-                    "permutation", f"The players are {how}: {', '.join(swaps[:4])}{', …' * (len(swaps) > 4)}."
-                )
+                yield Diagnosis("permutation", f"The players are {how}: {', '.join(swaps)}.")
             return
 
 
 def _spread_baseline(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
     """Setting F(∅) to 0, and leaving the other values, takes (-1)^|R| F(∅) off every dividend."""
     game = reference.game
-    if not game.at(0) or not isinstance(index, WeightedIndex):
+    if not game.at(0) or not index.has_weights:
         return
 
     def shift(size: int) -> Form:
@@ -149,6 +150,6 @@ def _spread_baseline(reference: Reference, index: Index, order: int, body: list[
         return multiply(game.at(0), total(w * ((-1) ** (size + j) * math.comb(game.n - size, j)) for j, w in weights))
 
     shifts = {size: shift(size) for size in range(1, order + 1)}
-    moved = ((m, m.exact - shifts[m.cell.coalition.bit_count()] / m.cell.divisor) for m in body)
+    moved = ((m, m.exact - shifts[m.cell.size] / m.cell.divisor) for m in body)
     if _fits(reference.measure(m.cell, index, order, value) for m, value in moved):
         yield Diagnosis("baseline", "These are the values with F(∅) taken to be 0, so the baseline was lost.")

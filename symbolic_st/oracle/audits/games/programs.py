@@ -20,12 +20,14 @@ MOST_PLAYERS = 16
 
 
 @dataclass(frozen=True)
-class Command:
+class ProgramBackend:
     arguments: tuple[str, ...]
     index: str
 
     def __call__(self, value_function: Callable[[Any], Array], n: int, order: int) -> Reported:
-        table = value_function(np.arange(1 << n)[:, None] >> np.arange(n) & 1).tolist()
+        coalitions, players = np.arange(2**n)[:, None], np.arange(n)
+        is_member = (coalitions >> players) & 1
+        table = value_function(is_member).tolist()
         request = stamped("request", {"index": self.index, "order": order, "n": n, "table": table})
         run = subprocess.run(self.arguments, input=json.dumps(request).encode(), capture_output=True, check=False)
         if run.returncode:
@@ -33,7 +35,7 @@ class Command:
         return from_document(parse_json(decode(run.stdout)))
 
 
-def command(program: str | Sequence[str], index: str) -> Command:
+def command(program: str | Sequence[str], index: str) -> ProgramBackend:
     """A backend that runs a program, without a shell. docs/formats.md describes the exchange."""
     try:
         arguments = tuple(shlex.split(program) if isinstance(program, str) else map(str, program))
@@ -41,4 +43,4 @@ def command(program: str | Sequence[str], index: str) -> Command:
         raise InputError(f"The command {brief(program)} cannot be split into words: {error}.") from None
     if not arguments or shutil.which(arguments[0]) is None:
         raise InputError(f"The command {brief(program)} does not start with a program that can be run.")
-    return Command(arguments, find(index).name)
+    return ProgramBackend(arguments, find(index).name)

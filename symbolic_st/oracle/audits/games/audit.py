@@ -1,25 +1,27 @@
-"""Auditing a backend that takes a game: `backend(value_function, n, order)`."""
+"""The audit of a backend, the same probes as pytest tests, and the weights that a backend uses."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.exact.convert import export, one_or_many, whole_number
-from symbolic_st.games.coalitions import count_up_to, everyone
-from symbolic_st.games.roster import Roster
+from symbolic_st.exact.convert import export, whole_number
+from symbolic_st.games.coalitions import everyone
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle import programs
-from symbolic_st.oracle.auditing import Ask, import_lines, run_probes, start_worker, try_probe
-from symbolic_st.oracle.judgement import Audit, WeightRow
-from symbolic_st.oracle.judging import Terms, terms_of
-from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, Probe
-from symbolic_st.oracle.probes import fixed_probes
-from symbolic_st.oracle.reading import readings
-from symbolic_st.oracle.reference import Reference
-from symbolic_st.oracle.worker import Failure, answer
+from symbolic_st.oracle.audits.games import programs
+from symbolic_st.oracle.audits.games.catalogue import fixed_probes
+from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe
+from symbolic_st.oracle.audits.isolation import Failure, Worker, answer
+from symbolic_st.oracle.audits.probe import Probe, checked_orders, has_too_many_coalitions
+from symbolic_st.oracle.audits.reproducers import import_lines
+from symbolic_st.oracle.audits.runner import Ask, run_probes, try_probe
+from symbolic_st.oracle.judging.comparison import Reference
+from symbolic_st.oracle.judging.terms import Terms, terms_of
+from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.results import Audit, WeightRow
 
 _PLAYERS_FOR_WEIGHTS = 4
 
@@ -48,12 +50,12 @@ def audit(
     terms = terms_of(index, precision, tolerance, conventions)
     probes, allowed = probes_for(terms.index, order, min_players, max_players)
     header = import_lines(backend)
-    if isinstance(backend, programs.Command):
+    if isinstance(backend, programs.ProgramBackend):
         limits.require(
             max_players, programs.MOST_PLAYERS, "players in the table that a program is sent", "Use vectors."
         )
         header = [f"backend = sst.oracle.command({list(backend.arguments)!r}, {backend.index!r})"]
-    with start_worker(backend, timeout, isolate) as ask:
+    with closing(Worker(backend, timeout, isolate)) as ask:
         result = run_probes(ask, probes, terms, header, allowed, timeout)
         wrong = next((finding for finding in result.findings if finding.judgement is not None), None)
         if result.not_run or not (weights or wrong):
@@ -80,7 +82,7 @@ def pytest_tests(
     terms = terms_of(index, precision, tolerance, conventions)
     probes, _ = probes_for(terms.index, order, min_players, max_players)
 
-    @pytest.mark.parametrize("probe", probes, ids=lambda probe: f"{probe.fault}-n{probe.n}-k{probe.order}")
+    @pytest.mark.parametrize("probe", probes, ids=lambda probe: probe.name)
     def test(probe: Probe) -> None:
         outcome = try_probe(partial(answer, backend), probe, terms, explain=True)
         said = outcome.result.detail if isinstance(outcome.result, Failure) else str(outcome.result)
@@ -96,22 +98,17 @@ def probes_for(
     index: Index, order: int | Iterable[int] | None, min_players: int, max_players: int
 ) -> tuple[list[GameProbe], Callable[[Probe], bool]]:
     """The probes, smallest first, and the rule that they were chosen by."""
-    from symbolic_st.oracle.generated import generated_probes  # It imports Hypothesis, which is slow.
+    from symbolic_st.oracle.audits.games.generated import generated_probes  # It imports Hypothesis, which is slow.
 
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     least = whole_number("min_players", min_players, 1, most, "max_players")
     orders = None if index.takes(2) else [1]
     if order is not None:
-        roster = Roster(range(most))
-        orders = [index.order_for(roster, k) for k in one_or_many(order)]
+        orders = checked_orders(index, order, most)
 
     def allowed(probe: Probe) -> bool:
         n = probe.game.n
-        return (
-            least <= n
-            and (orders is None or probe.order in orders)
-            and count_up_to(n, probe.order) <= limits.PROBE_COALITIONS
-        )
+        return least <= n and (orders is None or probe.order in orders) and not has_too_many_coalitions(n, probe.order)
 
     probes = fixed_probes(most, orders) + generated_probes(least, most, orders)
     if not (probes := sorted(filter(allowed, probes), key=lambda probe: probe.n)):
@@ -120,15 +117,17 @@ def probes_for(
 
 
 def _weights(ask: Ask, terms: Terms, n: int, order: int) -> Iterator[WeightRow]:
+    """On the unanimity game of r players, the value of s of them is the weight itself."""
     for r in range(1, n + 1):
         probe = GameProbe("unanimity", n, order, {everyone(r): 1})
         if isinstance(said := ask(probe), Failure):
             return
         try:
-            (reading,) = readings(said, [probe.game.roster], order, terms.conventions, None)
+            (row,) = read_rows(said, [probe.game.roster], order, terms.conventions, None)
         except InputError:
             return
-        reference, cells = Reference(probe.game, order, terms.precision), {c.coalition: c for c in reading.cells}
+        reference = Reference(probe.game, order, terms.precision)
+        cells = {cell.coalition: cell for cell in row.cells}
         for s in range(1, min(r, order) + 1):
             if cell := cells.get(everyone(s)):
                 m = reference.measure(cell, terms.index, order)

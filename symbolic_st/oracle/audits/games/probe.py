@@ -1,8 +1,7 @@
-"""A probe: one question to a backend, built to hunt one kind of fault."""
+"""One question to a backend: a game and an order."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,45 +13,15 @@ import numpy as np
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
-from symbolic_st.games.coalitions import positions
+from symbolic_st.games.coalitions import positions, without_player
 from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import ArrayGame
+from symbolic_st.oracle.audits.probe import Probe, without_a_run
 
 MOST_DENSE_PLAYERS = 10
 MOST_PLAYERS_IN_A_TABLE = 12
-
-
-class Probe(ABC):
-    """Probes are sent to the process in which the backend runs, so they hold nothing that cannot be sent."""
-
-    fault: str
-    order: int
-
-    @property
-    def family(self) -> str:
-        """Each family that fails gets a finding of its own, unless the plain probes, whose family is "", fail too."""
-        return ""
-
-    @property
-    @abstractmethod
-    def game(self) -> Game:
-        """Exactly what the backend is given."""
-
-    @abstractmethod
-    def ask(self, backend: Callable[..., Any]) -> Any: ...
-
-    @abstractmethod
-    def smaller(self) -> Iterator[Probe]:
-        """Simpler probes, the boldest step first. Following them must come to an end."""
-
-    @abstractmethod
-    def source(self) -> list[str]:
-        """Lines of Python that set `game`, and set `result` by calling `backend`. They may use `np` and `sst`."""
-
-    @abstractmethod
-    def describe(self) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +35,25 @@ class GameProbe(Probe):
     n: int
     order: int
     dividends: Mapping[int, Scalar]
+    hunts_scale: bool = False
+    """Whether its values are tiny, huge, or of very different sizes."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.fault}-n{self.n}-k{self.order}"
 
     @property
     def family(self) -> str:
-        return "scale" if self.fault.endswith("-scale") else "size" if self.n > MOST_DENSE_PLAYERS else ""
+        if self.hunts_scale:
+            return "scale"
+        return "size" if self.n > MOST_DENSE_PLAYERS else ""
 
     @cached_property
     def table(self) -> Array | None:
         if self.n > MOST_PLAYERS_IN_A_TABLE:
             return None
-        return subset_sums(object_array(self.dividends.get(carrier, 0) for carrier in range(1 << self.n)), 1).astype(
-            float
-        )
+        dividends = object_array(self.dividends.get(carrier, 0) for carrier in range(2**self.n))
+        return subset_sums(dividends, 1).astype(float)
 
     @cached_property
     def game(self) -> Game:
@@ -88,22 +64,14 @@ class GameProbe(Probe):
         return backend(value_function(self.game), self.n, self.order)
 
     def smaller(self) -> Iterator[Probe]:
-        for player in reversed(range(self.n if self.n > 1 else 0)):
-            low = (1 << player) - 1
-            for stays_in in (False, True):
-                merged: dict[int, Scalar] = {}
-                for carrier, dividend in self.dividends.items():
-                    if stays_in or not carrier >> player & 1:
-                        rest = carrier & low | carrier >> 1 & ~low
-                        merged[rest] = merged.get(rest, 0) + dividend
-                yield self._with(merged, self.n - 1)
+        if self.n > 1:
+            for player in reversed(range(self.n)):
+                yield self._without(player, always_present=False)
+                yield self._without(player, always_present=True)
         if self.order > 1:
             yield replace(self, order=self.order - 1)
         items = sorted(self.dividends.items(), key=lambda item: item[0].bit_count())
-        length = len(items) // 2
-        while length and len(items) // length <= 16:
-            yield from (self._with(dict(items[:i] + items[i + length :])) for i in range(0, len(items), length))
-            length //= 2
+        yield from (self._with(dict(kept)) for kept in without_a_run(items, most_runs=16))
         if any(dividend != 1 for _, dividend in items):
             yield self._with(dict.fromkeys(self.dividends, 1))
         if len(items) <= 16:
@@ -128,9 +96,18 @@ class GameProbe(Probe):
     def _is_plain(self) -> bool:
         return all(d.denominator == 1 and -(2**30) < d < 2**30 for d in self.dividends.values())
 
+    def _without(self, player: int, *, always_present: bool) -> GameProbe:
+        """The game of the others, with this player in every coalition or in none."""
+        merged: dict[int, Scalar] = {}
+        for carrier, dividend in self.dividends.items():
+            if always_present or player not in positions(carrier):
+                rest = without_player(carrier, player)
+                merged[rest] = merged.get(rest, 0) + dividend
+        return self._with(merged, self.n - 1)
+
     def _with(self, dividends: Mapping[int, Scalar], n: int | None = None) -> GameProbe:
         n = n or self.n
-        return GameProbe(self.fault, n, min(self.order, n), {c: d for c, d in dividends.items() if d})
+        return replace(self, n=n, order=min(self.order, n), dividends={c: d for c, d in dividends.items() if d})
 
 
 def dividends_of(values: list[Any]) -> dict[int, Scalar]:

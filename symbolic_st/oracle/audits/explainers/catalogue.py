@@ -10,8 +10,8 @@ import numpy as np
 
 from symbolic_st.games.models.trees.inputs import read_inputs
 from symbolic_st.games.models.trees.readers import read_model
-from symbolic_st.oracle import explainer_models as models
-from symbolic_st.oracle.explainer_probe import ModelProbe
+from symbolic_st.oracle.audits.explainers import recipes
+from symbolic_st.oracle.audits.explainers.probe import ModelProbe
 
 CHAIN_DEPTH = 40
 FAULTS = (
@@ -23,24 +23,24 @@ FAULTS = (
 
 def model_probes(library: str, max_players: int, path_dependent: bool) -> list[ModelProbe]:
     """All of order 1, and the plainest first. Only the chains adapt to `max_players`."""
-    tree = models.tree(library)
+    tree = recipes.tree(library)
     probes = [*_shapes(tree), *_ensembles(library), *_thresholds(tree), *_missing(library), *_chains(tree, max_players)]
     if not path_dependent:
         return [*probes, *_backgrounds(tree)]
     return [replace(probe, background=None) for probe in probes]
 
 
-def _probe(fault: str, recipe: models.Recipe, rows: Any, targets: Any, x: Any, background: Any) -> ModelProbe:
+def _probe(fault: str, recipe: recipes.Recipe, rows: Any, targets: Any, x: Any, background: Any) -> ModelProbe:
     rows, targets, x, background = (np.array(part, dtype=float) for part in (rows, targets, x, background))
     return ModelProbe(fault, recipe, rows, targets, x, background)
 
 
-def _line(fault: str, recipe: models.Recipe, fitted: dict[float, float], x: float, *background: float) -> ModelProbe:
+def _line(fault: str, recipe: recipes.Recipe, fitted: dict[float, float], x: float, *background: float) -> ModelProbe:
     """A model of one feature. `fitted` maps its values to their targets."""
     return _probe(fault, recipe, [[v] for v in fitted], list(fitted.values()), [x], [[v] for v in background])
 
 
-def _shapes(tree: models.Recipe) -> Iterator[ModelProbe]:
+def _shapes(tree: recipes.Recipe) -> Iterator[ModelProbe]:
     yield _line("stump", tree, {1: 0, 3: 1}, 4, 1)
     yield _line("stump", tree, {1: 2, 2: 2, 5: -1}, 1, 1, 6, 7)
     for n in (2, 3, 4):
@@ -55,17 +55,17 @@ def _shapes(tree: models.Recipe) -> Iterator[ModelProbe]:
 
 def _ensembles(library: str) -> Iterator[ModelProbe]:
     """The rows to be explained lie off every threshold, so that these probes hunt nothing else."""
-    yield _line("intercept", models.boosted(library), {1: 100, 3: 108}, 4, 1)
-    yield _line("intercept", models.boosted(library), {1: -3, 2: -3, 5: 1}, 1, 1, 6)
+    yield _line("intercept", recipes.boosted(library), {1: 100, 3: 108}, 4, 1)
+    yield _line("intercept", recipes.boosted(library), {1: -3, 2: -3, 5: 1}, 1, 1, 6)
     random = np.random.RandomState(0)
     rows = random.randint(1, 6, (24, 4))
     targets = rows[:, 0] * rows[:, 1] - 3 * (rows[:, 2] > 2) * rows[:, 3]
-    for recipe in models.ensembles(library):
+    for recipe in recipes.ensembles(library):
         for x in rows[:2]:
             yield _probe("ensemble", recipe, rows, targets, x + 0.25, rows[2:7] + 0.25)
 
 
-def _thresholds(tree: models.Recipe) -> Iterator[ModelProbe]:
+def _thresholds(tree: recipes.Recipe) -> Iterator[ModelProbe]:
     for low, high in ((1.0, 3.0), (0.2, 0.4), (-0.7, -0.1)):
         fitted = {low: 0.0, high: 1.0}
         threshold = _threshold(_line("", tree, fitted, low, high))
@@ -87,13 +87,13 @@ def _threshold(stump: ModelProbe) -> float:
 
 
 def _missing(library: str) -> Iterator[ModelProbe]:
-    tree = models.tree(library)
-    cases: list[tuple[str, models.Recipe, dict[float, float], float]] = []
+    tree = recipes.tree(library)
+    cases: list[tuple[str, recipes.Recipe, dict[float, float], float]] = []
     for side in (0, 1):
         cases.append(("nan-seen", tree, {1: 0, 2: 0, 5: 1, 6: 1, nan: side}, nan))
         for sign in (1, -1):  # A model may send an unseen NaN to a fixed side, to the larger child, or where 0 goes.
             cases.append(("nan-unseen", tree, {sign: 0, 3 * sign: side, 5 * sign: 1}, nan))
-            for recipe, gap in product(models.zero_as_missing(library), (0, nan)):
+            for recipe, gap in product(recipes.zero_as_missing(library), (0, nan)):
                 cases.append(
                     ("zero-as-missing", recipe, {sign: 0, 2 * sign: 0, 5 * sign: 1, 6 * sign: 1, 0: side}, gap)
                 )
@@ -102,7 +102,7 @@ def _missing(library: str) -> Iterator[ModelProbe]:
         yield _line(fault, recipe, fitted, 9, gap, -9)
 
 
-def _backgrounds(tree: models.Recipe) -> Iterator[ModelProbe]:
+def _backgrounds(tree: recipes.Recipe) -> Iterator[ModelProbe]:
     rows, targets = [[1, 1], [1, 3], [3, 1], [3, 3]], [0, 1, 2, 7]
     for background in ([[4, 4]], [[4, 1]], [[4, 4], [1, 1]], [[1, 1], [1, 1], [4, 1]]):
         yield _probe("at-background", tree, rows, targets, [4, 4], background)
@@ -110,7 +110,7 @@ def _backgrounds(tree: models.Recipe) -> Iterator[ModelProbe]:
         yield _line("near-background", tree, {low: 0, low + 2 * step: 1}, low + 3 * step, low)
 
 
-def _chains(tree: models.Recipe, max_players: int) -> Iterator[ModelProbe]:
+def _chains(tree: recipes.Recipe, max_players: int) -> Iterator[ModelProbe]:
     """Each row stands out in one feature. Along it the targets alternate, so the best split parts off one row."""
     steps = np.arange(CHAIN_DEPTH + 1)  # One to spare, as a learner may part off two rows at once.
     for n in sorted({min(3, max_players), min(CHAIN_DEPTH, max_players)}):

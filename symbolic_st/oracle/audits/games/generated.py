@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from symbolic_st.games.game import Game
 from symbolic_st.oracle import strategies
-from symbolic_st.oracle.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
+from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
 
 _GENERATED_GAMES = 30
 
@@ -32,12 +32,15 @@ def generated_probes(least: int, most: int, orders: list[int] | None) -> list[Ga
         drawn.append(case)
 
     draw()
-    return [
-        GameProbe(
-            "generated",
-            game.n,
-            min(k, 3 if game.n > 6 else k) if orders is None else max(o for o in orders if o <= max(k, min(orders))),
-            dividends_of([game.at(coalition).rational for coalition in range(1 << game.n)]),
-        )
-        for game, k in drawn
-    ]
+    probes = []
+    for game, order in drawn:
+        table = [game.at(coalition).rational for coalition in range(2**game.n)]
+        probes.append(GameProbe("generated", game.n, _order_near(order, game.n, orders), dividends_of(table)))
+    return probes
+
+
+def _order_near(drawn: int, n: int, asked: list[int] | None) -> int:
+    """The nearest order below that was asked for, or else the lowest. Unasked, larger games keep to low orders."""
+    if asked is None:
+        return min(drawn, 3) if n > 6 else drawn
+    return max((order for order in asked if order <= drawn), default=min(asked))

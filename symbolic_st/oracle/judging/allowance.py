@@ -11,7 +11,7 @@ from symbolic_st.exact.convert import form_at
 from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import layered
-from symbolic_st.indices.index import Index, WeightedIndex
+from symbolic_st.indices.index import Index
 
 _ROUNDINGS = 128
 _FORMATS = {"float64": (52, 1074), "float32": (23, 149)}  # The bits of precision, and of the smallest number.
@@ -56,9 +56,10 @@ def precision_of(precision: object, tolerance: object) -> Precision:
 
 
 def total_weight(index: Index, n: int, order: int, size: int) -> Scalar:
-    """The sum, over all T, of the absolute weight of F(T) in I(S). For a function, that of δ_S stands in for it."""
-    if not isinstance(index, WeightedIndex):
-        return 1 << size
+    """The sum, over all T, of the absolute weight of F(T) in I(S). Without weights, that of δ_S stands in."""
+    terms_in_a_derivative: int = 2**size
+    if not index.has_weights:
+        return terms_in_a_derivative
     result: Scalar = 0
     for unit, row in layered(index.weights(n, order, size)):
         on_derivatives = 0
@@ -66,4 +67,4 @@ def total_weight(index: Index, n: int, order: int, size: int) -> Scalar:
             on_derivatives += math.comb(n - size, len(row) - 1) * abs(row[-1])
             row = [a - b for a, b in pairwise(row)]
         result += size_of(unit) * on_derivatives
-    return result * (1 << size)
+    return result * terms_in_a_derivative

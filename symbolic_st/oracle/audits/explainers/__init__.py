@@ -1,0 +1,1 @@
+"""Auditing an explainer of models: `explain(model, x, background, order)`."""

@@ -1,0 +1,1 @@
+"""Auditing a backend that takes a game: `backend(value_function, n, order)`."""

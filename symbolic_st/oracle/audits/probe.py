@@ -1,0 +1,83 @@
+"""A probe: one question to a backend, built to hunt one kind of fault."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many
+from symbolic_st.games.coalitions import count_up_to
+from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Roster
+from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.terms import Terms
+
+T = TypeVar("T")
+
+
+class Probe(ABC):
+    """Probes are sent to the process in which the backend runs, so they hold nothing that cannot be sent."""
+
+    fault: str
+    order: int
+
+    @property
+    def group(self) -> str:
+        """Each group of probes gets a verdict and findings of its own."""
+        return ""
+
+    @property
+    def family(self) -> str:
+        """Each family that fails gets a finding, unless the group's plain probes, whose family is "", fail too."""
+        return ""
+
+    def terms(self, stated: Terms) -> Terms:
+        """The terms on which the answer is judged."""
+        return stated
+
+    @property
+    @abstractmethod
+    def game(self) -> Game:
+        """Exactly what the backend is given."""
+
+    @abstractmethod
+    def ask(self, backend: Callable[..., Any]) -> Any: ...
+
+    @abstractmethod
+    def smaller(self) -> Iterator[Probe]:
+        """Simpler probes, the boldest step first. Following them must come to an end."""
+
+    @abstractmethod
+    def source(self) -> list[str]:
+        """Lines of Python that set `game`, and set `result` by calling `backend`. They may use `np` and `sst`."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+
+def checked_orders(index: Index, order: int | Iterable[int], max_players: int) -> list[int]:
+    """The orders at which a user asked for probes."""
+    roster = Roster(range(max_players))
+    if not (orders := [index.order_for(roster, k) for k in one_or_many(order)]):
+        raise InputError(f"order={brief(order)} holds no order.")
+    return orders
+
+
+def has_too_many_coalitions(n: int, order: int) -> bool:
+    return count_up_to(n, order) > limits.PROBE_COALITIONS
+
+
+def without_a_run(items: list[T], most_runs: int) -> Iterator[list[T]]:
+    """What is left when each half is taken out, then each quarter, and so on while there are few enough runs.
+
+    >>> list(without_a_run([1, 2, 3, 4], most_runs=4))
+    [[3, 4], [1, 2], [2, 3, 4], [1, 3, 4], [1, 2, 4], [1, 2, 3]]
+    """
+    length = len(items) // 2
+    while length and len(items) // length <= most_runs:
+        for start in range(0, len(items), length):
+            yield items[:start] + items[start + length :]
+        length //= 2

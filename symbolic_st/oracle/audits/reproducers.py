@@ -1,0 +1,36 @@
+"""A failing probe as a test that a maintainer can paste."""
+
+from collections.abc import Callable
+from typing import Any
+
+from symbolic_st.oracle.audits.probe import Probe
+from symbolic_st.oracle.judging.terms import Terms
+
+
+def reproducer(probe: Probe, terms: Terms, header: list[str]) -> str:
+    """Python source. `header` defines `backend`."""
+    body = [*probe.source(), f"sst.oracle.assert_matches(game, result, {_options(terms, probe.order)})"]
+    imports = ["import symbolic_st as sst"]
+    if any("np." in line for line in body):
+        imports.insert(0, "import numpy as np")
+    return "\n".join([*imports, *header, "", "", "def test_backend():", *(f"    {line}" for line in body), ""])
+
+
+def import_lines(backend: Callable[..., Any]) -> list[str]:
+    """The header for a function: an import, if it has a name by which it can be imported."""
+    module, name = getattr(backend, "__module__", None), getattr(backend, "__qualname__", "")
+    is_in_a_module = isinstance(module, str) and module != "__main__"
+    if is_in_a_module and all(part.isidentifier() for part in [*str(module).split("."), name]):
+        return [f"from {module} import {name} as backend"]
+    return ["# `backend` is the function that was audited."]
+
+
+def _options(terms: Terms, order: int) -> str:
+    options: dict[str, object] = {"index": terms.index.name, "order": order}
+    if terms.precision.name != "float64":
+        options["precision"] = terms.precision.name
+    if terms.precision.tolerance is not None:
+        options["tolerance"] = float(terms.precision.tolerance)
+    if terms.conventions:
+        options["conventions"] = sorted(terms.conventions)
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())

@@ -1,0 +1,1 @@
+"""Holding the numbers that were read against the exact values: the allowance, the comparison, the diagnosis."""

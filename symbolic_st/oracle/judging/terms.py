@@ -1,0 +1,49 @@
+"""The terms on which a backend's output is judged: the index, the precision and the named conventions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many, whole_number
+from symbolic_st.indices.catalogue import find
+from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.allowance import Precision, precision_of
+
+CONVENTIONS = {
+    "top-order": "only the coalitions of the full order are reported",
+    "normalised": "the backend saw the game less F(∅), or less its file's normalization_value",
+    "ignore-empty": "the value of ∅ is not to be compared",
+    "by-label": "keys hold the game's labels, not positions",
+    "full-matrix": "a matrix holds whole pair values off the diagonal, not halves",
+    "class-first": "an array's class axis comes before the players, as in XGBoost and LightGBM",
+    "class-last": "an array's class axis comes last, as in shap",
+}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a backend's output is taken to be."""
+
+    index: Index
+    precision: Precision
+    conventions: frozenset[str]
+    output: int | None = None
+
+
+def terms_of(
+    index: str | Index,
+    precision: object,
+    tolerance: object,
+    conventions: str | Iterable[str],
+    output: int | None = None,
+) -> Terms:
+    chosen = None if output is None else whole_number("output", output, 0)
+    return Terms(find(index), precision_of(precision, tolerance), _checked_conventions(conventions), chosen)
+
+
+def _checked_conventions(conventions: str | Iterable[str]) -> frozenset[str]:
+    names = one_or_many(conventions)
+    keys = frozenset(str(name).lower().replace("_", "-").replace("normalized", "normalised") for name in names)
+    if unknown := sorted(keys - CONVENTIONS.keys()):
+        raise InputError(f"The convention {brief(unknown[0])} is not one of {', '.join(CONVENTIONS)}.")
+    return keys

@@ -1,0 +1,75 @@
+"""Values that are keyed by coalition: mappings, shapiq's objects and result files."""
+
+import numbers
+from typing import Any
+
+from symbolic_st import limits
+from symbolic_st.errors import brief
+from symbolic_st.formats.results import Reported
+from symbolic_st.games.coalitions import count_up_to, mask_of, up_to
+from symbolic_st.games.roster import Roster
+from symbolic_st.oracle.reading.rows import OutputCell, OutputRow, note_on_positions
+
+
+def read_mapping(source: Reported, roster: Roster, order: int, conventions: frozenset[str]) -> OutputRow:
+    limits.require(count_up_to(roster.n, order), limits.OUTPUT_TERMS, "coalitions to compare")
+    by_label = source.players is not None or "by-label" in conventions
+    row = OutputRow(notes=["Players are matched by label." if by_label else note_on_positions(roster)])
+    if source.n not in (None, roster.n):
+        row.problems.append(f"The result says that there are {source.n} players, and the game has {roster.n}.")
+    if source.players is not None and set(map(str, source.players)) != set(map(str, roster.labels)):
+        row.problems.append(f"The result is for the players {brief(list(source.players))}.")
+    _read_entries(row, source, roster, order, by_label)
+    if not source.entries and source.lowest is None:
+        row.problems.append("The result is empty.")
+    lowest = order if "top-order" in conventions else source.lowest or 0
+    if source.partial:
+        row.not_compared.append("the coalitions that were not asked for")
+    else:
+        _add_absent_coalitions(row, source, roster.n, order, lowest)
+    if lowest > 1:
+        row.not_compared.append(f"coalitions of fewer than {lowest} players that the result leaves out")
+    return row
+
+
+def _read_entries(row: OutputRow, source: Reported, roster: Roster, order: int, by_label: bool) -> None:
+    labels = {str(label): position for position, label in enumerate(roster.labels)}
+    outside, has_higher_orders = [], False
+    for key, value in source.entries or []:
+        members = {position for member in key if (position := _position(member, labels, by_label)) is not None}
+        is_coalition = len(members) == len(key)  # Each member is a player, and none is named twice.
+        if is_coalition and len(key) <= order:
+            row.cells.append(OutputCell(mask_of(members), value))
+        elif is_coalition and len(key) <= (source.order or 0):
+            has_higher_orders = True
+        else:
+            outside.append(key)
+    if has_higher_orders:
+        row.not_compared.append(f"coalitions of more than {order} players")
+    if outside:
+        verb = f"and {len(outside) - 1} more are" if len(outside) > 1 else "is"
+        problem = f"The key {brief(outside[0])} {verb} outside a game of {roster.n} players at order {order}."
+        are_labels = all(str(member) in labels for key in outside if len(key) <= order for member in key)
+        if are_labels and not by_label and len(outside[0]) <= order:
+            problem += " If the keys are labels, state the convention by-label."
+        row.problems.append(problem)
+
+
+def _add_absent_coalitions(row: OutputRow, source: Reported, n: int, order: int, lowest: int) -> None:
+    """Each is read as zero, and is missing unless the source drops zeros. ∅ is added only if the source covers it."""
+    held = {cell.coalition for cell in row.cells}
+    smallest = lowest if source.lowest == 0 else max(lowest, 1)
+    for coalition in up_to(n, order):
+        if coalition not in held and coalition.bit_count() >= smallest:
+            row.cells.append(OutputCell(coalition, 0, missing=source.lowest is None))
+
+
+def _position(member: Any, labels: dict[str, int], by_label: bool) -> int | None:
+    if isinstance(member, bool) or not isinstance(member, str | numbers.Integral):
+        return None
+    if isinstance(member, str):
+        return labels.get(member)
+    number = int(member)
+    if by_label:
+        return labels.get(str(number)) if abs(number) < 10**18 else None
+    return number if 0 <= number < len(labels) else None

@@ -1,0 +1,37 @@
+"""What every shape of output is read into."""
+
+from dataclasses import dataclass, field
+
+from symbolic_st.games.roster import Roster
+
+
+@dataclass(frozen=True)
+class OutputCell:
+    """One number of the backend's, and the coalition that it is for."""
+
+    coalition: int
+    value: object
+    divisor: int = 1
+    """The backend's number is the index divided by this; 0 stands for a cell that must be zero."""
+    missing: bool = False
+    on_diagonal: bool = False
+    is_bias: bool = False
+    """If so, it is F(∅), whatever the index."""
+
+    @property
+    def size(self) -> int:
+        return self.coalition.bit_count()
+
+
+@dataclass
+class OutputRow:
+    """All that the backend said of one game."""
+
+    cells: list[OutputCell] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+
+
+def note_on_positions(roster: Roster) -> str:
+    return f"Read by position: 0, 1, … are the players {roster.text(roster.everyone)}."

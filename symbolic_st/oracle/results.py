@@ -1,0 +1,115 @@
+"""What the oracle found. These are plain data; `explain` renders them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from symbolic_st.display import Displayable
+from symbolic_st.exact.convert import Value
+from symbolic_st.games.roster import Player
+
+OracleVerdict = Literal["exact", "rounding", "inconclusive", "wrong"]
+VERDICTS: tuple[OracleVerdict, ...] = ("exact", "rounding", "inconclusive", "wrong")
+
+
+def worst_of(verdicts: Iterable[OracleVerdict]) -> OracleVerdict:
+    """If there is none, nothing has been shown."""
+    return max(verdicts, key=VERDICTS.index, default="inconclusive")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One number of the backend's beside the exact one. `got` and `error` are None if it is not a finite number."""
+
+    row: int
+    coalition: tuple[Player, ...]
+    got: Value | None
+    exact: Value
+    error: Value | None
+    allowance: Value
+    passes: bool
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    kind: Literal["precision", "index", "order", "sign", "factor", "permutation", "baseline", "one-order", "zeros"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Judgement(Displayable):
+    """It is true only if the verdict is `exact` or `rounding`."""
+
+    verdict: OracleVerdict
+    index: str
+    order: int
+    precision: str
+    compared: int
+    failed: int
+    worst: tuple[Entry, ...]
+    """The entries that are furthest off, for their allowance."""
+    problems: tuple[str, ...] = ()
+    """What is wrong other than a value: an empty result, a key outside the game."""
+    diagnoses: tuple[Diagnosis, ...] = ()
+    not_compared: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """How the result was read."""
+    all_zero: bool = False
+    """Whether the exact values of the non-empty coalitions are all 0, so that passing shows little."""
+
+    def __bool__(self) -> bool:
+        return self.verdict in ("exact", "rounding")
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The smallest case that was found for one kind of failure."""
+
+    kind: Literal["wrong values", "crash", "hang"]
+    fault: str
+    """What the probe that first failed was hunting."""
+    case: str
+    n: int
+    order: int
+    detail: str
+    """The backend's error, if it gave no values."""
+    judgement: Judgement | None
+    test: str
+    """A test that shows it, as Python source."""
+
+
+@dataclass(frozen=True)
+class WeightRow:
+    """The value of an S with s players on the unanimity game of an R ⊇ S with r players."""
+
+    s: int
+    r: int
+    got: Value | None
+    exact: Value
+    passes: bool
+
+
+@dataclass(frozen=True)
+class Audit(Displayable):
+    """It is true only if the verdict is `exact` or `rounding`."""
+
+    verdict: OracleVerdict
+    index: str
+    precision: str
+    outcomes: tuple[tuple[str, OracleVerdict], ...]
+    """The fault that each probe hunts, and how the backend did. An inconclusive probe does not count."""
+    findings: tuple[Finding, ...]
+    not_run: int = 0
+    """Probes that were left out after a hang."""
+    not_compared: tuple[str, ...] = ()
+    weights: tuple[WeightRow, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict in ("exact", "rounding")
+
+    def __repr__(self) -> str:
+        return str(self)
