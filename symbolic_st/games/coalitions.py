@@ -18,6 +18,16 @@ def everyone(n: int) -> int:
     return (1 << n) - 1
 
 
+def holds(coalition: int, position: int) -> bool:
+    return bool(coalition >> position & 1)
+
+
+def membership(coalitions: Sequence[int], players: Sequence[int]) -> Array:
+    """`holds`, with a row for each coalition and a column for each player's position."""
+    flags: Array = (np.array(coalitions)[:, None] >> np.array(players) & 1).astype(bool)
+    return flags
+
+
 def positions(coalition: int) -> list[int]:
     result = []
     while coalition:

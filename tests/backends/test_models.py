@@ -11,9 +11,10 @@ from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeRegressor
 
 import symbolic_st as sst
-from symbolic_st.games import from_model, generic
+from symbolic_st.games import from_model, from_trees, generic
 
 FRUIT = pd.DataFrame(
     {
@@ -41,6 +42,42 @@ def test_a_pipeline_gets_its_own_column_types(x):
     assert game.players == ("size", "fruit", "pet", "count")
     expected = model.predict_proba(FRUIT.iloc[1:].assign(pet="cat", size=12.0))[:, 1].mean()
     assert float(game["pet", "size"]) == pytest.approx(expected, abs=1e-14)
+
+
+CORNERS = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0.0, 2.0, 0.0, 2.0]})
+
+
+def row_forms(row):
+    a, b = CORNERS.iloc[row]
+    return [CORNERS.iloc[[row]], CORNERS.iloc[row], {"b": b, "a": a}, [a, b], np.array([[a, b]]), np.ma.array([a, b])]
+
+
+@pytest.mark.parametrize(
+    ("x", "background"),
+    [(x, CORNERS.iloc[[0]]) for x in row_forms(3)] + [(CORNERS.iloc[3], background) for background in row_forms(0)],
+)
+def test_models_and_trees_read_the_same_rows(x, background):
+    model = DecisionTreeRegressor().fit(CORNERS, [1, 2, 4, 8])
+    for game in (from_model(model.predict, x, background), from_trees(model, x, background)):
+        assert [game[()], game["b"], game["a"], game["a", "b"]] == [1, 2, 4, 8]
+
+
+@pytest.mark.parametrize(
+    ("x", "background", "message"),
+    [
+        (CORNERS.iloc[3][::-1], CORNERS, "different sequences"),
+        (CORNERS.iloc[3], CORNERS.rename(columns={"b": "c"}), "They differ"),
+        ({"a": 1, "c": 2}, CORNERS, "x has the columns"),
+        (CORNERS.iloc[3], {"a": 1, "c": 2}, "background has the columns"),
+        ([1, 2], CORNERS[["a", "a"]], "Two columns have the name 'a'"),
+    ],
+)
+def test_models_and_trees_refuse_the_same_names(x, background, message):
+    model = DecisionTreeRegressor().fit(CORNERS, [1, 2, 4, 8])
+    with pytest.raises(sst.InputError, match=message):
+        from_model(model.predict, x, background)
+    with pytest.raises(sst.InputError, match=message):
+        from_trees(model, x, background)
 
 
 def test_x_is_never_changed_to_fit_a_column():

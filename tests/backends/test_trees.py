@@ -16,8 +16,8 @@ from sklearn import ensemble, linear_model, tree
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
+from symbolic_st.games.models.inputs import read_inputs
 from symbolic_st.games.models.trees import building
-from symbolic_st.games.models.trees.inputs import read_inputs
 from symbolic_st.games.models.trees.readers import read_model
 from symbolic_st.games.trees import from_trees
 

@@ -59,8 +59,9 @@ def test_symbolic_models():
     [
         ((object(), [1], [[0]]), {}, "model.predict"),
         ((predict, [1, 2, 3], [[0, 0]]), {}, "shape (1, 2)"),
+        ((predict, [1, 2, 3], None), {}, "background=None"),
         ((predict, np.eye(3), np.eye(3)), {}, "one row"),
-        ((predict, [1, 2], [[0, 0], [0]]), {}, "one length"),
+        ((predict, [1, 2], [[0, 0], [0]]), {}, "differ in length"),
         ((lambda rows: rows, [1, 2], [0, 0]), {}, "Choose one with output="),
         ((lambda rows: rows, [1, 2], [0, 0]), {"output": 2}, "returns 2 outputs"),
         ((lambda rows: 1.0, [1, 2], [0, 0]), {}, "the shape ()"),

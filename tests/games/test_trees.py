@@ -13,9 +13,9 @@ import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.layers import entries
+from symbolic_st.games.models.inputs import read_inputs
 from symbolic_st.games.models.trees.building import game_of
 from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.games.models.trees.inputs import read_inputs
 from symbolic_st.games.models.trees.readers.reading import Reading
 from symbolic_st.games.trees import from_trees
 
@@ -171,7 +171,7 @@ def test_a_wrong_intercept_is_refused():
     [
         ([[1, 1], [1, 1]], None, r"x has the shape \(2, 2\)"),
         (1, None, r"x has the shape \(\)"),
-        ([1, 1], [0, 0], r"background has the shape \(2,\)"),
+        ([1, 1], [0, 0, 0], r"background has the shape \(1, 3\)"),
         ([1, 1], np.zeros((0, 2)), "at least one row"),
         ([1, 1], [[0, 0], [0]], "differ in length"),
         ([1, "2"], None, "x, column 1: '2' must be a float"),

@@ -14,8 +14,11 @@ from symbolic_st.exact.convert import Floats, check_floats, form_at, to_form, wh
 from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs
+from symbolic_st.games.coalitions import membership
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.rows import ModelRows, formula_rows, read_rows
+from symbolic_st.games.models.inputs import read_inputs
+from symbolic_st.games.models.mixing import ModelRows, pooled
+from symbolic_st.games.models.substitution import formula_model
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import TableGame
 
@@ -76,10 +79,12 @@ def from_model(
     a*c + a
     """
     check_floats(floats)
+    if background is None:
+        raise InputError("background=None must be a row or a table: a list, a dense array or a DataFrame.")
     if isinstance(predict, str | sympy.Expr):
-        predict, rows = formula_rows(predict, x, background, floats)
+        predict, rows = formula_model(predict, x, background, floats)
     elif callable(predict):
-        rows = read_rows(x, background, floats)
+        rows = pooled(read_inputs(x, background), floats)
     else:
         raise InputError(f"predict={brief(predict)} must be a function such as model.predict, or a formula.")
     if sample is not None:
@@ -87,15 +92,19 @@ def from_model(
     roster, owners = _players(rows.columns, groups or {})
     instead = "Group columns with groups=, take fewer rows with sample=, or use from_trees."
     limits.require(roster.n, limits.TABLE_PLAYERS, "players in a model's game", instead)
-    limits.require(rows.count << roster.n, limits.PREDICTIONS, "predictions", instead)
+    coalitions = range(2**roster.n)
+    limits.require(rows.count * len(coalitions), limits.PREDICTIONS, "predictions", instead)
     step = max(whole_number("batch_size", batch_size, 1) // rows.count, 1)
-    batches = [range(start, min(start + step, 1 << roster.n)) for start in range(0, 1 << roster.n, step)]
-    work = partial(_predictions, predict, rows, owners, None if output is None else whole_number("output", output, 0))
+    batches = [coalitions[start : start + step] for start in coalitions[::step]]
+    if output is not None:
+        output = whole_number("output", output, 0)
+    work = partial(_predictions, predict, rows, owners, output)
     values: list[Form] = []
     kept = []
+    kept_rows = max(_MOST_PREDICTIONS_KEPT // len(coalitions), FIRST_PREDICTIONS)
     for batch, predictions in zip(batches, progress.mapped(work, batches, executor, "predicting"), strict=True):
         values += _means(predictions, roster, batch, floats)
-        kept.append(predictions[:, : max(_MOST_PREDICTIONS_KEPT >> roster.n, FIRST_PREDICTIONS)].copy())
+        kept.append(predictions[:, :kept_rows].copy())
     return ModelGame(roster, values, rows, owners, np.concatenate(kept), floats)
 
 
@@ -110,6 +119,7 @@ def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> t
         if not held or any(column in group_of for column in held):
             raise InputError(f"The group {brief(name)} is empty, or shares a column with another group.")
         group_of |= dict.fromkeys(held, name)
+    # The flag keeps a group apart from a column of the same name, so that the roster refuses the pair.
     owners = [(column in group_of, group_of.get(column, column)) for column in columns]
     players = list(dict.fromkeys(owners))
     return Roster([name for _, name in players]), [players.index(owner) for owner in owners]
@@ -119,14 +129,16 @@ def _predictions(
     predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: range
 ) -> Array:
     """One row for each coalition, and one column for each background row."""
-    from_x = (np.array(batch)[:, None] >> np.array(owners) & 1).astype(bool)
+    from_x = membership(batch, owners)
     returned = predict(rows.mixed(from_x))
     result = np.asarray(returned, dtype=None if hasattr(returned, "__array__") else object)
     if result.ndim not in (1, 2) or len(result) != len(batch) * rows.count:
         raise InputError(f"predict returned the shape {result.shape} for {len(batch) * rows.count} rows.")
     result = result.reshape(len(result), -1)
-    if (result.shape[1] != 1) if output is None else output >= result.shape[1]:
-        raise InputError(f"predict returns {result.shape[1]} outputs. Choose one with output=, counting from 0.")
+    outputs = result.shape[1]
+    is_chosen = outputs == 1 if output is None else output < outputs
+    if not is_chosen:
+        raise InputError(f"predict returns {outputs} outputs. Choose one with output=, counting from 0.")
     chosen: Array = result[:, output or 0].reshape(len(batch), rows.count)
     if chosen.dtype.kind not in "biuf" and any(isinstance(value, str | bytes) for value in chosen.flat):
         raise InputError("predict returned labels, not numbers. Use predict_proba or a margin, with output=.")
@@ -138,10 +150,10 @@ def _means(predictions: Array, roster: Roster, batch: range, floats: Floats) -> 
     count = predictions.shape[1]
     if fits_limbs(predictions, floats) and np.isfinite(predictions).all():
         limbs = array_layers(predictions.ravel())
-        return entries(
-            [(unit / count, limb.reshape(-1, count).sum(axis=1).tolist()) for unit, limb in limbs], len(batch)
-        )
-    return [
-        total(form_at(f"the prediction for {name}, background row {i}", p, floats) for i, p in enumerate(row)) / count
-        for name, row in zip(map(roster.text, batch), predictions, strict=True)
-    ]
+        layers = [(unit / count, limb.reshape(-1, count).sum(axis=1).tolist()) for unit, limb in limbs]
+        return entries(layers, len(batch))
+    means = []
+    for coalition, row in zip(batch, predictions, strict=True):
+        place = f"the prediction for {roster.text(coalition)}, background row"
+        means.append(total(form_at(f"{place} {i}", value, floats) for i, value in enumerate(row)) / count)
+    return means

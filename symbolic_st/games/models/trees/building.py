@@ -10,11 +10,11 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.inputs import Inputs, read_inputs
 from symbolic_st.games.models.trees import trial_rows
 from symbolic_st.games.models.trees.checking import CrossCheck
 from symbolic_st.games.models.trees.encoding import EncodedRows
 from symbolic_st.games.models.trees.ensemble import Ensemble
-from symbolic_st.games.models.trees.inputs import Inputs, read_inputs
 from symbolic_st.games.models.trees.interventional import ArrivalWeights, arrivals
 from symbolic_st.games.models.trees.path_dependent import leaf_products
 from symbolic_st.games.models.trees.products import Factors, Products

@@ -10,7 +10,7 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.models.trees.inputs import Inputs, is_missing
+from symbolic_st.games.models.inputs import Inputs, is_missing
 
 Vocabulary = Mapping[int, Sequence[Any]]
 """For each column that a model encodes, its categories in the sequence of their codes."""
@@ -20,20 +20,21 @@ class EncodedRows:
     """Row 0 is x. An encoded column holds positions in `levels`: the model's categories, then those it has not seen."""
 
     def __init__(self, inputs: Inputs, vocabulary: Vocabulary) -> None:
-        if vocabulary and inputs.is_mixed:
+        if inputs.has_masked_cells:
+            raise InputError("x or the background has masked cells. Give a dense array, with NaN where one is missing.")
+        if vocabulary and inputs.is_partly_named:
             raise InputError(
                 "The model has categories, and an array beside pandas input could hold them or their codes. "
                 "Give both x and background as pandas objects."
             )
         self.vocabulary, self.originals, self._names = vocabulary, inputs.originals, inputs.names
-        self.players = inputs.names or list(range(len(inputs.columns)))
+        self.players = inputs.labels
         self.levels = {feature: list(known) for feature, known in vocabulary.items()}
-        self.rows = np.column_stack(
-            [
-                np.concatenate([self._read(feature, part, cells) for part, cells in enumerate(parts)])
-                for feature, parts in enumerate(inputs.columns)
-            ]
-        )
+        columns = []
+        for feature in range(inputs.width):
+            parts = [self._read(feature, part, cells) for part, cells in enumerate(inputs.column(feature))]
+            columns.append(np.concatenate(parts))
+        self.rows = np.column_stack(columns)
 
     def known(self, feature: int, values: Array) -> Array:
         """A column in which the categories that the model has not seen are missing."""
@@ -89,4 +90,5 @@ class EncodedRows:
         )
 
     def _place(self, feature: int, part: int, row: int) -> str:
-        return f"{f'background, row {row}' if part else 'x'}, column {brief(self.players[feature])}"
+        where = f"background, row {row}" if part else "x"
+        return f"{where}, column {brief(self.players[feature])}"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st.games.models.trees.inputs import read_inputs
+from symbolic_st.games.models.inputs import read_inputs
 from symbolic_st.games.models.trees.readers import read_model
 from symbolic_st.oracle.audits.explainers import recipes
 from symbolic_st.oracle.audits.explainers.probe import ModelProbe

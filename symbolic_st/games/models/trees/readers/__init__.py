@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from symbolic_st.errors import InputError, brief, optional
-from symbolic_st.games.models.trees.inputs import Inputs
+from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.readers import of_histograms, of_lightgbm, of_sklearn, of_xgboost
 from symbolic_st.games.models.trees.readers.reading import Reading, asking
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.inputs import Inputs, is_missing
 from symbolic_st.games.models.trees.ensemble import Ensemble
-from symbolic_st.games.models.trees.inputs import Inputs, is_missing
 from symbolic_st.games.models.trees.readers.from_treelite import own_numbers, trees_of
 from symbolic_st.games.models.trees.readers.of_sklearn import require_fitted
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column

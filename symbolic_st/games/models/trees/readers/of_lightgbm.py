@@ -9,9 +9,9 @@ import numpy as np
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble, Tree
-from symbolic_st.games.models.trees.inputs import Inputs
 from symbolic_st.games.models.trees.readers.from_treelite import trees_of
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 

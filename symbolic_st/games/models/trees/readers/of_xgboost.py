@@ -13,8 +13,8 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.ensemble import Ensemble
-from symbolic_st.games.models.trees.inputs import Inputs
 from symbolic_st.games.models.trees.readers.from_treelite import output_count, trees_of
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 
@@ -58,7 +58,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         return column(own, position)
 
     # The margin of an empty range of rounds is the intercept, after the objective's link and the model's rounding.
-    blank = matrix(np.full((1, len(inputs.columns)), np.nan))
+    blank = matrix(np.full((1, inputs.width), np.nan))
     start = booster.predict(blank, output_margin=True, validate_features=False, iteration_range=(1, 1))
     ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing)
     return Reading(ensemble, leaves, outputs, {} if inputs.names is None else categories, np.float32)

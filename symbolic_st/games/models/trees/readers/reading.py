@@ -11,9 +11,9 @@ import numpy as np
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble
-from symbolic_st.games.models.trees.inputs import Inputs
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def column(outputs: Any, position: int) -> Array:
 
 
 def require_columns(inputs: Inputs, count: int, names: Sequence[Any] | None) -> None:
-    if len(inputs.columns) != count:
-        raise InputError(f"x has {len(inputs.columns)} columns, but the model has {count} features.")
+    if inputs.width != count:
+        raise InputError(f"x has {inputs.width} columns, but the model has {count} features.")
     if inputs.names is not None and names is not None:
         for position, (given, own) in enumerate(zip(inputs.names, names, strict=True)):
             if str(given).replace(" ", "_") != str(own).replace(" ", "_"):  # LightGBM stores a space as "_".
