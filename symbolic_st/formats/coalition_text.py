@@ -39,11 +39,19 @@ def members(text: str, separator: str | None) -> list[Player]:
         inner = inner[1:-1].strip()
     if inner.lower() in _EMPTY:
         return []
-    pattern = rf"\s*(?:{_QUOTED})\s*(?![^{re.escape(separator)}])|[^{re.escape(separator)}]+" if separator else None
-    names = [name.strip() for name in re.findall(pattern or rf"{_QUOTED}|\S+", inner)]
-    if separator and (not all(names) or inner.startswith(separator) or separator * 2 in re.sub(_QUOTED, "", inner)):
-        raise InputError(f"the coalition {brief(text)} has a {separator!r} with no player beside it.")
+    names = _split(inner, separator, text) if separator else re.findall(rf"{_QUOTED}|\S+", inner)
     return [_player(name, text) for name in names]
+
+
+def _split(inner: str, separator: str, text: str) -> list[str]:
+    """The names between the separators. A name in quotes may hold the separator."""
+    other = f"[^{re.escape(separator)}]"
+    whole_quoted_name = rf"\s*(?:{_QUOTED})\s*(?!{other})"
+    names = [name.strip() for name in re.findall(f"{whole_quoted_name}|{other}+", inner)]
+    is_doubled = separator + separator in re.sub(_QUOTED, "", inner)
+    if not all(names) or inner.startswith(separator) or is_doubled:
+        raise InputError(f"the coalition {brief(text)} has a {separator!r} with no player beside it.")
+    return names
 
 
 def typed_coalition(text: str, roster: Roster) -> list[Player]:

@@ -15,14 +15,20 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.text import printable
 
+JsonObject = dict[str, Any]
+
 VERSION = 1
 _STANDARD_INPUT = 0
+_LEADING_COMMENTS = re.compile(r"\A(\s*(//|```).*\n)+")
+_START_OF_OBJECT = re.compile(r'\s*\{\s*("|\}\s*$)')
+_START_OF_NUMBERS = re.compile(r"\s*\[[\s\[]*(-?[0-9]|NaN|\]\s*$)")
 
 
 def read_bytes(path: Path) -> bytes:
     """The file's content. The name - stands for standard input."""
+    is_piped = str(path) == "-"
     try:
-        with open(_STANDARD_INPUT if str(path) == "-" else path, "rb", closefd=str(path) != "-") as stream:
+        with open(_STANDARD_INPUT if is_piped else path, "rb", closefd=not is_piped) as stream:
             content = stream.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None
@@ -47,7 +53,8 @@ def parse_json(text: str, as_written: bool = False) -> Any:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         result = dict(pairs)
         if len(result) < len(pairs):
-            raise InputError(f"the key {brief(Counter(key for key, _ in pairs).most_common(1)[0][0])} appears twice.")
+            [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise InputError(f"the key {brief(repeated)} appears twice.")
         return result
 
     try:
@@ -62,16 +69,16 @@ def parse_json(text: str, as_written: bool = False) -> Any:
 
 def is_json(text: str) -> bool:
     """Whether it is meant as JSON, even behind a comment or a fence, which then get a message of their own."""
-    text = re.sub(r"\A(\s*(//|```).*\n)+", "", text)
-    return re.match(r'\s*(\{\s*("|\}\s*$)|\[[\s\[]*(-?[0-9]|NaN|\]\s*$))', text) is not None
+    text = _LEADING_COMMENTS.sub("", text)
+    return bool(_START_OF_OBJECT.match(text) or _START_OF_NUMBERS.match(text))
 
 
-def stamped(kind: str, body: dict[str, Any]) -> dict[str, Any]:
+def stamped(kind: str, body: JsonObject) -> JsonObject:
     """A document in one of our own formats."""
     return {"format": f"symbolic-st/{kind}", "version": VERSION, **body}
 
 
-def require_version(document: dict[str, Any], kind: str) -> None:
+def require_version(document: JsonObject, kind: str) -> None:
     if document.get("format") != f"symbolic-st/{kind}":
         raise InputError(f"the format is {brief(document.get('format'))}, not 'symbolic-st/{kind}'.")
     if isinstance(document.get("version"), bool) or document.get("version") not in (VERSION, str(VERSION)):
@@ -87,9 +94,9 @@ def named_errors(path: str | os.PathLike[str]) -> Iterator[None]:
         yield
     except InputError as error:
         name = "standard input" if str(path) == "-" else printable(str(path))
-        raise type(error)(
-            f"{name}{',' if str(error).startswith(('line ', 'key ', 'entry ')) else ':'} {error}"
-        ) from None
+        starts_with_place = str(error).startswith(("line ", "key ", "entry "))
+        mark = "," if starts_with_place else ":"
+        raise type(error)(f"{name}{mark} {error}") from None
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -107,7 +114,7 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
             raise InputError(f"cannot be written: {error.strerror}.") from None
 
 
-def rows_of(document: dict[str, Any], name: str) -> list[tuple[tuple[Any, ...], object]]:
+def rows_of(document: JsonObject, name: str) -> list[tuple[tuple[Any, ...], object]]:
     """A list of {"coalition": [...], "value": ...}."""
     rows = document.get(name)
     for number, row in enumerate(rows if isinstance(rows, list) else [None], 1):

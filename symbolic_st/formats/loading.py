@@ -17,6 +17,8 @@ from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import Layout
 from symbolic_st.indices.result import Interactions
 
+_START_OF_ZIP = b"PK\x03\x04"
+
 
 def load(
     path: str | os.PathLike[str],
@@ -39,21 +41,26 @@ def load(
     options = TextOptions(decimal_mark, layout, None if players is None else Roster(players).labels, value_column)
     with named_errors(path):
         content = read_bytes(Path(path))
-        is_archive = content.startswith(b"PK\x03\x04")
-        text = "" if is_archive else decode(content)
-        if not is_archive and not text.strip():
+        if content.startswith(_START_OF_ZIP):
+            _require_no_table_options(options)
+            return shapiq_files.read_npz(content, floats)
+        text = decode(content)
+        if not text.strip():
             raise InputError("there is nothing in it.")
-        if not is_archive and (not is_json(text) or text.lstrip().startswith("[")):
+        is_bare_list = text.lstrip().startswith("[")
+        if is_bare_list or not is_json(text):
             return game_csv.read_game(text, options)
-        if options != TextOptions(decimal_mark):
-            raise InputError(
-                "this file says itself which value is whose; layout, players and value_column are for tables."
-            )
-        return shapiq_files.read_npz(content, floats) if is_archive else _json_game(text, floats)
+        _require_no_table_options(options)
+        return _json_game(text, floats)
+
+
+def _require_no_table_options(options: TextOptions) -> None:
+    if options != TextOptions(options.decimal_mark):
+        raise InputError("this file says itself which value is whose; layout, players and value_column are for tables.")
 
 
 def _json_game(text: str, floats: Floats) -> Game:
-    document = parse_json(text)
+    document = parse_json(text, as_written=True)
     if document.get("data_type") == "interaction_values" or document.get("format") == "symbolic-st/values":
         raise InputError("this holds the values of an index, not a game.")
     if document.get("data_type") == "game":
@@ -62,7 +69,7 @@ def _json_game(text: str, floats: Floats) -> Game:
         raise InputError(
             'this JSON is not a game: ours has "format": "symbolic-st/game", and shapiq\'s "data_type": "game".'
         )
-    return native.read_game(parse_json(text, as_written=True))
+    return native.read_game(document)
 
 
 def load_values(path: str | os.PathLike[str]) -> Interactions:

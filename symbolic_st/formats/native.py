@@ -5,11 +5,11 @@ from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import export, form_at, whole_number
+from symbolic_st.exact.convert import export, form_at
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.text import decimal_text, exact_text, rational_text
-from symbolic_st.formats.files import require_version, rows_of, stamped
+from symbolic_st.formats.files import JsonObject, require_version, rows_of, stamped
 from symbolic_st.games.coalitions import count_up_to, up_to
 from symbolic_st.games.combination import Combination
 from symbolic_st.games.compact.airport import AirportGame, airport
@@ -24,7 +24,6 @@ from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import from_rows
 from symbolic_st.indices.result import Interactions
 
-JsonObject = dict[str, Any]
 Writer = Callable[[Form], str]
 
 _FIELDS = {
@@ -99,7 +98,8 @@ def read_game(document: JsonObject) -> Game:
 def _game(document: Any, players: Any, in_sum: bool) -> Game:
     kind = document.get("kind") if isinstance(document, dict) else None
     if isinstance(kind, str) and kind in _FIELDS:
-        allowed = {"kind", *_FIELDS[kind], *(["factor"] if in_sum else ["format", "version", "players", "description"])}
+        shared = ["factor"] if in_sum else ["format", "version", "players", "description"]
+        allowed = {"kind", *shared, *_FIELDS[kind]}
         if unknown := sorted(document.keys() - allowed):
             raise InputError(f"{brief(unknown[0])} is not a field here; these are: {', '.join(sorted(allowed))}.")
 
@@ -141,13 +141,17 @@ def _game(document: Any, players: Any, in_sum: bool) -> Game:
 
 
 def values_document(result: Interactions, digits: int | None = None, write: Writer = as_text) -> JsonObject:
-    rows = [
-        {"coalition": result.roster.members(c), "value": write(result.at(c))}
-        | ({"decimal": decimal_text(export(result.at(c)), digits)} if digits else {})
-        for c in result.masks()
-    ]
-    head = {"index": result.index, "order": result.order, "players": list(result.players)}
-    return stamped("values", head | {"partial": True} if result.is_partial else head) | {"values": rows}
+    rows = []
+    for coalition in result.masks():
+        value = result.at(coalition)
+        row: JsonObject = {"coalition": result.roster.members(coalition), "value": write(value)}
+        if digits:
+            row["decimal"] = decimal_text(export(value), digits)
+        rows.append(row)
+    body: JsonObject = {"index": result.index, "order": result.order, "players": list(result.players)}
+    if result.is_partial:
+        body["partial"] = True
+    return stamped("values", {**body, "values": rows})
 
 
 def read_values(document: JsonObject) -> Interactions:
@@ -155,7 +159,7 @@ def read_values(document: JsonObject) -> Interactions:
     if not isinstance(document.get("index"), str) or not isinstance(document.get("players"), list):
         raise InputError('a result needs an "index" and a list of "players".')
     roster = Roster(document["players"])
-    order = whole_number("order", document.get("order"), 1, roster.n, "the number of players")
+    order = roster.order(document.get("order"))
     values: dict[int, Form] = {}
     for members, value in rows_of(document, "values"):
         if (coalition := roster.mask(members)) in values:

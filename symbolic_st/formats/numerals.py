@@ -53,7 +53,8 @@ class Numerals:
                 raise InputError(f"the value {brief(cell)} has a point, in a table with decimal commas.")
             return re.sub(r"(?<=\d),(?=\d)", ".", cell) if self._has_decimal_comma else cell
         if _EITHER_WAY.fullmatch(cell):
-            marks = [self._stated] if self._stated else list(self._evidence[cell[-4]])
+            used = "," if "," in cell else "."
+            marks = [self._stated] if self._stated else list(self._evidence[used])
             if len(marks) != 1:
                 raise InputError(
                     f"the value {brief(cell)} is either {cell.replace(',', '.')} or {re.sub('[.,]', '', cell)}. Say "

@@ -136,7 +136,8 @@ def _array(values: Any) -> Array:
         array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
     except ValueError:
         array = np.array(None)
-    if array.dtype.kind not in "biufO" or np.ma.is_masked(values) or (not array.ndim and array.item() is None):
+    is_nothing = array.ndim == 0 and array.item() is None
+    if is_nothing or array.dtype.kind not in "biufO" or np.ma.is_masked(values):
         raise InputError(f"{brief(values)} is not a result: give a mapping, an array, a backend's object or a file.")
     return array
 

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, form_at, whole_number
 from symbolic_st.exact.layers import Array
+from symbolic_st.formats.files import JsonObject
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import from_array, require_complete
 
-_ARRAYS = ("values", "coalitions", "n_players", "normalization_value")
+_REQUIRED_ARRAYS = ("values", "coalitions")
+_ARRAYS = (*_REQUIRED_ARRAYS, "n_players", "normalization_value")
 
 
 def read_npz(content: bytes, floats: Floats) -> Game:
@@ -36,8 +39,8 @@ def read_npz(content: bytes, floats: Floats) -> Game:
     return _game(Roster(range(n)), masks, values, floats, arrays.get("normalization_value", np.zeros(1)).tolist())
 
 
-def read_game_json(document: dict[str, Any], floats: Floats) -> Game:
-    metadata, data = sections(document)
+def read_game_json(document: JsonObject, floats: Floats) -> Game:
+    metadata, data = map(_with_doubles, sections(document))
     n = whole_number("n_players", metadata.get("n_players"), 1)
     limits.require(n, limits.TABLE_PLAYERS, "players in the table", "An npz file takes more.")
     names = metadata.get("player_names") or list(range(n))
@@ -50,11 +53,23 @@ def read_game_json(document: dict[str, Any], floats: Floats) -> Game:
             masks.append(by_position.mask(key_positions(key)))
             if type(value) not in (int, float):
                 raise InputError(f"the value {brief(value)} is not a number.")
-    values = np.fromiter(data.values(), dtype=float if set(map(type, data.values())) == {float} else object)
+    only_floats = all(isinstance(value, float) for value in data.values())
+    values = np.fromiter(data.values(), dtype=float if only_floats else object)
     return _game(roster, np.array(masks, dtype=np.int32), values, floats, metadata.get("normalization_value"))
 
 
-def sections(document: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def _with_doubles(section: JsonObject) -> JsonObject:
+    """shapiq writes doubles, so a numeral in its file stands for the nearest double, and not for what is written."""
+
+    def double(value: object) -> object:
+        return float(value) if isinstance(value, Decimal) else value
+
+    return {
+        key: list(map(double, value)) if isinstance(value, list) else double(value) for key, value in section.items()
+    }
+
+
+def sections(document: JsonObject) -> tuple[JsonObject, JsonObject]:
     for name in ("metadata", "data"):
         if not isinstance(document.get(name), dict):
             raise InputError(f"a shapiq file has an object named {name!r}, and this has none.")
@@ -80,7 +95,7 @@ def _unpack(content: bytes) -> dict[str, Array]:
         raise
     except (zipfile.BadZipFile, zlib.error, ValueError, OSError, EOFError, MemoryError, RuntimeError) as error:
         raise InputError(f"this is not an npz file of plain arrays: {brief(str(error))}.") from None
-    for name in _ARRAYS[:2]:
+    for name in _REQUIRED_ARRAYS:
         if name not in arrays:
             raise InputError(f"this archive has no array {name!r}, so it is no shapiq game. Save a spreadsheet as CSV.")
     for name, array in arrays.items():

@@ -54,11 +54,16 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for record in reader:
             cells = [cell.strip() for cell in record]
-            if any(cells) and not re.match(r"#(\s|$)", cells[0] + (delimiter if len(cells) > 1 else "")):
+            if any(cells) and not _is_comment(cells, delimiter):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}. A quotation mark may be left open.") from None
+
+
+def _is_comment(cells: list[str], delimiter: str) -> bool:
+    """A # alone, or before white space. `#,coalition,value` is a header."""
+    return re.match(r"#(\s|$)", delimiter.join(cells)) is not None
 
 
 def _rejoined(cells: list[str], delimiter: str) -> list[str]:
@@ -75,17 +80,25 @@ def _rejoined(cells: list[str], delimiter: str) -> list[str]:
 
 
 def _fitted(rows: list[tuple[int, list[str]]], header: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
-    """A row that is longer than others, and ends in two whole numbers, may hold a number that was split at a comma."""
+    """The rows, cut or padded to the length of the header."""
     named = max(place for place, title in enumerate(header, 1) if title)
     shortest = min((len(cells) for _, cells in rows), default=0)
     for line, cells in rows:
-        is_longer = len(cells) > shortest and (len(cells) > len(header) or re.fullmatch(r"\d{3}", cells[shortest]))
-        last_two = [cell for cell in cells if cell][-2:]
-        if any(cells[named:]) or (
-            is_longer and delimiter == "," and all(re.fullmatch(r"-?\d+", c) for c in last_two) and named > 2
-        ):
+        may_be_split = delimiter == "," and named > 2 and _may_hold_split_number(cells, len(header), shortest)
+        if any(cells[named:]) or may_be_split:
             raise InputError(
                 f"line {line}: {len(cells)} cells under {named} headings, or a number that was split. "
                 f"Put quotes around a cell that holds a {delimiter!r}, and brackets in pairs around a coalition."
             )
     return [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]
+
+
+def _may_hold_split_number(cells: list[str], header_length: int, shortest_row: int) -> bool:
+    """A row that is longer than others, and ends in two whole numbers, may hold a number that was split at a comma."""
+    if len(cells) <= shortest_row:
+        return False
+    runs_past_header = len(cells) > header_length
+    continues_with_thousands = re.fullmatch(r"\d{3}", cells[shortest_row]) is not None
+    last_two = [cell for cell in cells if cell][-2:]
+    ends_in_whole_numbers = all(re.fullmatch(r"-?\d+", cell) for cell in last_two)
+    return (runs_past_header or continues_with_thousands) and ends_in_whole_numbers

@@ -28,12 +28,21 @@ def membership(coalitions: Sequence[int], players: Sequence[int]) -> Array:
     return flags
 
 
+def is_subset(part: int, whole: int) -> bool:
+    return part & whole == part
+
+
+def lowest_position(coalition: int) -> int:
+    lowest_bit = coalition & -coalition  # Negation flips every bit above the lowest one that is set.
+    return lowest_bit.bit_length() - 1
+
+
 def positions(coalition: int) -> list[int]:
     result = []
     while coalition:
-        lowest = coalition & -coalition
-        result.append(lowest.bit_length() - 1)
-        coalition ^= lowest
+        position = lowest_position(coalition)
+        result.append(position)
+        coalition ^= 1 << position
     return result
 
 
@@ -52,7 +61,8 @@ def subsets(coalition: int) -> Iterator[int]:
     """Every subset, from the empty one up, in binary order."""
     subset = 0
     yield subset
-    while subset := (subset - coalition) & coalition:
+    while subset != coalition:
+        subset = (subset - coalition) & coalition  # Adds 1, with the carry passing over the bits of non-members.
         yield subset
 
 
@@ -94,20 +104,18 @@ def representatives(classes: Sequence[Hashable], order: int) -> Iterator[tuple[i
     for player, key in enumerate(classes):
         groups.setdefault(key, []).append(player)
     members = list(groups.values())
-    level = [(0, 1, 0, 0)]  # Also the last class that was drawn from, and how often.
+    # Each entry: a coalition, its count, the last class that it drew from, and how many players it took from that.
+    level = [(0, 1, 0, 0)]
     yield 0, 1
     for _ in range(order):
-        level = [
-            (
-                coalition | 1 << members[group][taken],
-                count * (len(members[group]) - taken) // (taken + 1),
-                group,
-                taken + 1,
-            )
-            for coalition, count, last, drawn in level
-            for group in range(last, len(members))
-            if (taken := drawn if group == last else 0) < len(members[group])
-        ]
+        larger = []
+        for coalition, count, last, taken_from_last in level:
+            for group in range(last, len(members)):
+                taken = taken_from_last if group == last else 0
+                if left := len(members[group]) - taken:
+                    newcomer = 1 << members[group][taken]
+                    larger.append((coalition | newcomer, count * left // (taken + 1), group, taken + 1))
+        level = larger
         yield from ((coalition, count) for coalition, count, _, _ in level)
 
 

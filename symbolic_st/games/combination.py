@@ -7,7 +7,7 @@ import sympy
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layered
 from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game, Integrands
@@ -19,7 +19,8 @@ class Combination(Game):
     def __init__(self, parts: Iterable[tuple[Form, Game]]) -> None:
         factors: dict[Game, Form] = {}
         for factor, game in parts:
-            for inner, part in game.parts if isinstance(game, Combination) else [(Form.of(1), game)]:
+            inner_parts = game.parts if isinstance(game, Combination) else [(ONE, game)]
+            for inner, part in inner_parts:
                 factors[part] = factors.get(part, ZERO) + multiply(factor, inner)
         self.parts: list[tuple[Form, Game]] = [(factor, game) for game, factor in factors.items()]
         super().__init__(self.parts[0][1].roster)

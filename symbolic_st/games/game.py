@@ -57,7 +57,8 @@ class Game(ABC, Displayable):
 
     def __add__(self, other: Game) -> Game:
         if not isinstance(other, Game):
-            return self if type(other) is int and other == 0 else NotImplemented  # `sum` starts with 0.
+            is_start_of_sum = type(other) is int and other == 0
+            return self if is_start_of_sum else NotImplemented
         return _combination([(ONE, self), (ONE, other)])
 
     def __sub__(self, other: Game) -> Game:

@@ -14,6 +14,7 @@ import numpy as np
 
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Array, Layer, Layered
+from symbolic_st.games.coalitions import holds
 
 SumsBySize = dict[int, list[int] | list[Form]]
 
@@ -45,18 +46,22 @@ def derivative_sums(table: Array, order: int, only: int | None = None) -> SumsBy
 def _take_out(groups: dict[int, Group], players: list[int], order: int, only: int | None) -> dict[int, Group]:
     for player in players:
         bit = 1 << player
-        outside = groups if only is None or not only & bit else {}
-        inside = {size + 1: group for size, group in groups.items() if size < order and (only is None or only & bit)}
+        may_stay_out = only is None or not holds(only, player)
+        may_join = only is None or holds(only, player)
+        outside = groups if may_stay_out else {}
+        inside = {size + 1: group for size, group in groups.items() if may_join and size < order}
         groups = {size: _halved(bit, outside.get(size), inside.get(size)) for size in outside | inside}
     return groups
 
 
 def _halved(bit: int, outside: Group | None, inside: Group | None) -> Group:
     """The S that leave the player out, and those that take the player in."""
-    kept, joined = outside[0] if outside else [], [coalition | bit for coalition in inside[0]] if inside else []
+    kept = outside[0] if outside else []
+    joined = [coalition | bit for coalition in inside[0]] if inside else []
     sample = next(group[1] for group in (inside, outside) if group)
     half = sample.shape[2] // 2
-    result = np.empty((len(kept) + len(joined), sample.shape[1] + (not inside), half), dtype=sample.dtype)
+    sizes = sample.shape[1] if inside else sample.shape[1] + 1  # A player outside S may be in T.
+    result = np.empty((len(kept) + len(joined), sizes, half), dtype=sample.dtype)
     if outside:
         absent, present, sums = outside[1][:, :, :half], outside[1][:, :, half:], result[: len(kept)]
         sums[:, 0], sums[:, -1] = absent[:, 0], present[:, -1]

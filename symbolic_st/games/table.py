@@ -1,7 +1,7 @@
 """Games that hold a value for every coalition, and the ways to make them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal
@@ -15,9 +15,9 @@ from symbolic_st.exact.convert import Floats, check_floats, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers, fits_limbs
-from symbolic_st.games.coalitions import sizes, up_to
+from symbolic_st.games.coalitions import holds, sizes, up_to
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, sorted_labels
+from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, set_text, sorted_labels
 
 Layout = Literal["binary", "size"]
 
@@ -105,23 +105,34 @@ def from_rows(rows: Sequence[tuple[str, Coalition, object]], players: Players | 
     values.setdefault(0, ZERO)
     require_complete(roster, len(values), values.__contains__, places)
     game = TableGame(roster, [values[coalition] for coalition in range(1 << roster.n)])
-    game.notes = () if 0 in places else (EMPTY_IS_ZERO,)
+    if 0 not in places:
+        game.notes = (EMPTY_IS_ZERO,)
     return game
 
 
 def require_complete(
     roster: Roster, count: int, has_value: Callable[[int], object], places: Mapping[int, str] | None = None
 ) -> None:
-    if missing := (1 << roster.n) - count:
-        first = islice((coalition for coalition in up_to(roster.n, roster.n) if not has_value(coalition)), 3)
-        more = f" and {missing - 3:,} more" if missing > 3 else ""
-        seen = ([place for c, place in (places or {}).items() if c >> player & 1] for player in range(roster.n))
-        stray = [f" {roster.text(1 << i)} occurs only at {at[0]}." for i, at in enumerate(seen) if len(at) == 1]
-        raise InputError(
-            f"There is no value for {', '.join(map(roster.text, first))}{more}. "
-            f"The players {roster.text(roster.everyone)} have {1 << roster.n:,} coalitions, and each needs one."
-            + "".join(stray[:2] if roster.n > 2 else [])
-        )
+    missing = (1 << roster.n) - count
+    if not missing:
+        return
+    first = islice((coalition for coalition in up_to(roster.n, roster.n) if not has_value(coalition)), 3)
+    more = f" and {missing - 3:,} more" if missing > 3 else ""
+    sentences = [
+        f"There is no value for {', '.join(map(roster.text, first))}{more}.",
+        f"The players {roster.text(roster.everyone)} have {1 << roster.n:,} coalitions, and each needs one.",
+    ]
+    if places and roster.n > 2:
+        sentences += islice(_likely_misspellings(roster, places), 2)
+    raise InputError(" ".join(sentences))
+
+
+def _likely_misspellings(roster: Roster, places: Mapping[int, str]) -> Iterator[str]:
+    """A sentence for each player who is in only one row."""
+    for player, label in enumerate(roster.labels):
+        seen_at = [place for coalition, place in places.items() if holds(coalition, player)]
+        if len(seen_at) == 1:
+            yield f"{set_text([label])} occurs only at {seen_at[0]}."
 
 
 def from_vector(values: Any, layout: Layout, players: Players | None = None, *, floats: Floats = "binary") -> Game:
@@ -145,9 +156,13 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
     limits.require(n, limits.ARRAY_PLAYERS, "players in the table", _COMPACT)
     table = np.zeros(1 << n, dtype=vector.dtype)
     skipped = len(table) - len(vector)
-    table[slice(skipped, None) if layout == "binary" else _size_layout(n)[skipped:]] = vector
+    if layout == "binary":
+        table[skipped:] = vector
+    else:
+        table[_size_layout(n)[skipped:]] = vector
     game = from_array(roster, table, floats)
-    game.notes = (EMPTY_IS_ZERO,) * skipped
+    if skipped:
+        game.notes = (EMPTY_IS_ZERO,)
     return game
 
 

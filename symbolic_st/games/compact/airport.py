@@ -32,10 +32,13 @@ class AirportGame(CompactGame):
 
     def integrand(self, coalition: int) -> Layered:
         """Each stretch of runway that m players need adds its length times 1 - Π (1 - x_i) to f."""
-        size, least = coalition.bit_count(), min((self._whole[p] for p in positions(coalition)), default=math.inf)
-        result = [0 if coalition else max(self._whole)] + [0] * (self.n - size)
+        size = coalition.bit_count()
+        cheapest = min((self._whole[player] for player in positions(coalition)), default=math.inf)
+        result = [0] * (self.n - size + 1)
+        if not coalition:
+            result[0] = max(self._whole)
         for end, length, users in self._stretches:
-            if end <= least:
+            if end <= cheapest:
                 for power, ways in enumerate(binomials(users - size)):
                     result[power] += length * ways if (size + power) % 2 else -length * ways
         return [(self._unit, result)]

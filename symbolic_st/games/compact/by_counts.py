@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import product
+from typing import Any
 
 import numpy as np
 import sympy
@@ -52,14 +53,15 @@ class CountGame(CompactGame):
         counts = self._counts(coalition)
         result = []
         for unit, values in self._layers:
-            derivatives = sum(
-                math.prod(map(math.comb, counts, taken))
-                * (-1) ** (sum(counts) - sum(taken))
-                * values[
-                    tuple(slice(w, w + length - s) for w, s, length in zip(taken, counts, values.shape, strict=True))
-                ]
-                for taken in product(*(range(count + 1) for count in counts))
-            )
+            derivatives: Any = 0
+            for taken in product(*(range(count + 1) for count in counts)):  # The subsets W of S, by class.
+                ways = math.prod(map(math.comb, counts, taken))
+                sign = (-1) ** (sum(counts) - sum(taken))
+                with_every_t = tuple(
+                    slice(in_w, in_w + length - in_s)
+                    for in_w, in_s, length in zip(taken, counts, values.shape, strict=True)
+                )
+                derivatives = derivatives + sign * ways * values[with_every_t]
             result.append((unit, _by_total(np.asarray(derivatives))))
         return result
 

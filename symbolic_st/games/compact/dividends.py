@@ -13,7 +13,7 @@ from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import positions
+from symbolic_st.games.coalitions import is_subset, positions
 from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
@@ -30,7 +30,7 @@ class DividendGame(CompactGame):
         if self.n <= MOST_PLAYERS_TO_SCAN and len(self.dividends) > self.n:
             value: Form = self._table[coalition]
             return value
-        return total(dividend for carrier, dividend in self.dividends.items() if carrier & coalition == carrier)
+        return total(dividend for carrier, dividend in self.dividends.items() if is_subset(carrier, coalition))
 
     @cached_property
     def terms(self) -> frozenset[sympy.Expr]:
@@ -38,19 +38,18 @@ class DividendGame(CompactGame):
 
     def integrand(self, coalition: int) -> Layered:
         return [
-            (self.dividends[carrier], [0] * (carrier ^ coalition).bit_count() + [1])
+            (self.dividends[carrier], [0] * (carrier.bit_count() - coalition.bit_count()) + [1])
             for carrier in self._carriers_around(coalition)
         ]
 
     def sums_by_size(self, coalition: int) -> Layered:
         """δ_S F(T) holds the dividend of R if T holds the rest of R. The other players may come or not."""
-        return [
-            (
-                self.dividends[carrier],
-                (0,) * (carrier ^ coalition).bit_count() + binomials(self.n - carrier.bit_count()),
-            )
-            for carrier in self._carriers_around(coalition)
-        ]
+        result = []
+        for carrier in self._carriers_around(coalition):
+            needed = carrier.bit_count() - coalition.bit_count()
+            free = self.n - carrier.bit_count()
+            result.append((self.dividends[carrier], (0,) * needed + binomials(free)))
+        return result
 
     @cached_property
     def magnitude(self) -> Scalar:
@@ -65,8 +64,10 @@ class DividendGame(CompactGame):
         return subset_sums(object_array(self.dividends.get(carrier, ZERO) for carrier in range(1 << self.n)))
 
     def _carriers_around(self, coalition: int) -> list[int]:
-        lists = (self._carriers_of[player] for player in positions(coalition))
-        return [c for c in min(lists, key=len, default=self.dividends) if c & coalition == coalition]
+        """The carriers that hold this coalition. They are among those of its rarest member."""
+        of_members = (self._carriers_of[player] for player in positions(coalition))
+        candidates = min(of_members, key=len, default=self.dividends)
+        return [carrier for carrier in candidates if is_subset(coalition, carrier)]
 
     @cached_property
     def _carriers_of(self) -> list[list[int]]:

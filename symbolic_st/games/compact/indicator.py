@@ -22,6 +22,9 @@ class IndicatorGame(CompactGame):
         return ONE if coalition == self.winner else ZERO
 
     def integrand(self, coalition: int) -> Layered:
-        sign = -1 if (coalition & ~self.winner).bit_count() % 2 else 1
-        absent = self.n - (coalition | self.winner).bit_count()
-        return [(Form.of(sign), (0,) * (self.winner & ~coalition).bit_count() + raised((1, -1), absent))]
+        """f is the product of x_i over the winner's members, and of 1 - x_i over the other players."""
+        in_both = (coalition & self.winner).bit_count()
+        only_in_s = coalition.bit_count() - in_both
+        only_in_winner = self.winner.bit_count() - in_both
+        in_neither = self.n - in_both - only_in_s - only_in_winner
+        return [(Form.of((-1) ** only_in_s), (0,) * only_in_winner + raised((1, -1), in_neither))]

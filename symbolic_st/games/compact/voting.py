@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -43,7 +44,8 @@ class VotingGame(CompactGame):
             for row in product[:-1]:  # Divide the player's factor out, one power of u at a time.
                 rest.append(row - self._step(rest[-1], self.weights[player]))
             product = self._step(np.array(rest[1:]), self.weights[player])
-        return [(-ONE, product.sum(axis=1).tolist()), (ONE, [int(not coalition)])]
+        derivative_of_one = 0 if coalition else 1
+        return [(-ONE, product.sum(axis=1).tolist()), (ONE, [derivative_of_one])]
 
     def sums_by_size(self, coalition: int) -> Layered:
         counts = self._losing_coalitions.copy()
@@ -51,13 +53,15 @@ class VotingGame(CompactGame):
         for weight in (self.weights[player] for player in positions(coalition)):
             for size in range(1, self.n + 1):  # Take away the coalitions that hold this player.
                 counts[size, weight:] -= counts[size - 1, : max(self.quota - weight, 0)]
-            signs = Counter({w: signs[w - weight] - signs[w] for w in {*signs, *(w + weight for w in signs)}})
+            reachable = {*signs, *(w + weight for w in signs)}
+            signs = Counter({w: signs[w - weight] - signs[w] for w in reachable})
         others = self.n - coalition.bit_count()
         every = np.array(binomials(others), dtype=object)
-        wins = (
-            sign * (every - counts[: others + 1, : max(self.quota - w, 0)].sum(axis=1)) for w, sign in signs.items()
-        )
-        return [(ONE, list(sum(wins, 0 * every)))]
+        sums = np.zeros(others + 1, dtype=object)
+        for weight, sign in signs.items():
+            losing = counts[: others + 1, : max(self.quota - weight, 0)].sum(axis=1)
+            sums += sign * (every - losing)
+        return [(ONE, list(sums))]
 
     def _step(self, polynomials: Array, weight: int) -> Array:
         """Multiply by z^weight - 1."""
@@ -106,7 +110,8 @@ def weighted_voting(
     whole = [int(number * scale) for number in numbers]
     common = math.gcd(*whole) or 1
     whole = [weight // common for weight in whole]
-    least = min(-(-needed * scale // common), sum(whole) + 1)
+    out_of_reach = sum(whole) + 1
+    least = min(math.ceil(Fraction(needed * scale, common)), out_of_reach)
     instead = "Use rounder weights, floats='decimal', or from_function for up to 20 players."
     limits.require(roster.n**2 * least, limits.VOTING_WORK, "players squared, times the quota in whole units", instead)
     return VotingGame(roster, least, [min(weight, least) for weight in whole])

@@ -42,40 +42,44 @@ def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None
 
 
 def game_of(reading: Reading, inputs: Inputs) -> TreeGame:
-    ensemble, table = reading.ensemble, EncodedRows(inputs, reading.vocabulary)
-    roster = Roster(table.players)
+    ensemble, encoded = reading.ensemble, EncodedRows(inputs, reading.vocabulary)
+    roster = Roster(encoded.players)
     _require_finite(ensemble)
-    check = CrossCheck(reading, table)
-    by_covers = len(table.rows) == 1
-    weighted = (_path_dependent if by_covers else _interventional)(ensemble, table, check)
+    check = CrossCheck(reading, encoded)
+    by_covers = len(encoded.rows) == 1
+    if by_covers:
+        kind, weighted = "path-dependent game of trees", _path_dependent(ensemble, encoded, check)
+    else:
+        kind, weighted = "interventional game of trees", _interventional(ensemble, encoded, check)
     products = Products.of(chain([(Fraction(ensemble.intercept), ())], weighted))
     check.outputs()
-    kind = f"{'path-dependent' if by_covers else 'interventional'} game of trees"
     return TreeGame(roster, kind, products, partial(_bound, ensemble, by_covers))
 
 
-def _path_dependent(ensemble: Ensemble, table: EncodedRows, check: CrossCheck) -> Weighted:
-    x = ensemble.seen(table.all_known(table.rows))[0]
+def _path_dependent(ensemble: Ensemble, encoded: EncodedRows, check: CrossCheck) -> Weighted:
+    x = ensemble.seen(encoded.all_known(encoded.rows))[0]
     count = 0
     for number, tree in enumerate(ensemble.trees):
         for weight, factors in leaf_products(tree, x, number):
-            _require_room(count := count + len(factors))
+            count += len(factors)
+            _require_room(count)
             yield weight, factors
-        check.routing(number, trial_rows.steered_rows(ensemble, number, table))
+        check.routing(number, trial_rows.steered_rows(ensemble, number, encoded))
 
 
-def _interventional(ensemble: Ensemble, table: EncodedRows, check: CrossCheck) -> Weighted:
-    seen = ensemble.seen(table.all_known(table.rows))
-    tally = ArrivalWeights(len(seen) - 1)
+def _interventional(ensemble: Ensemble, encoded: EncodedRows, check: CrossCheck) -> Weighted:
+    seen = ensemble.seen(encoded.all_known(encoded.rows))
+    weights = ArrivalWeights(len(seen) - 1)
     for number, tree in enumerate(ensemble.trees):
         found, count = [], 0
         for arrival in arrivals(tree, seen):
-            _require_room(count := count + (arrival.present | arrival.absent).bit_count())
+            count += arrival.present.bit_count() + arrival.absent.bit_count()
+            _require_room(count)
             found.append(arrival)
-        tally.add(tree, found)
-        _require_room(tally.factors)
-        check.routing(number, trial_rows.mixed_rows(found, table))
-    return tally.products(seen.shape[1])
+        weights.add(tree, found)
+        _require_room(weights.factors)
+        check.routing(number, trial_rows.mixed_rows(found, encoded))
+    return weights.products(seen.shape[1])
 
 
 def _require_room(factors: int) -> None:

@@ -9,54 +9,60 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.trees.encoding import EncodedRows
 from symbolic_st.games.models.trees.readers.reading import Reading, asking
-from symbolic_st.games.models.trees.trial_rows import Probes
+from symbolic_st.games.models.trees.trial_rows import Trials
 
 _REFUSAL = "The game would not be this model's. Use from_model, which asks only for predictions."
-_MOST_SUMMED_PROBES = 256
+_MOST_SUMMED_TRIALS = 256
 
 
 class CrossCheck:
-    """Each tree is asked about its own probes only, so the work is linear in the trees."""
+    """Each tree is asked about its own trial rows only, so the work is linear in the trees."""
 
-    def __init__(self, reading: Reading, table: EncodedRows) -> None:
-        self._reading, self._table = reading, table
+    def __init__(self, reading: Reading, encoded: EncodedRows) -> None:
+        self._reading, self._encoded = reading, encoded
         self._kept: list[Array] = []
 
-    def routing(self, number: int, probes: Probes) -> None:
+    def routing(self, number: int, trials: Trials) -> None:
         """The model's own tree must send each row to the very leaf that we expect."""
-        for rows, expected in probes:
+        for rows, expected in trials:
             with asking(f"Tree {number} could not be asked about the rows that check its routing"):
-                own = self._reading.leaves(number, self._table.shown(rows) if self._table.vocabulary else rows)
+                own = self._reading.leaves(number, self._encoded.shown(rows) if self._encoded.vocabulary else rows)
             if len(differing := np.flatnonzero(own != expected)):
                 row = differing[0]
                 raise InputError(
                     f"Tree {number}: the model's routing differs from ours. It sends a row to node {own[row]}, not "
                     f"{expected[row]}{self._parting(number, own[row], expected[row], rows[row])}. {_REFUSAL}"
                 )
-            if len(self._kept) < _MOST_SUMMED_PROBES:
+            if len(self._kept) < _MOST_SUMMED_TRIALS:
                 self._kept.append(rows[len(rows) // 2].copy())
 
     def outputs(self) -> None:
-        """The whole model must give our sums, up to its rounding: on the input as it was given, and on some probes."""
-        table = self._table
-        rows = np.vstack([table.rows, *self._kept])
+        """The whole model must give our sums, up to its rounding: on the input as given, and on some trial rows."""
+        encoded = self._encoded
+        rows = np.vstack([encoded.rows, *self._kept])
         ours, allowed = self._sums(rows)
-        asked: list[tuple[int, Any]] = [*table.originals, (0, table.shown(rows))]
+        asked: list[tuple[int, Any]] = [*encoded.originals, (0, encoded.shown(rows))]
         for start, data in asked:
             with asking("The model cannot predict on x or the background"):
                 own = np.asarray(self._reading.outputs(data), dtype=np.float64)
             part = slice(start, start + len(data))
-            if len(differing := np.flatnonzero(~(np.abs(own - ours[part]) <= allowed[part]))):
+            agrees = np.abs(own - ours[part]) <= allowed[part]  # False for NaN.
+            if len(differing := np.flatnonzero(~agrees)):
                 row = start + differing[0]
-                place = "a mixed row" if row >= len(table.rows) else f"background row {row - 1}" if row else "x"
+                place = self._place(row)
                 raise InputError(
                     f"At {place} the model gives {own[differing[0]]}, but its trees as we read them give {ours[row]}. "
                     f"{_REFUSAL}"
                 )
 
+    def _place(self, row: int) -> str:
+        if row >= len(self._encoded.rows):
+            return "a mixed row"
+        return f"background row {row - 1}" if row else "x"
+
     def _sums(self, rows: Array) -> tuple[Array, Array]:
         ensemble = self._reading.ensemble
-        seen = ensemble.seen(self._table.all_known(rows))
+        seen = ensemble.seen(self._encoded.all_known(rows))
         sums = np.full(len(rows), ensemble.intercept)
         sizes = np.abs(sums)
         shares = np.empty(len(rows))
@@ -75,14 +81,18 @@ class CrossCheck:
         parents = {child: node for node, split in splits.items() for child in (split.left, split.right)}
         above = set()
         while own in parents:
-            above.add(own := parents[own])
+            own = parents[own]
+            above.add(own)
         while expected in parents:
-            if (expected := parents[expected]) in above:
+            expected = parents[expected]
+            if expected in above:
                 feature = splits[expected].feature
-                value = float(row[feature])
-                shown = value if feature not in self._table.levels or math.isnan(value) else self._level(feature, value)
-                return f", at node {expected}, where feature {brief(self._table.players[feature])} is {brief(shown)}"
+                name, cell = self._encoded.players[feature], self._cell(feature, float(row[feature]))
+                return f", at node {expected}, where feature {brief(name)} is {brief(cell)}"
         return ""
 
-    def _level(self, feature: int, code: float) -> object:
-        return self._table.levels[feature][int(code)]
+    def _cell(self, feature: int, value: float) -> object:
+        """A value as the user knows it: a category in place of its code."""
+        if feature in self._encoded.levels and not math.isnan(value):
+            return self._encoded.levels[feature][int(value)]
+        return value

@@ -6,19 +6,21 @@ from fractions import Fraction
 
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Layered
+from symbolic_st.games.coalitions import positions
 from symbolic_st.games.models.trees.products import Factor, Products
 
 
 def sums_by_size(products: Products, n: int, coalition: int) -> Layered:
     """T is a choice among the players on a leaf's path, and a choice among the rest, on which the leaf is silent."""
-    size = coalition.bit_count()
+    members = set(positions(coalition))
+    size = len(members)
     on_paths: dict[tuple[int, int], list[int]] = {}
     for group, weight, factors in products.members:
-        inside = [factor for factor in factors if coalition >> factor[0] & 1]
+        inside = [factor for factor in factors if factor[0] in members]
         if len(inside) < size:
             continue  # The subsets of S cancel in pairs, with and without a player on which the leaf is silent.
         signed = sum((-1) ** (size - chosen) * total for chosen, total in enumerate(_over_subsets(inside)))
-        totals = _over_subsets(factor for factor in factors if not coalition >> factor[0] & 1)
+        totals = _over_subsets(factor for factor in factors if factor[0] not in members)
         row = on_paths.setdefault((group, len(totals) - 1), [0] * len(totals))
         for chosen, total in enumerate(totals):
             row[chosen] += weight * signed * total

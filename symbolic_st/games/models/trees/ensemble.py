@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.coalitions import everyone
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +37,10 @@ class Split:
 
     def sides(self, values: Array) -> tuple[tuple[int, int], tuple[int, int]]:
         """Each child, with the positions of the values that go to it as a bit mask."""
-        left = int.from_bytes(np.packbits(self.goes_left(values), bitorder="little").tobytes(), "little")
-        return (self.left, left), (self.right, left ^ ((1 << len(values)) - 1))
+        packed = np.packbits(self.goes_left(values), bitorder="little")
+        left = int.from_bytes(packed.tobytes(), "little")
+        right = everyone(len(values)) & ~left
+        return (self.left, left), (self.right, right)
 
 
 @dataclass(frozen=True)

@@ -68,5 +68,8 @@ def _divided(polynomial: Sequence[int], intercept: int, slope: int) -> list[int]
     """The quotient by a line that is one of the polynomial's factors, so that no division leaves a remainder."""
     if not intercept:
         return [coefficient // slope for coefficient in polynomial[1:]]
-    last = 0
-    return [last := (coefficient - slope * last) // intercept for coefficient in polynomial[:-1]]
+    quotient, last = [], 0
+    for coefficient in polynomial[:-1]:
+        last = (coefficient - slope * last) // intercept
+        quotient.append(last)
+    return quotient

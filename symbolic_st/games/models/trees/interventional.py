@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import positions
+from symbolic_st.games.coalitions import everyone, holds, positions
 from symbolic_st.games.models.trees.ensemble import Tree
 from symbolic_st.games.models.trees.products import Factors
 
@@ -21,7 +21,8 @@ class Arrival(NamedTuple):
 
 def arrivals(tree: Tree, rows: Array) -> Iterator[Arrival]:
     """Every way to reach a leaf: at most one for each leaf and background row. Row 0 is x, as the splits see it."""
-    stack = [(0, [(0, 0, (1 << len(rows)) - 2)])]
+    background = everyone(len(rows) - 1) << 1  # Every row but row 0.
+    stack = [(0, [(0, 0, background)])]
     while stack:
         node, states = stack.pop()
         split = tree.splits.get(node)
@@ -30,11 +31,12 @@ def arrivals(tree: Tree, rows: Array) -> Iterator[Arrival]:
             continue
         bit = 1 << split.feature
         for child, going in split.sides(rows[:, split.feature]):
+            x_goes = holds(going, 0)
             onward: dict[tuple[int, int], int] = {}
             for present, absent, members in states:
                 if present & bit:
-                    ways = [(present, absent, members if going & 1 else 0)]
-                elif absent & bit or not going & 1:
+                    ways = [(present, absent, members if x_goes else 0)]
+                elif absent & bit or not x_goes:
                     ways = [(present, absent | bit, members & going)]
                 else:
                     ways = [(present, absent, members & going), (present | bit, absent, members & ~going)]

@@ -20,7 +20,8 @@ def leaf_products(tree: Tree, x: Array, number: int) -> Iterator[tuple[Fraction,
         split = tree.splits.get(node)
         if split is None:
             weight = tree.weight * Fraction(tree.leaves[node]) / math.prod(whole for _, whole, _ in path.values())
-            yield weight, tuple((feature, part, whole * follows) for feature, (part, whole, follows) in path.items())
+            factors = [(feature, part, whole if follows else 0) for feature, (part, whole, follows) in path.items()]
+            yield weight, tuple(factors)
             continue
         if not covers[node]:
             raise InputError(f"Tree {number}, node {node}: the cover is 0, so it has no shares. Give a background.")

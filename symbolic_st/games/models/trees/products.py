@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic_st.games.coalitions import positions
+
 Factor = tuple[int, int, int]
 """A player, the factor while it is absent, and the factor while it is present."""
 Factors = tuple[Factor, ...]
@@ -44,14 +46,18 @@ class Products:
             else:
                 denominators[-1] = common
             placed.append((len(denominators) - 1, weight, factors))
-        members = [Product(g, w.numerator * (denominators[g] // w.denominator), factors) for g, w, factors in placed]
+        members = [
+            Product(group, weight.numerator * (denominators[group] // weight.denominator), factors)
+            for group, weight, factors in placed
+        ]
         return Products(members, denominators)
 
     def at(self, coalition: int) -> Fraction:
+        inside = set(positions(coalition))
         sums = [0] * len(self.denominators)
         for group, weight, factors in self.members:
             for player, absent, present in factors:
-                weight *= present if coalition >> player & 1 else absent
+                weight *= present if player in inside else absent
                 if not weight:
                     break
             sums[group] += weight

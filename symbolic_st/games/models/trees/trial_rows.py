@@ -7,24 +7,24 @@ import numpy as np
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import positions
+from symbolic_st.games.coalitions import everyone, lowest_position, positions
 from symbolic_st.games.models.trees.encoding import EncodedRows
 from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
 from symbolic_st.games.models.trees.interventional import Arrival
 
-Probes = Iterator[tuple[Array, Array]]
+Trials = Iterator[tuple[Array, Array]]
+"""Batches of rows, each with the leaves at which we expect them."""
 
 _CELLS_AT_ONCE = 2**20
 
 
-def mixed_rows(found: Sequence[Arrival], table: EncodedRows) -> Probes:
+def mixed_rows(found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
     """For each arrival: all its background rows, with as little of x as it allows; and one with as much."""
-    rows = table.rows
+    rows = encoded.rows
     batch: list[tuple[Array, int]] = []
     cells = 0
     for arrival in found:
-        bits = np.frombuffer(arrival.rows.to_bytes(len(rows) // 8 + 1, "little"), dtype=np.uint8)
-        block = rows[np.concatenate([[0], np.flatnonzero(np.unpackbits(bits, bitorder="little"))])]
+        block = rows[np.concatenate([[0], _row_numbers(arrival.rows)])]
         for feature in positions(arrival.present):
             block[:, feature] = rows[0, feature]
         for feature in positions(arrival.absent):
@@ -37,11 +37,17 @@ def mixed_rows(found: Sequence[Arrival], table: EncodedRows) -> Probes:
             batch, cells = [], 0
 
 
-def steered_rows(ensemble: Ensemble, number: int, table: EncodedRows) -> Probes:
+def _row_numbers(mask: int) -> Array:
+    """`positions`, at array speed."""
+    packed = np.frombuffer(mask.to_bytes(mask.bit_length() // 8 + 1, "little"), dtype=np.uint8)
+    return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+
+
+def steered_rows(ensemble: Ensemble, number: int, encoded: EncodedRows) -> Trials:
     """A row for each leaf. It keeps x's value wherever that follows the path, and else lies next to a threshold."""
-    tree, x = ensemble.trees[number], table.rows[0]
-    candidates = _candidates(ensemble, tree, table)
-    seen = {feature: ensemble.seen(table.known(feature, values)) for feature, values in candidates.items()}
+    tree, x = ensemble.trees[number], encoded.rows[0]
+    candidates = _candidates(ensemble, tree, encoded)
+    seen = {feature: ensemble.seen(encoded.known(feature, values)) for feature, values in candidates.items()}
     paths = []
     stack: list[tuple[int, dict[int, int]]] = [(0, {})]
     while stack:
@@ -51,7 +57,8 @@ def steered_rows(ensemble: Ensemble, number: int, table: EncodedRows) -> Probes:
             paths.append((node, allowed))
             continue
         for child, going in split.sides(seen[split.feature]):
-            if remaining := going & allowed.get(split.feature, -1):
+            every_candidate = everyone(len(candidates[split.feature]))
+            if remaining := going & allowed.get(split.feature, every_candidate):
                 stack.append((child, {**allowed, split.feature: remaining}))
             elif child in tree.splits and tree.covers[child]:
                 raise InputError(
@@ -64,11 +71,11 @@ def steered_rows(ensemble: Ensemble, number: int, table: EncodedRows) -> Probes:
         rows = np.tile(x, (len(batch), 1))
         for row, (_, allowed) in zip(rows, batch, strict=True):
             for feature, mask in allowed.items():
-                row[feature] = candidates[feature][(mask & -mask).bit_length() - 1]
+                row[feature] = candidates[feature][lowest_position(mask)]
         yield rows, np.array([leaf for leaf, _ in batch])
 
 
-def _candidates(ensemble: Ensemble, tree: Tree, table: EncodedRows) -> dict[int, Array]:
+def _candidates(ensemble: Ensemble, tree: Tree, encoded: EncodedRows) -> dict[int, Array]:
     """Values for each feature, by preference: x's first, and NaN last, as not every model takes it."""
     splits: dict[int, list[Split]] = defaultdict(list)
     for split in tree.splits.values():
@@ -76,13 +83,13 @@ def _candidates(ensemble: Ensemble, tree: Tree, table: EncodedRows) -> dict[int,
     result = {}
     for feature, own in splits.items():
         listed = sorted({code for split in own for code in split.categories or ()})
-        if feature in table.vocabulary:
-            values = list(map(float, range(len(table.vocabulary[feature]))))
+        if feature in encoded.vocabulary:
+            values = list(map(float, range(len(encoded.vocabulary[feature]))))
         elif listed:
             values = [*listed, listed[-1] + 1]
         else:
             values = [*_around([split.threshold for split in own], ensemble.precision), 0.0, 1.0, -1.0]
-        result[feature] = np.array([table.rows[0, feature], *values, np.nan])
+        result[feature] = np.array([encoded.rows[0, feature], *values, np.nan])
     return result
 
 

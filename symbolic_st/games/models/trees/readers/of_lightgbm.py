@@ -22,7 +22,8 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     booster = model if isinstance(model, import_module("lightgbm").Booster) else model.booster_
     dump = booster.dump_model()  # Like `predict` and treelite, this stops at `best_iteration`.
     names, count = dump["feature_names"], dump["num_tree_per_iteration"]
-    require_columns(inputs, len(names), None if names == [f"Column_{i}" for i in range(len(names))] else names)
+    has_default_names = names == [f"Column_{i}" for i in range(len(names))]
+    require_columns(inputs, len(names), None if has_default_names else names)
     _require_unrounded(inputs)
     position = chosen_output(output, count, binary=dump.get("objective", "").startswith("binary"))
     described = [tree["tree_structure"] for tree in dump["tree_info"][position::count]]

@@ -37,13 +37,14 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])["model"]
     categories, weights = _take_categories(forest), _take_weights(learner["gradient_booster"], forest)
     frontend = import_module("treelite.frontend")
-    lite = frontend.from_xgboost_json(json.dumps(document)) if categories or weights else frontend.from_xgboost(booster)
+    was_edited = bool(categories or weights)
+    lite = frontend.from_xgboost_json(json.dumps(document)) if was_edited else frontend.from_xgboost(booster)
     position = chosen_output(output, output_count(lite), binary=learner["objective"]["name"].startswith("binary:"))
     found = trees_of(lite, position, "sum_hess")
     trees = [replace(tree, weight=weights[place]) if weights else tree for place, tree in found.items()]
     places, rounds = list(found), forest["iteration_indptr"]
     if unknown := [feature for feature in inputs.categorical if feature not in categories]:
-        raise InputError(f"Column {brief((inputs.names or [])[unknown[0]])}: the model keeps no categories for it.")
+        raise InputError(f"Column {brief(inputs.labels[unknown[0]])}: the model keeps no categories for it.")
 
     def matrix(rows: Any) -> Any:
         return xgboost.DMatrix(rows, missing=missing, enable_categorical=True)
