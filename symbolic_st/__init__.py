@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from symbolic_st.formats.loading import load, load_values, save
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
-    from symbolic_st.theorems.axiom_table import axioms
-    from symbolic_st.theorems.characterisation import uniqueness
-    from symbolic_st.theorems.conjecture import prove
+    from symbolic_st.theorems.axioms.characterising import uniqueness
+    from symbolic_st.theorems.axioms.table import axioms
+    from symbolic_st.theorems.conjectures.prove import prove
     from symbolic_st.theorems.verdict import Report
-    from symbolic_st.theorems.verification import verify
+    from symbolic_st.theorems.verify import verify
 
 __all__ = [
     "InputError",
@@ -63,11 +63,11 @@ _HOMES = {
     "formats.loading": ("load", "load_values", "save"),
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),
-    "theorems.axiom_table": ("axioms",),
-    "theorems.characterisation": ("uniqueness",),
-    "theorems.conjecture": ("prove",),
+    "theorems.axioms.table": ("axioms",),
+    "theorems.axioms.characterising": ("uniqueness",),
+    "theorems.conjectures.prove": ("prove",),
     "theorems.verdict": ("Report",),
-    "theorems.verification": ("verify",),
+    "theorems.verify": ("verify",),
 }
 
 if not TYPE_CHECKING:

@@ -31,7 +31,9 @@ LITERAL_PLAYERS = 8
 LATTICE_PLAYERS = 20
 LATTICE_COEFFICIENTS = 2**26
 SYMMETRY_PLAYERS = 1_000
+GENERIC_VALUES_PLAYERS = 7
 STEP_PLAYERS = 10
+STEP_TERMS = 4
 SYMBOLIC_STEP_PLAYERS = 8
 VERIFY_SECONDS = 900
 FIT_UNKNOWNS = 180
@@ -54,6 +56,25 @@ EXAMPLE_TERMS = 2**20
 EXAMPLE_PLAYERS = 400
 EXAMPLE_VALUES = 2**16
 DIGITS = 10_000
+
+
+class Default:
+    """Where one way to a result gives way to another. The result is the same."""
+
+    LITERAL_PLAYERS = 5  # Up to here the method that is easiest to read costs nothing.
+    WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to check its values.
+
+
+class Effort:
+    """How far a search or a safeguard goes."""
+
+    LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.
+    PARAMETERS_SOLVED = 4  # In the condition under which an axiom holds.
+    PLAYERS_REPLAYED_IN_FULL = 4  # Up to here a true identity is replayed on every unanimity game.
+    REPEATS = 4  # Further calls in which a user's function must repeat a counterexample.
+    SHRINKING_PARTS = 32  # Into which a counterexample is cut, to drop one at a time.
+    SYMBOLS_CONTROLLED = 2**8  # Of the generic game, which each check sees to be distinct.
+    VALUES_TIED = 2**12  # Of F, against which `counting` holds g_S at each end.
 
 
 def require(size: int, limit: int, what: str, instead: str = "") -> None:

@@ -19,11 +19,13 @@ from symbolic_st.games.roster import Coalition
 
 
 def variable(name: str, taken: set[sympy.Symbol]) -> sympy.Dummy:
-    """A variable that equals no symbol of the user's, and does not look like one either."""
-    names = {symbol.name for symbol in taken}
-    while name in names:
+    """The same variable in every call, which equals no symbol that a user makes.
+
+    Only a game that was built from an earlier result can hold it already. That game gets the next name.
+    """
+    while (candidate := sympy.Dummy(name, dummy_index=0)) in taken:  # SymPy's own indices start at a million.
         name += "_"
-    return sympy.Dummy(name)
+    return candidate
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from symbolic_st.cli.options import Source
     "--claim",
     multiple=True,
     metavar="NAME",
-    help="Check only this; may be repeated: theorem-3, efficiency, efficiency-per-order, taylor, corners, "
-    "coefficients, chain-rule, delta-recursion, shapley-weights; for any index, definition, linearity, symmetry, "
-    "null-player, dummy, efficiency, interaction-distribution, recursion, shapley-value.",
+    help="Check only this; may be repeated: theorem-3, values, efficiency, efficiency-per-order, taylor, "
+    "corners, coefficients, chain-rule, delta-recursion, shapley-weights; for any index, definition, linearity, "
+    "symmetry, null-player, dummy, efficiency, interaction-distribution, recursion, shapley-value.",
 )
 @click.option("--index", metavar="NAME", help=f"Prove this index equal to its definitions. {options.INDEX_NAMES}")
 @click.option("--method", metavar="NAME", help="literal, lattice, symmetry or counting. The default is by size.")
@@ -30,14 +30,14 @@ def verify(
     show: bool,
     as_json: bool,
 ) -> None:
-    """Prove Theorem 3, efficiency and the steps between.
+    """Prove Theorem 3, efficiency and the steps between, and check the values.
 
     With -n N the proof covers every game with N players; with a file, that game.
     """
     from symbolic_st.explain.documents import report_document
-    from symbolic_st.theorems import verification
+    from symbolic_st.theorems.verify import verify as run_checks
 
-    report = verification.verify(source.games(), order, claim=claim or None, index=index, method=method, show=show)
+    report = run_checks(source.games(), order, claim=claim or None, index=index, method=method, show=show)
     options.finish(report_document(report) if as_json else str(report), report.verdict)
 
 
@@ -49,13 +49,13 @@ def verify(
 def axioms(n: int, order: int, index: tuple[str, ...], as_json: bool) -> None:
     """Print which index obeys which axiom, with a game for each no.
 
-    A no is an answer, not a failure: the exit status is 0.
+    A no is an answer, not a failure: the exit status is 0, or 3 if some axiom was left undecided.
     """
     from symbolic_st.explain.documents import axioms_document
-    from symbolic_st.theorems import axiom_table
+    from symbolic_st.theorems.axioms.table import axioms as axiom_table
 
-    table = axiom_table.axioms(n, order, index or None)
-    options.finish(axioms_document(table) if as_json else str(table))
+    table = axiom_table(n, order, index or None)
+    options.finish(axioms_document(table) if as_json else str(table), "proved" if table.is_decided else "undecided")
 
 
 @click.command()
@@ -69,7 +69,7 @@ def uniqueness(n: int, order: int, without: tuple[str, ...], as_json: bool) -> N
     These are dummy, symmetry, efficiency and interaction-distribution, solved over all linear indices.
     """
     from symbolic_st.explain.documents import uniqueness_document
-    from symbolic_st.theorems import characterisation
+    from symbolic_st.theorems.axioms import characterising
 
-    result = characterisation.uniqueness(n, order, without=without)
+    result = characterising.uniqueness(n, order, without=without)
     options.finish(uniqueness_document(result) if as_json else str(result), result.verdict)

@@ -24,9 +24,6 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _print_Exp1(self, _: sympy.Expr) -> str:
         return "exp(1)"  # In our own text, E is a plain symbol.
 
-    def _print_Dummy(self, symbol: sympy.Dummy) -> str:
-        return str(symbol.name)
-
 
 def exact_text(value: sympy.Expr) -> str:
     """The value in full, in the syntax that `parse` reads."""

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from math import comb
 from typing import Any
@@ -11,13 +10,10 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
+from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.opaque import meant_exactly
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player
-from symbolic_st.indices.index import Index, WeightedIndex
-
-IndexFunction = Callable[[Game, frozenset[Player], int], object]
+from symbolic_st.indices.index import Index, IndexFunction, WeightedIndex
 
 
 def from_moebius_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
@@ -54,19 +50,18 @@ def from_function(function: IndexFunction, name: str = "my index") -> Index:
     return FunctionIndex(str(name), function)
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class FunctionIndex(Index):
-    name: str
     function: IndexFunction
 
-    def raw(self, game: Game, order: int, coalition: int) -> object:
-        return self.function(game, frozenset(game.roster.members(coalition)), order)
+    def __init__(self, name: str, function: IndexFunction) -> None:
+        self.name, self.function = name, function
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
         limits.require(game.n, limits.TABLE_PLAYERS, "players for an index that is a function", "Give it by weights.")
 
         def value(coalition: int) -> Form:
-            return _placed(f"{self.name} at {game.roster.text(coalition)}", self.raw(game, order, coalition))
+            returned = self.function(game, frozenset(game.roster.members(coalition)), order)
+            return _placed(f"{self.name} at {game.roster.text(coalition)}", returned)
 
         return value
 
@@ -95,7 +90,7 @@ def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, 
         try:
             return known.setdefault(numbers, _placed(place, function(**arguments)))
         except (InputError, ZeroDivisionError) as error:
-            hint = " If the formula is not meant for ∅, pass baseline=True." * (numbers[2] == 0)
+            hint = " If the formula is not meant for ∅, pass baseline=True." if numbers[2] == 0 else ""
             cause = error if isinstance(error, InputError) else f"{place}: division by zero"
             raise InputError(f"{str(cause).rstrip('.')}.{hint}") from None
 

@@ -11,9 +11,10 @@ from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import dot, layered
 from symbolic_st.games.game import Game, Integrands
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.roster import Player, Roster
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
+IndexFunction = Callable[[Game, frozenset[Player], int], object]
 Rows = Iterable[tuple[int, Functional]]
 
 
@@ -39,6 +40,8 @@ class Index(ABC):
     """Relabelling the players relabels the values, by construction."""
     has_weights = False
     """It is given by a weight on each dividend that depends on sizes alone, which `weights` lists."""
+    function: IndexFunction | None = None
+    """The user's function, if it is one. It can then be run on opaque values, and so shown to be linear."""
 
     name: str
     definitions: tuple[Definition, ...] = ()

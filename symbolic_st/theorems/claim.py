@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from symbolic_st import limits
 from symbolic_st.calculus.derivative import Sign, alternating
 from symbolic_st.calculus.multilinear import Kernel, taylor_kernel
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
-from symbolic_st.theorems.subject import Subject
+from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.tally import Tally
 
 
@@ -31,8 +32,9 @@ class Case:
     index: Index = STII
 
     @cached_property
-    def subject(self) -> Subject:
-        return Subject(self.index)
+    def evaluation(self) -> Evaluation:
+        """The claims on one case share the index's values."""
+        return Evaluation(self.index)
 
     @property
     def n(self) -> int:
@@ -44,18 +46,28 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Obstacle:
+    """Why a route cannot take a case."""
+
+    reason: str
+    is_size: bool = True
+    """The case is too large. Otherwise it is of the wrong kind, which is told only if no route is of the right one."""
+
+
+@dataclass(frozen=True)
 class Route:
-    """One method's way to check a claim."""
+    """One method's way to check a claim. Its functions stand at module level, so it can go to another process."""
 
     method: str
     run: Callable[[Case, Tally], None]
-    obstacle: Callable[[Case], str | None]
-    """Why it cannot take this case, if it cannot."""
-    seconds: Callable[[Case], float]
+    obstacle: Callable[[Case], Obstacle | None] | None = None
+    seconds: Callable[[Case], float] | None = None
     """A rough forecast, used only to refuse a sweep that would not finish."""
     unit: str | None = None
     """What it counts, if not the values of a given game or the coefficients of the generic one."""
     note: str = ""
+    by_default_up_to: int = limits.PLAYERS
+    """With more players than this, it is taken only if its method is asked for."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,11 @@ class Claim:
     routes: tuple[Route, ...]
     """The preferred one comes first."""
     uses_order: bool = True
+    of_any_index: bool = False
+    """If so, its check names the index."""
     essential: bool = False
     """If so, a case that no route can take is refused rather than listed as not run."""
-    void: Callable[[Case], str | None] | None = None
+    vacuous: Callable[[Case], str | None] | None = None
     """Why it says nothing about a case, if so."""
+    no_route: str = ""
+    """Why it has no routes, if it has none."""

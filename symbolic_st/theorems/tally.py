@@ -1,11 +1,12 @@
 """The one place where two sides are compared, and where comparisons become a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import in_derivatives, in_dividends
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import ONE, Form, combine
+from symbolic_st.exact.form import ONE, ZERO, Form, combine
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import is_zero
@@ -13,15 +14,58 @@ from symbolic_st.games.coalitions import by_size
 from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.theorems.verdict import Comparison, Verdict, Witness
+from symbolic_st.theorems.verdict import THIS_GAME, Comparison, Verdict, Witness
 
 Side = Form | Functional
-Example = Callable[[], tuple[Game, str]]
+Dividends = Mapping[int, Form]
+WitnessGame = Callable[[], tuple[Game, str]]
 """Makes a game, and a description of it, when a witness is needed."""
+
+
+@dataclass(frozen=True)
+class Equations:
+    """left[i] = right[i] on one game. In `subject`, {S} stands for coalitions[i]."""
+
+    game: Dividends
+    subject: str
+    coalitions: Sequence[int]
+    left: Sequence[Form]
+    right: Sequence[Form]
+    premise: str = ""
+    about_empty_set: bool = False
+
+    def pairs(self) -> Iterator[tuple[Form, Form]]:
+        return zip(self.left, self.right, strict=True)
 
 
 class Refuted(Exception):
     """Ends a check at its first counterexample."""
+
+
+def equal(left: Form, right: Form) -> bool | None:
+    """None if it can be shown neither that they are equal nor that they differ."""
+    return left == right or is_zero(left - right)
+
+
+def _equal_coefficients(left: Functional, right: Functional) -> bool:
+    return not (left - right).numerators.any()
+
+
+def _failed_control(game: Game) -> str | None:
+    """Sides that agree prove something only if sides that differ would have been seen to."""
+    values = [ZERO, ONE, -ONE, ONE / 2]
+    functionals = [Functional.of(coefficients, 1) for coefficients in ({0: 1}, {1: 1}, {1: -1}, {0: 1, 1: 1})]
+    for i in range(4):
+        if not is_zero(values[i] - values[i]):
+            return "a value minus itself is not zero"
+        for j in range(i):
+            if equal(values[i], values[j]) is not False or _equal_coefficients(functionals[i], functionals[j]):
+                return "the comparison does not tell different sides apart"
+    if isinstance(game, GenericGame):
+        symbols = [game.at(c).expression() for c in range(min(1 << game.n, limits.Effort.SYMBOLS_CONTROLLED))]
+        if len({symbol for symbol in symbols if symbol.is_Symbol}) < len(symbols):
+            return "the generic game does not give each coalition a symbol of its own"
+    return None
 
 
 class Tally:
@@ -33,16 +77,51 @@ class Tally:
         self.comparisons: list[Comparison] = []
         self.witness: Witness | None = None
         self.condition: Value | None = None
-        self.doubt: str | None = None
+        self.doubt: str | None = _failed_control(game)
         """Why the comparisons are no proof, even if all hold."""
+        self.note = ""
+        self.by_construction = False
+        self.fails_at_empty_set_only = False
+        self._in_working_order = self.doubt is None
         self._undecided = False
         self._shown_terms = 0
+
+    @property
+    def all_hold(self) -> bool:
+        """Whether each comparison so far has held."""
+        return self.witness is None and not self._undecided
 
     @property
     def verdict(self) -> Verdict:
         if self.witness is not None:
             return "refuted"
-        return "undecided" if self._undecided or self.doubt or not self.compared else "proved"
+        has_grounds = self._in_working_order and (self.compared or self.by_construction)
+        return "proved" if has_grounds and self.all_hold and not self.doubt else "undecided"
+
+    @property
+    def failing_game(self) -> Dividends | None:
+        game = self.witness and self.witness.game
+        return game.dividends if isinstance(game, DividendGame) else None
+
+    def withdraw(self, reason: str) -> None:
+        """The comparisons show nothing after all, either way."""
+        self.witness, self.condition, self.fails_at_empty_set_only, self.doubt = None, None, False, reason
+
+    def fail_at_empty_set_only(self) -> None:
+        self.fails_at_empty_set_only, self.note = True, "it fails at ∅ alone"
+
+    def compare_all(self, equations: Equations) -> None:
+        """Equations on a game that is given by its dividends."""
+        if equations.left == equations.right and not self.show:
+            self.compared += len(equations.left)
+            return
+        roster = self.game.roster
+        game = DividendGame(roster, equations.game)
+        description = describe(game) + equations.premise
+        for coalition, (left, right) in zip(equations.coalitions, equations.pairs(), strict=True):
+            subject = equations.subject.replace("{S}", roster.text(coalition), 1)
+            about = coalition if "{S}" in equations.subject else None
+            self.compare_on(lambda: (game, description), subject, left, right, about, where=description)
 
     def compare(self, subject: str, left: Side, right: Side, coalition: int | None = None, times: int = 1) -> None:
         """Two linear functions of the game, or their values on it. `times` says how many instances have these sides."""
@@ -52,11 +131,11 @@ class Tally:
             self._compare_coefficients(subject, sides[0], sides[1], coalition, times)
         else:
             forms = [game.evaluate(side) if isinstance(side, Functional) else side for side in (left, right)]
-            self.compare_on(lambda: (game, "this game"), subject, forms[0], forms[1], coalition, times)
+            self.compare_on(lambda: (game, THIS_GAME), subject, forms[0], forms[1], coalition, times)
 
     def compare_on(
         self,
-        example: Example,
+        example: WitnessGame,
         subject: str,
         left: Form,
         right: Form,
@@ -66,7 +145,7 @@ class Tally:
     ) -> None:
         """Two values on one particular game."""
         self.compared += times
-        holds = left == right or is_zero(left - right)
+        holds = equal(left, right)
         if holds and not self.show:
             return
         members = None if coalition is None else self.game.roster.members(coalition)
@@ -82,8 +161,7 @@ class Tally:
         self, subject: str, left: Functional, right: Functional, coalition: int | None, times: int
     ) -> None:
         self.compared += times * len(left.numerators)
-        difference = left - right
-        holds = not difference.numerators.any()
+        holds = _equal_coefficients(left, right)
         if holds and not self.show:
             return
         roster = self.game.roster
@@ -96,7 +174,7 @@ class Tally:
             expansions = (in_derivatives(left, coalition or 0, roster), written)
             self._keep(Comparison(subject, values[0], values[1], holds, members, expansions), size)
         if not holds:
-            carrier = min(difference.on_unanimity_games().support(), key=by_size)
+            carrier = min((left - right).on_unanimity_games().support(), key=by_size)
             values = [export(Form.of(side.on_unanimity_games()[carrier])) for side in (left, right)]
             game = DividendGame(roster, {carrier: ONE})
             self._refute(Witness(game, describe(game), subject, values[0], values[1], members))

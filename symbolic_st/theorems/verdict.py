@@ -1,6 +1,6 @@
 """What a verification found. These are plain data; `explain` renders them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,14 +9,18 @@ import sympy
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.display import Displayable
 from symbolic_st.exact.convert import Value
+from symbolic_st.exact.text import printable
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player
+from symbolic_st.theorems.coverage import Covered, claims_by_scope
 
 Verdict = Literal["proved", "refuted", "undecided"]
 
+THIS_GAME = "this game"
+
 
 def every_game(n: int) -> str:
-    return f"every game with {n} player{'s' * (n > 1)}"
+    return "every game with 1 player" if n == 1 else f"every game with {n} players"
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Check(Displayable):
-    """One claim, for one number of players and one order."""
+    """One claim, for one number of players and one order. It is true only if its verdict is `proved`."""
 
     claim: str
     verdict: Verdict | Literal["not run"]
@@ -62,16 +66,23 @@ class Check(Displayable):
     note: str = ""
     witness: Witness | None = None
     owed: bool = False
-    """It was asked for by name but is past a limit, so the report cannot be `proved`."""
+    """It was asked for but was not run, so the report cannot be `proved`."""
     condition: Value | None = None
     """If a claim about an index with parameters fails in general: the SymPy condition on them under which it holds."""
     sides: tuple[str, str] = ("left", "right")
     comparisons: tuple[Comparison, ...] = ()
     """Every comparison if `show=True` was passed, and otherwise only one that could not be decided."""
+    by_construction: bool = False
+    """It holds because of how the index is given. Any comparisons only tested that."""
+    fails_at_empty_set_only: bool = False
+    """It is refuted, but holds for every coalition other than ∅."""
 
     @property
     def n(self) -> int:
         return len(self.players)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
 
 
 @dataclass(frozen=True)
@@ -82,10 +93,32 @@ class Report(Displayable):
 
     @property
     def verdict(self) -> Verdict:
+        """`proved` only if something was proved, and all that was asked for."""
         verdicts = {"undecided" if check.owed else check.verdict for check in self.checks} - {"not run"}
         if "refuted" in verdicts:
             return "refuted"
         return "proved" if verdicts == {"proved"} else "undecided"
+
+    @property
+    def summary(self) -> str:
+        """The verdict in one line, with exactly the claims, games and orders that it covers."""
+        refuted = _cells(check for check in self.checks if check.verdict == "refuted")
+        left_open = _cells(check for check in self.checks if check.verdict == "undecided" or check.owed)
+        not_run = _cells(check for check in self.checks if check.verdict == "not run" and not check.owed)
+        not_proved = refuted | left_open | not_run  # Several definitions, or several games, can share a cell.
+        proved = [cell for cell in _cells(self.checks) if cell not in not_proved]
+
+        sentences = []
+        for word, cells in (("Refuted", refuted), ("Undecided", left_open)):
+            if cells:
+                sentences.append(f"{word}: {_with_sizes(cells)}.")
+        if proved:
+            sentences.append("Proved " + "; ".join(f"for {s}: {claims}" for s, claims in claims_by_scope(proved)) + ".")
+        elif not sentences:
+            sentences.append(f"{self.verdict}: no claim was checked in full.")
+        if not_run:
+            sentences.append(f"Not run: {_with_sizes(not_run)}.")
+        return printable(self.verdict.upper() + " ".join(sentences)[len(self.verdict) :])
 
     @property
     def witness(self) -> Witness | None:
@@ -103,7 +136,9 @@ class Report(Displayable):
 
     @property
     def scope(self) -> str:
-        return "; ".join(dict.fromkeys(check.scope for check in self.checks))
+        """The games on which something was checked."""
+        checks = [check for check in self.checks if check.verdict != "not run"] or self.checks
+        return "; ".join(dict.fromkeys(check.scope for check in checks))
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -113,3 +148,14 @@ class Report(Displayable):
 
     def __repr__(self) -> str:
         return str(self)
+
+
+def _cells(checks: Iterable[Check]) -> dict[Covered, None]:
+    """Each cell once, in the sequence of the checks."""
+    return dict.fromkeys(
+        Covered(f"{c.claim} of {c.index}" if c.index else c.claim, c.scope != THIS_GAME, c.n, c.order) for c in checks
+    )
+
+
+def _with_sizes(cells: Iterable[Covered]) -> str:
+    return "; ".join(f"{claims} ({scope})" for scope, claims in claims_by_scope(cells, games=False))

@@ -15,7 +15,7 @@ SCRIPT = """
 import resource, sys
 from click.testing import CliRunner
 from symbolic_st.cli.main import cli
-import symbolic_st.theorems.verification
+import symbolic_st.theorems.verify
 resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
 for arguments in sys.argv[1:]:
     result = CliRunner().invoke(cli, arguments.split("|"))

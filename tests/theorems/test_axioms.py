@@ -9,8 +9,8 @@ from symbolic_st.games import generic
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
-from symbolic_st.theorems.characterisation import CHARACTERISING
-from symbolic_st.theorems.laws import AXIOMS, Laws
+from symbolic_st.theorems.axioms.characterising import CHARACTERISING
+from symbolic_st.theorems.axioms.statements import AXIOMS, Statements
 
 q, p = sympy.symbols("q p")
 # null, dummy, efficiency, distribution, recursion, Shapley. The rows SII, BII, STII, FSII and FBII are those of
@@ -198,7 +198,7 @@ def test_recursion_asks_about_exactly_the_two_games_of_its_statement(order):
             asked.append((k, [DividendGame(players, dividends)[players.members(c)] for c in range(4)]))
         return {}
 
-    list(Laws(evaluate, roster, order).recursion(game.dividends))
+    list(Statements(evaluate, roster, order).recursion(game.dividends))
     expected = []
     for j, (a, b) in {1: (2, 3), 2: (1, 3), 3: (1, 2)}.items():
         subsets = [(), (a,), (b,), (a, b)]

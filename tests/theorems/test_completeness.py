@@ -11,11 +11,11 @@ from symbolic_st.calculus import multilinear
 from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.convert import to_form
 from symbolic_st.games import from_dividends, from_function, from_vector, generic, weighted_voting
-from symbolic_st.theorems import by_counting, by_symmetry, steps
-from symbolic_st.theorems.catalogue import SHAPLEY_TAYLOR
+from symbolic_st.theorems.axioms.conditions import vanishing
 from symbolic_st.theorems.claim import Case, Formulas
-from symbolic_st.theorems.conditions import vanishing
-from symbolic_st.theorems.verification import plan
+from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.shapley_taylor import counting, steps, symmetry
+from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from tests import support
 
 CLAIMS = {claim.name: claim for claim in SHAPLEY_TAYLOR}
@@ -60,8 +60,8 @@ def test_symmetry_gives_every_coefficient_of_the_sum_for_one_order(order):
 
 
 def test_the_witness_of_symmetry_lies_in_the_class_that_fails(monkeypatch):
-    right = by_symmetry.shapley_weight
-    monkeypatch.setattr(by_symmetry, "shapley_weight", lambda n, t: right(n, t) + (t == 2))
+    right = symmetry.shapley_weight
+    monkeypatch.setattr(symmetry, "shapley_weight", lambda n, t: right(n, t) + (t == 2))
     witness = sst.verify(generic(4), claim="shapley-weights", method="symmetry").witness
     assert "|T ∩ S| = 0, |T - S| = 2" in witness.subject
     assert witness.game[2, 3] == 1
@@ -92,7 +92,7 @@ def test_counting_checks_shapley_weights_for_each_kind_of_player(monkeypatch):
     game = weighted_voting(3, [2, 1, 1])
     (check,) = sst.verify(game, claim="shapley-weights", method="counting", show=True)
     assert (check.verdict, [each.left for each in check.comparisons]) == ("proved", [Fraction(2, 3), Fraction(1, 6)])
-    monkeypatch.setattr(by_counting, "shapley_weight", lambda n, size: Fraction(1, 4))
+    monkeypatch.setattr(counting, "shapley_weight", lambda n, size: Fraction(1, 4))
     assert sst.verify(game, claim="shapley-weights", method="counting").verdict == "refuted"
 
 

@@ -16,13 +16,15 @@ from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
 from symbolic_st.indices.catalogue import STII
-from symbolic_st.theorems import characterisation
+from symbolic_st.shrinking import shrink
+from symbolic_st.theorems.axioms import characterising
+from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.catalogue import claims_named
 from symbolic_st.theorems.claim import Case, Formulas
-from symbolic_st.theorems.replay import shrunk, trace_program, trial_games
-from symbolic_st.theorems.subject import Subject
+from symbolic_st.theorems.conjectures.counterexamples import simpler_games, trial_games
+from symbolic_st.theorems.conjectures.replay import Traced
+from symbolic_st.theorems.runner import plan
 from symbolic_st.theorems.tally import Tally
-from symbolic_st.theorems.verification import plan
 
 c = sympy.Symbol("c")
 HIDDEN_ZERO = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)
@@ -81,7 +83,7 @@ def test_a_rounded_replay_must_agree_to_six_digits_at_any_scale(scale, factor, e
     def program(F):
         return [factor * F[1] * (1 + error if is_number(F[1]) else 1)]
 
-    traced = trace_program(program, Roster(1), program)
+    traced = Traced(program, Roster(1), program)
     outputs, doubt = traced.replay({1: Form.of(scale)})
     assert (outputs, doubt is None) == ([Form.of(factor * scale)] if agrees else None, agrees)
 
@@ -116,7 +118,7 @@ def test_a_failing_game_is_shrunk_as_far_as_it_fails():
     def fails(game):
         return 1 in game and 2 in game and game[2].rational < 0
 
-    assert shrunk({mask: Form.of(-9) for mask in range(4)}, fails) == {1: Form.of(1), 2: Form.of(-1)}
+    assert shrink({mask: Form.of(-9) for mask in range(4)}, simpler_games, fails) == {1: Form.of(1), 2: Form.of(-1)}
 
 
 def test_a_witness_names_its_pair_and_a_point_at_which_the_sides_differ():
@@ -157,7 +159,7 @@ def test_sides_that_could_be_paired_wrongly_are_refused(identity, message):
     ],
 )
 def test_a_function_is_linear_only_if_each_of_its_values_is(function, doubt):
-    found = Subject(from_function(function)).doubt((1,), 1)
+    found = Evaluation(from_function(function)).doubt((1,), 1)
     assert found is None if doubt is None else doubt in found
 
 
@@ -271,8 +273,8 @@ def test_uniqueness_does_not_ignore_a_misspelt_axiom():
 
 
 def test_uniqueness_checks_what_the_solver_returns(monkeypatch):
-    solve = characterisation._solve
-    monkeypatch.setattr(characterisation, "_solve", lambda rows, width: (1, [solve(rows, width)[1][0], [7] * width]))
+    solve = characterising._solve
+    monkeypatch.setattr(characterising, "_solve", lambda rows, width: (1, [solve(rows, width)[1][0], [7] * width]))
     with pytest.raises(RuntimeError, match="not a solution"):
         sst.uniqueness(2, 1)
 

@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st.theorems.scanning import unnoticed_look
+from symbolic_st.theorems.conjectures.scanning import unnoticed_look
 
 kind_of = type
 log = logging.getLogger(__name__)

@@ -13,11 +13,11 @@ from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.polynomials import raised, times
 from symbolic_st.games import from_vector, generic
-from symbolic_st.theorems import by_lattice, by_symmetry, by_walking, steps
-from symbolic_st.theorems.catalogue import SHAPLEY_TAYLOR
 from symbolic_st.theorems.claim import Case, Formulas
+from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.shapley_taylor import lattice, literal, steps, symmetry
+from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from symbolic_st.theorems.tally import Refuted, Tally
-from symbolic_st.theorems.verification import plan
 from tests import support
 
 CLAIMS = {claim.name: claim for claim in SHAPLEY_TAYLOR}
@@ -138,7 +138,7 @@ class TestEachStepCanFail:
         assert check("corners", game, Formulas()).witness.subject == "f at the corner {4}"
 
 
-@pytest.mark.parametrize(("method", "module"), list(zip(METHODS, [by_walking, by_lattice, by_symmetry], strict=True)))
+@pytest.mark.parametrize(("method", "module"), list(zip(METHODS, [literal, lattice, symmetry], strict=True)))
 def test_shapley_weights_that_leave_the_player_out_of_n_are_refuted(method, module, monkeypatch):
     monkeypatch.setattr(module, "shapley_weight", lambda n, size: Fraction(1, 3 if size in (0, 2) else 6))
     assert sst.verify(generic(4), claim="shapley-weights", method=method).verdict == "refuted"

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, cached_property
 
@@ -14,9 +15,9 @@ from symbolic_st.calculus.multilinear import Coefficients
 from symbolic_st.errors import count_text
 from symbolic_st.exact.functional import Functional, over_common_denominator
 from symbolic_st.games.coalitions import count_up_to, of_size, positions, subset_array, up_to
-from symbolic_st.theorems.by_walking import SingleOrders
-from symbolic_st.theorems.claim import Case
-from symbolic_st.theorems.sides import Sides, shapley_weight
+from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.shapley_taylor.literal import SingleOrders
+from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 
 
 def coefficients(case: Case) -> int:
@@ -28,13 +29,31 @@ def edge_terms(case: Case) -> int:
     return math.comb(case.n, case.order) * case.order << case.n
 
 
-def obstacle(case: Case, per_order: bool = False) -> str | None:
+def obstacle(case: Case) -> Obstacle | None:
+    return _past_limits(case, coefficients)
+
+
+def per_order_obstacle(case: Case) -> Obstacle | None:
+    return _past_limits(case, edge_terms)
+
+
+def values_obstacle(case: Case) -> Obstacle | None:
+    if case.is_generic and case.n > limits.GENERIC_VALUES_PLAYERS:
+        return Obstacle(f"lattice writes out the values of up to {limits.GENERIC_VALUES_PLAYERS} generic players")
+    return obstacle(case)
+
+
+def _past_limits(case: Case, work: Callable[[Case], int]) -> Obstacle | None:
     if case.n > limits.LATTICE_PLAYERS:
-        return f"lattice takes up to {limits.LATTICE_PLAYERS} players"
-    work = edge_terms(case) if per_order else coefficients(case)
-    if work > limits.LATTICE_COEFFICIENTS:
-        return f"lattice would handle {count_text(work)} coefficients, and takes up to {limits.LATTICE_COEFFICIENTS:,}"
+        return Obstacle(f"lattice takes up to {limits.LATTICE_PLAYERS} players")
+    if work(case) > limits.LATTICE_COEFFICIENTS:
+        count = count_text(work(case))
+        return Obstacle(f"lattice would handle {count} coefficients, and takes up to {limits.LATTICE_COEFFICIENTS:,}")
     return None
+
+
+def per_order_seconds(case: Case) -> float:
+    return 4e-7 * edge_terms(case)
 
 
 def seconds(case: Case) -> float:
@@ -93,7 +112,8 @@ class Lattice(Sides[Functional]):
                         sums[at | corner] += sign
                 head, arrival = tail | 1 << player, ((*path, player), {c: x for c, x in sums.items() if x})
                 known = reached.setdefault(head, arrival)
-                self.tally.compared += known is not arrival
+                if known is not arrival:
+                    self.tally.compared += 1
                 if known[1] != arrival[1]:
                     for start, _ in (known, arrival):
                         single.compare(self.tally, (*start, *positions(top & ~head)))

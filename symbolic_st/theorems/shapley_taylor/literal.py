@@ -15,14 +15,14 @@ from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import count_up_to, of_size, subsets, up_to
-from symbolic_st.theorems.claim import Case
-from symbolic_st.theorems.sides import Sides, shapley_weight
+from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 from symbolic_st.theorems.tally import Tally
 
 
-def obstacle(case: Case) -> str | None:
+def obstacle(case: Case) -> Obstacle | None:
     if case.n > limits.LITERAL_PLAYERS:
-        return f"literal walks all n! orders, and takes up to {limits.LITERAL_PLAYERS} players"
+        return Obstacle(f"literal walks all n! orders, and takes up to {limits.LITERAL_PLAYERS} players")
     return None
 
 
@@ -95,7 +95,8 @@ class SingleOrders:
     def compare(self, tally: Tally, arrival: tuple[int, ...], times: int = 1) -> None:
         roster = self._case.game.roster
         subject = "the sum for the order " + " → ".join(roster.text(1 << player)[1:-1] for player in arrival)
-        subject += f" (and {times - 1:,} more)" * (times > 1)
+        if times > 1:
+            subject += f" (and {times - 1:,} more)"
         tally.compare(subject, self.total(arrival), Functional.of({roster.everyone: 1, 0: -1}, roster.n), times=times)
 
     def _coefficients(self, coalition: int, at: int) -> Array:

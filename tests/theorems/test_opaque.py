@@ -7,10 +7,11 @@ import pytest
 import sympy
 
 from symbolic_st.errors import InputError
+from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.opaque import Branching, Unknown, meant_exactly
 from symbolic_st.exact.secret import Record
+from symbolic_st.theorems.conjectures.opaque import Branching, Unknown
 
 
 @pytest.fixture

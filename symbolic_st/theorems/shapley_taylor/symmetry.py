@@ -5,31 +5,38 @@ members of S in T, and on the number t of other players in T. On each side it is
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.functional import over_common_denominator
 from symbolic_st.games.coalitions import everyone
+from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.game import Game
-from symbolic_st.theorems.claim import Case
-from symbolic_st.theorems.sides import shapley_weight
+from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.shapley_taylor.statement import shapley_weight
 from symbolic_st.theorems.tally import Tally
 
 NOTE = "relies on relabelling the players"
 UNIT = "classes of coefficients"
 
-Factors = tuple[Sequence[int], Sequence[Scalar]]
+SplitCoefficients = tuple[Sequence[int], Sequence[Scalar]]
 
 
-def obstacle(case: Case) -> str | None:
+def obstacle(case: Case) -> Obstacle | None:
     if not case.is_generic:
-        return "symmetry is for the generic game only"
+        return Obstacle("symmetry is for the generic game only", is_size=False)
     if case.n > limits.SYMMETRY_PLAYERS:
-        return f"symmetry takes up to {limits.SYMMETRY_PLAYERS:,} players"
+        return Obstacle(f"symmetry takes up to {limits.SYMMETRY_PLAYERS:,} players")
     return None
+
+
+def per_order_obstacle(case: Case) -> Obstacle | None:
+    if case.formulas.last:
+        return Obstacle("symmetry follows single orders only when they are cut at the first member of S")
+    return obstacle(case)
 
 
 def seconds(case: Case) -> float:
@@ -39,6 +46,7 @@ def seconds(case: Case) -> float:
 class Symmetry:
     def __init__(self, case: Case, tally: Tally) -> None:
         self.game, self.n, self.order, self.formulas, self.tally = case.game, case.n, case.order, case.formulas, tally
+        self.index = case.index
 
     def theorem_3(self) -> None:
         for size in progress.track(range(self.order + 1), self.order + 1, "Theorem 3"):
@@ -48,6 +56,16 @@ class Symmetry:
             else:
                 outside = multilinear.outside_integrals(self.n - size, self.formulas.kernel(size))
             self._compare_classes(size, self._index(size, self.order), (multilinear.inside_factors(size), outside))
+
+    def values(self) -> None:
+        """On the unanimity game of an R ⊇ S, g_S(u) is u^(|R| - |S|), and the value is the index's weight."""
+        n, order = self.n, self.order
+        integrate = multilinear.integrator(self.formulas.kernel(order), n - order)
+        for size in progress.track(range(order + 1), order + 1, "values"):
+            subject = f"I({self.game.roster.text(everyone(size))})"
+            for power, weight in zip(range(n - size + 1), self.index.weights(n, order, size), strict=True):
+                expected = integrate([(ONE, [0] * power + [1])]) if size == order else Form.of(0**power)
+                self.tally.compare_on(partial(self._unanimity, size + power), subject, weight, expected, everyone(size))
 
     def shapley_value(self) -> None:
         self._compare_classes(1, self._index(1, 1), ([-1, 1], [shapley_weight(self.n, t) for t in range(self.n)]))
@@ -82,7 +100,7 @@ class Symmetry:
                 if 0 < later <= order:
                     earlier += sign(order, later) * choose(n - size, order - later)
 
-    def _index(self, size: int, order: int) -> Factors:
+    def _index(self, size: int, order: int) -> SplitCoefficients:
         signs = [self.formulas.sign(size, present) for present in range(size + 1)]
         if size < order:
             return signs, [1] + [0] * (self.n - size)
@@ -93,7 +111,7 @@ class Symmetry:
         sign = self.formulas.sign
         return sum(sign(s, size) * self._choose(self.n - size, s - size) for s in range(max(size, 1), self.order))
 
-    def _compare_classes(self, size: int, left: Factors, right: Factors) -> None:
+    def _compare_classes(self, size: int, left: SplitCoefficients, right: SplitCoefficients) -> None:
         """Classes whose factors are equal on both sides are compared together, unless they are to be shown."""
         insides, outsides = (self._grouped(list(zip(left[i], right[i], strict=True))) for i in (0, 1))
         for w, (a, c), count_w in insides:
@@ -120,6 +138,10 @@ class Symmetry:
     def _indicator(self, coalition: int) -> Callable[[], tuple[Game, str]]:
         roster = self.game.roster
         return lambda: (IndicatorGame(roster, coalition), f"the game that is 1 on {roster.text(coalition)} alone")
+
+    def _unanimity(self, size: int) -> tuple[Game, str]:
+        game = DividendGame(self.game.roster, {everyone(size): ONE})
+        return game, describe(game)
 
     def _choose(self, count: int, chosen: int) -> int:
         return self._pascal[count][chosen] if 0 <= chosen <= count else 0

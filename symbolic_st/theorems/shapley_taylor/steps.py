@@ -11,16 +11,16 @@ from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.multilinear import Extension
 from symbolic_st.exact.form import ZERO
 from symbolic_st.games.coalitions import everyone, of_size, positions, subsets, up_to
-from symbolic_st.theorems.claim import Case
+from symbolic_st.theorems.claim import Case, Obstacle
 from symbolic_st.theorems.tally import Tally
 
-_FEW_TERMS = 4
 
-
-def obstacle(case: Case) -> str | None:
-    few_terms = not case.is_generic and case.game.width <= _FEW_TERMS
+def obstacle(case: Case) -> Obstacle | None:
+    few_terms = not case.is_generic and case.game.width <= limits.STEP_TERMS
     most = limits.STEP_PLAYERS if few_terms else limits.SYMBOLIC_STEP_PLAYERS
-    return f"this step is written out in full, for up to {most} players in such a game" if case.n > most else None
+    if case.n > most:
+        return Obstacle(f"this step is written out in full, for up to {most} players in such a game")
+    return None
 
 
 def seconds(case: Case) -> float:

@@ -1,38 +1,27 @@
 """The axioms, each stated once: as equations on games that are built from a given one so as to meet the premise.
 
-Games are given by their dividends. For a linear index it is enough that a law holds on each unanimity game. The same
+Games are given by their dividends. For a linear index it is enough that an axiom holds on each unanimity game. The same
 statements serve to check an index, to look for a counterexample, and as the equations of the uniqueness theorem.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Literal
 
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, ZERO, Form, total
-from symbolic_st.games.coalitions import of_size, up_to
+from symbolic_st.games.coalitions import of_size, up_to, without_player
 from symbolic_st.games.roster import Roster
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems.tally import Dividends, Equations
 
-Dividends = Mapping[int, Form]
 Evaluator = Callable[[Roster, int, Dividends], Mapping[int, Form]]
 """From the players, the order and a game to the index's values. Those that are left out are 0."""
 
 
-@dataclass(frozen=True)
-class Equations:
-    """left[i] = right[i] on one game. In `subject`, {S} stands for coalitions[i]."""
-
-    game: Dividends
-    subject: str
-    coalitions: Sequence[int]
-    left: Sequence[Form]
-    right: Sequence[Form]
-    premise: str = ""
-    about_empty_set: bool = False
-    """I(∅) is partly a convention, so a counterexample elsewhere says more."""
-
-
-class Laws:
+class Statements:
     def __init__(self, evaluate: Evaluator, roster: Roster, order: int) -> None:
         self.evaluate, self.roster, self.order = evaluate, roster, order
         self.coalitions = list(up_to(roster.n, order))
@@ -49,13 +38,10 @@ class Laws:
 
     def symmetry(self, game: Dividends) -> Iterator[Equations]:
         """Swapping two players in the game swaps them in the values. Swaps of neighbours make up every relabelling."""
-        for first in self.players[:-1]:
-            pair = 3 * first
-
-            def swap(coalition: int, pair: int = pair) -> int:
-                return coalition ^ pair if (coalition & pair).bit_count() == 1 else coalition
-
-            swapped = self.index({swap(c): d for c, d in game.items()}, list(map(swap, self.coalitions)))
+        for first, second in pairwise(self.players):
+            pair = first | second
+            swapped_game = {_swapped(pair, carrier): dividend for carrier, dividend in game.items()}
+            swapped = self.index(swapped_game, [_swapped(pair, coalition) for coalition in self.coalitions])
             subject = f"I({{S}}), before and after {self.roster.text(pair)} are swapped,"
             yield Equations(game, subject, self.coalitions, self.index(game, self.coalitions), swapped)
 
@@ -78,18 +64,18 @@ class Laws:
         """On the unanimity game of R, I(S) = 0 for each proper subset S of R with |S| < k."""
         if list(game.values()) == [ONE]:
             (carrier,) = game
-            inside = [c for c in self.coalitions[1:] if c & carrier == c != carrier and c.bit_count() < self.order]
+            proper_subsets = (c for c in self.coalitions[1:] if c & carrier == c and c != carrier)
+            inside = [coalition for coalition in proper_subsets if coalition.bit_count() < self.order]
             yield Equations(game, "I({S})", inside, self.index(game, inside), [ZERO] * len(inside))
             if carrier:
                 yield Equations(game, "I({S})", [0], self.index(game, [0]), [ZERO], about_empty_set=True)
 
     def recursion(self, game: Dividends) -> Iterator[Equations]:
         """I(S) = I(S - j) of T -> F(T + j) - F(j), less I(S - j) of F; both without j, at the order min(k, n - 1)."""
-        for player in self.players if self.order > 1 else ():
-
-            def squeeze(coalition: int, player: int = player) -> int:
-                return coalition & (player - 1) | coalition >> 1 & -player
-
+        if self.order == 1:
+            return
+        for position, player in enumerate(self.players):
+            squeeze = partial(without_player, position=position)
             absent = {squeeze(carrier): dividend for carrier, dividend in game.items() if not carrier & player}
             present = {carrier: dividend for carrier, dividend in absent.items() if carrier}
             for carrier, dividend in game.items():
@@ -132,18 +118,43 @@ class Laws:
         return {player: Roster(self.roster.members(self.roster.everyone ^ player)) for player in self.players}
 
 
-Law = Callable[[Laws, Dividends], Iterable[Equations]]
+@dataclass(frozen=True)
+class Axiom:
+    statement: Callable[[Statements, Dividends], Iterable[Equations]]
+    sides: tuple[str, str]
+    follows_from: Literal["is_linear", "is_symmetric", "has_weights"] | None = None
+    """What an index may declare of itself, so that it obeys the axiom by construction."""
 
-AXIOMS: dict[str, tuple[Law, tuple[str, str]]] = {
-    "linearity": (Laws.linearity, ("index", "by linearity")),
-    "symmetry": (Laws.symmetry, ("before", "after")),
-    "null-player": (Laws.null_player, ("index", "axiom")),
-    "dummy": (Laws.dummy, ("index", "axiom")),
-    "efficiency": (Laws.efficiency, ("index", "game")),
-    "interaction-distribution": (Laws.interaction_distribution, ("index", "axiom")),
-    "recursion": (Laws.recursion, ("index", "by recursion")),
-    "shapley-value": (Laws.shapley_value, ("index", "Shapley value")),
+    @property
+    def is_declarable(self) -> bool:
+        """Whether the declaration is the axiom itself."""
+        return self.follows_from in ("is_linear", "is_symmetric")
+
+    def construction(self, index: Index) -> str | None:
+        """Why the index obeys the axiom by construction, if it does."""
+        if self.follows_from is None or not getattr(index, self.follows_from):
+            return None
+        if index.has_weights:
+            return "I(S) weighs the dividends of the supersets of S by their sizes"
+        return "the index declares it"
+
+
+AXIOMS = {
+    "linearity": Axiom(Statements.linearity, ("index", "by linearity"), follows_from="is_linear"),
+    "symmetry": Axiom(Statements.symmetry, ("before", "after"), follows_from="is_symmetric"),
+    "null-player": Axiom(Statements.null_player, ("index", "axiom"), follows_from="has_weights"),
+    "dummy": Axiom(Statements.dummy, ("index", "axiom")),
+    "efficiency": Axiom(Statements.efficiency, ("index", "game")),
+    "interaction-distribution": Axiom(Statements.interaction_distribution, ("index", "axiom")),
+    "recursion": Axiom(Statements.recursion, ("index", "by recursion")),
+    "shapley-value": Axiom(Statements.shapley_value, ("index", "Shapley value")),
 }
+
+
+def _swapped(pair: int, coalition: int) -> int:
+    """The coalition after the two players have changed places."""
+    holds_just_one = (coalition & pair).bit_count() == 1
+    return coalition ^ pair if holds_just_one else coalition
 
 
 def _picked(values: Mapping[int, Form], coalitions: Sequence[int]) -> list[Form]:

@@ -12,13 +12,12 @@ from typing import NoReturn
 import numpy as np
 import sympy
 
-from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
-from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import Form
+from symbolic_st.exact.layers import object_array
 from symbolic_st.exact.secret import Concealed, Record, Secret
 
-_LONGEST_EXACT_FLOAT = 2**24
 _ARITHMETIC_MODULES = {"symbolic_st", "sympy", "mpmath", "numpy", "fractions"}
 _GO_BETWEENS = {"abc", "typing", "functools"}
 
@@ -32,20 +31,6 @@ class Unknown(Secret):
 
     def conceal(self, form: Form) -> Concealed:
         return Opaque(form, self.record)
-
-
-def meant_exactly(value: object) -> Form:
-    """A constant in a user's formula. A float passes if it is short in binary, as 0.5 is; 1/3 has been rounded."""
-    floats = value.atoms(sympy.Float) if isinstance(value, sympy.Expr) else [value]
-    for number in floats:
-        if isinstance(number, float | np.floating | sympy.Float):
-            exact = to_form(number).rational or 0
-            if abs(exact.numerator) > (2**53 if exact.denominator == 1 else _LONGEST_EXACT_FLOAT):
-                raise InputError(
-                    f"the float {number} has been rounded. Write fractions.Fraction(1, 3) or sympy.Rational(1, 3) "
-                    "for a third, or divide a value by a whole number."
-                )
-    return to_form(value)
 
 
 def _arithmetic(operation: Callable[[Form, Form], Form], swap: bool) -> Callable[[Opaque, object], Opaque]:
@@ -79,6 +64,15 @@ class Opaque(Concealed):
     __mul__, __rmul__ = (_arithmetic(algebra.multiply, swap) for swap in (False, True))
     __truediv__, __rtruediv__ = (_arithmetic(algebra.divide, swap) for swap in (False, True))
     __pow__, __rpow__ = (_arithmetic(algebra.power, swap) for swap in (False, True))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: object, **options: object) -> object:
+        """NumPy would hand a float32 on as a double, in which its rounding no longer shows."""
+        for operand in inputs:
+            if isinstance(operand, np.ndarray | np.generic) and operand.dtype.kind == "f":
+                for number in np.ravel(operand):
+                    meant_exactly(number)
+        held = [object_array([operand]).reshape(()) if type(operand) is Opaque else operand for operand in inputs]
+        return getattr(ufunc, method)(*held, **options)
 
     def __neg__(self) -> Opaque:
         return Opaque(-self._form, self._record)

@@ -1,19 +1,19 @@
-"""Theorem 3, efficiency and the Shapley weights, stated once for every method that works coalition by coalition."""
+"""Theorem 3, the values and efficiency, stated once for every method that works coalition by coalition."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
-from itertools import repeat
 from operator import add
 from typing import Generic, TypeVar
 
 from symbolic_st import progress
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.functional import Functional
-from symbolic_st.games.coalitions import count_up_to, up_to
+from symbolic_st.games.coalitions import up_to
 from symbolic_st.theorems.claim import Case
+from symbolic_st.theorems.delivered import Delivered, require_every_coalition
 from symbolic_st.theorems.tally import Tally
 
 S = TypeVar("S", Form, Functional)
@@ -49,9 +49,11 @@ class Sides(ABC, Generic[S]):
     @abstractmethod
     def integral(self, coalition: int) -> S: ...
 
-    def coalitions(self, label: str) -> Iterable[tuple[int, int]]:
+    def coalitions(self, label: str) -> Iterator[tuple[int, int]]:
         """The coalitions to check, each with how many it stands for."""
-        return progress.track(zip(up_to(self.n, self.order), repeat(1)), count_up_to(self.n, self.order), label)
+        coalitions = list(up_to(self.n, self.order))
+        require_every_coalition(coalitions, self.case, self.tally)
+        return ((coalition, 1) for coalition in progress.track(coalitions, len(coalitions), label))
 
     def index(self, coalition: int) -> S:
         """I_S, by its definition."""
@@ -64,6 +66,13 @@ class Sides(ABC, Generic[S]):
             calculus = self.at_origin if coalition.bit_count() < self.order else self.integral
             subject = f"I({self.game.roster.text(coalition)})"
             self.tally.compare(subject, self.index(coalition), calculus(coalition), coalition)
+
+    def values(self) -> None:
+        """What `shapley_taylor` gives is the index by its definition."""
+        delivered = Delivered(self.case, self.tally)
+        for coalition, _ in self.coalitions("values"):
+            for value in delivered.values(coalition):
+                self.tally.compare(f"I({self.game.roster.text(coalition)})", value, self.index(coalition), coalition)
 
     def efficiency(self) -> None:
         self.tally.compare("I(∅)", self.index(0), self.value(0), 0)

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Form
-
-_MOST_PARAMETERS_TO_SOLVE = 4
 
 
 def vanishing(residuals: Iterable[Form], values: Iterable[Form]) -> Value:
@@ -21,7 +20,8 @@ def vanishing(residuals: Iterable[Form], values: Iterable[Form]) -> Value:
     symbols = sorted(set().union(*(e.free_symbols for e in numerators | poles)), key=sympy.default_sort_key)
     if any(numerator.is_Rational and numerator != 0 for numerator in numerators):
         return sympy.false
-    if 0 < len(symbols) <= _MOST_PARAMETERS_TO_SOLVE and all(_is_rational(e, symbols) for e in numerators | poles):
+    are_few = 0 < len(symbols) <= limits.Effort.PARAMETERS_SOLVED
+    if are_few and all(_is_rational(e, symbols) for e in numerators | poles):
         basis = sympy.groebner(list(numerators), *symbols, order="grevlex", domain=sympy.QQ)
         numerators = {polynomial.sqf_part().clear_denoms()[1].as_expr() for polynomial in basis.polys}
         if len(symbols) == 1:

@@ -1,0 +1,38 @@
+"""The constants in a user's formula. A float among them may be what is left of a fraction."""
+
+import numpy as np
+import sympy
+
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.form import Form
+
+_DOUBLE_BITS = 53
+
+
+def meant_exactly(value: object) -> Form:
+    """A float passes if it is short in binary, as 0.5 is. 1/3 has been rounded, in any precision."""
+    numbers = value.atoms(sympy.Float) if isinstance(value, sympy.Expr) else [value]
+    if isinstance(value, np.ndarray):
+        numbers = value.ravel()
+    for number in numbers:
+        if isinstance(number, float | np.floating | sympy.Float) and _may_be_rounded(number):
+            raise InputError(
+                f"the float {number!s} has been rounded. Write fractions.Fraction(1, 3) or sympy.Rational(1, 3) "
+                "for a third, or divide a value by a whole number."
+            )
+    return to_form(value)
+
+
+def _may_be_rounded(number: float | np.floating | sympy.Float) -> bool:
+    """Rounding fills the bits of a float's type. A float32 that was widened leaves some free, but prints cut short."""
+    precision = number._prec if isinstance(number, sympy.Float) else np.finfo(type(number)).nmant + 1
+    precision = min(precision, _DOUBLE_BITS)
+    exact = to_form(number).rational or 0
+    if exact.denominator == 1:
+        return bool(abs(exact) > 2**precision)
+    bits = exact.numerator.bit_length()
+    if bits <= min(10, precision // 2):
+        return False
+    prints_in_full = to_form(number, "decimal") == to_form(number)
+    return not (prints_in_full and bits <= min(24, precision - 8))

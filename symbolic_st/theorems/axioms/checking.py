@@ -1,0 +1,178 @@
+"""Checking that an index obeys an axiom."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+
+import sympy
+
+from symbolic_st import limits, progress
+from symbolic_st.exact.form import ONE, Form, total
+from symbolic_st.games.coalitions import count_up_to, everyone, up_to
+from symbolic_st.indices.compute import interactions
+from symbolic_st.theorems.axioms.conditions import vanishing
+from symbolic_st.theorems.axioms.evaluation import NoValue
+from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
+from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
+from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
+from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
+from symbolic_st.theorems.shapley_taylor import symmetry
+from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally
+
+
+def axiom_claim(name: str) -> Claim:
+    return claim_of(name, AXIOMS[name])
+
+
+def claim_of(name: str, axiom: Axiom) -> Claim:
+    """`lattice` tries every unanimity game. `symmetry` tries one of each size, so it cannot show what it relies on."""
+    routes = [_route("lattice", axiom, every_carrier=True)]
+    if axiom.is_declarable:
+        routes.append(Route("declaration", partial(_take_declaration, axiom), partial(_undeclared, axiom)))
+    else:
+        routes.append(_route("symmetry", axiom, every_carrier=False))
+    if axiom.statement is Statements.efficiency:
+        routes.append(Route("literal", _check_sum, _sum_obstacle, _sum_seconds))
+    return Claim(name, axiom.sides, tuple(routes), of_any_index=True, vacuous=partial(_vacuous, axiom))
+
+
+def _route(method: str, axiom: Axiom, every_carrier: bool) -> Route:
+    run, note = partial(_check_axiom, axiom, every_carrier), "" if every_carrier else symmetry.NOTE
+    return Route(method, run, partial(_obstacle, every_carrier), partial(_seconds, every_carrier), "equations", note)
+
+
+def _vacuous(axiom: Axiom, case: Case) -> str | None:
+    if axiom.statement is Statements.symmetry and case.n == 1:
+        return "there are no two players to swap"
+    if axiom.statement is Statements.recursion and case.order == 1:
+        return "it is about coalitions of two or more players"
+    return None
+
+
+_ABOUT_ALL_GAMES = Obstacle("this is a claim about all games, so it is checked on the generic game", is_size=False)
+
+
+def _obstacle(every_carrier: bool, case: Case) -> Obstacle | None:
+    if not case.is_generic:
+        return _ABOUT_ALL_GAMES
+    if not every_carrier and not case.index.is_symmetric:
+        return Obstacle("the index is not declared to be symmetric", is_size=False)
+    if not case.index.has_weights and case.n > limits.FUNCTION_PLAYERS:
+        return Obstacle(f"an index that is a function takes up to {limits.FUNCTION_PLAYERS} players")
+    if _equation_count(every_carrier, case) > limits.AXIOM_EQUATIONS:
+        method = "lattice" if every_carrier else "symmetry"
+        return Obstacle(f"{method} takes up to {limits.AXIOM_EQUATIONS:,} equations")
+    return None
+
+
+def _equation_count(every_carrier: bool, case: Case) -> int:
+    games = 1 << case.n if every_carrier else case.n + 1
+    return case.n * count_up_to(case.n, case.order) * games
+
+
+def _seconds(every_carrier: bool, case: Case) -> float:
+    return 3e-6 * _equation_count(every_carrier, case)
+
+
+def _undeclared(axiom: Axiom, case: Case) -> Obstacle | None:
+    if not case.is_generic:
+        return _ABOUT_ALL_GAMES
+    return None if axiom.construction(case.index) else Obstacle("the index does not declare it", is_size=False)
+
+
+def _take_declaration(axiom: Axiom, case: Case, tally: Tally) -> None:
+    tally.by_construction, tally.note = True, f"by construction: {axiom.construction(case.index)}"
+
+
+def _check_axiom(axiom: Axiom, every_carrier: bool, case: Case, tally: Tally) -> None:
+    """On a basis of games, which is a proof if the index is linear. If that is in doubt, on other games too."""
+    evaluation, roster = case.evaluation, case.game.roster
+    statements = Statements(evaluation, roster, case.order)
+    basis = _basis(axiom, every_carrier, case)
+
+    def equations_on(game: Dividends) -> Iterator[Equations]:
+        try:
+            yield from axiom.statement(statements, game)
+        except NoValue as error:
+            tally.doubt = str(error)
+
+    def doubt() -> str | None:
+        return next(filter(None, (evaluation.doubt(*setting) for setting in sorted(evaluation.asked))), tally.doubt)
+
+    evaluation.asked.clear()
+    games = progress.track(basis, len(basis), "unanimity games")
+    holds_elsewhere = _compare_empty_set_last((each for game in games for each in equations_on(game)), tally)
+    if tally.witness is None and (reason := doubt()):
+        search(tally, trial_games(case.n, every_unanimity_game=False), equations_on)
+        tally.doubt = f"no counterexample was found, but {reason}"
+    elif tally.witness is None and axiom.construction(case.index):
+        _take_declaration(axiom, case, tally)
+    elif tally.witness is not None:
+        if holds_elsewhere and not doubt():
+            tally.fail_at_empty_set_only()
+        if tally.witness.point and not doubt():
+            pairs = [pair for game in basis for each in equations_on(game) for pair in each.pairs()]
+            values = {value for game in basis for value in evaluation(roster, case.order, game).values()}
+            residuals = {left - right for left, right in pairs if left != right}
+            if not doubt():
+                tally.condition = vanishing(residuals, values.union(*pairs))
+    if not evaluation.repeats(tally.failing_game):
+        tally.withdraw(DOES_NOT_REPEAT)
+
+
+def _basis(axiom: Axiom, every_carrier: bool, case: Case) -> list[Dividends]:
+    """Linearity says nothing on a unanimity game. A declaration of it is tested on the game with symbolic dividends."""
+    carriers = list(up_to(case.n, case.n)) if every_carrier else [everyone(size) for size in range(case.n + 1)]
+    if axiom.statement is Statements.linearity and case.index.is_linear:
+        return [{carrier: Form({sympy.Dummy(f"a{carrier}"): 1}) for carrier in carriers}]
+    return [{carrier: ONE} for carrier in carriers]
+
+
+def _compare_empty_set_last(equations: Iterable[Equations], tally: Tally) -> bool:
+    """I(∅) is partly a convention, so a counterexample elsewhere says more. Returns whether all the others hold."""
+    postponed, holds_elsewhere = [], False
+    with suppress(Refuted):
+        for each in equations:
+            if each.about_empty_set:
+                postponed.append(each)
+            else:
+                tally.compare_all(each)
+        holds_elsewhere = tally.all_hold
+        for each in postponed:
+            tally.compare_all(each)
+    return holds_elsewhere
+
+
+def _sum_obstacle(case: Case) -> Obstacle | None:
+    if case.is_generic:
+        return Obstacle("literal adds up the values of a given game", is_size=False)
+    if count_up_to(case.n, case.order) > limits.OUTPUT_TERMS:
+        return Obstacle("there are too many values to add up")
+    return None
+
+
+def _sum_seconds(case: Case) -> float:
+    return 1e-4 * count_up_to(case.n, case.order)
+
+
+def _check_sum(case: Case, tally: Tally) -> None:
+    """Efficiency on a given game."""
+    game = case.game
+
+    def values() -> list[Form]:
+        return list(map(interactions(game, case.index, case.order).at, up_to(case.n, case.order)))
+
+    first = values()
+    if case.index.function and any(values() != first for _ in range(limits.Effort.REPEATS)):
+        tally.doubt = DOES_NOT_REPEAT
+        return
+    if not case.index.is_linear and game.symbols:  # To a function, a symbol equals no number.
+        unchecked = f"a function is shown not to branch on symbols for up to {limits.FUNCTION_PLAYERS} players"
+        is_small = case.n <= limits.FUNCTION_PLAYERS
+        tally.doubt = case.evaluation.doubt(game.players, case.order) if is_small else unchecked
+    tally.compare("the sum over S ≠ ∅", total(first[1:]), game.at(game.roster.everyone) - game.at(0))
+    sum_holds = tally.all_hold and not tally.doubt
+    with suppress(Refuted):
+        tally.compare("I(∅)", first[0], game.at(0), 0)
+    if sum_holds and tally.witness:
+        tally.fail_at_empty_set_only()

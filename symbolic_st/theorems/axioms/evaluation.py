@@ -1,0 +1,90 @@
+"""An index as the axioms see it: its values on games given by dividends, and whether it is known to be linear."""
+
+from collections.abc import Mapping
+
+import sympy
+
+from symbolic_st.exact.form import Form
+from symbolic_st.exact.secret import secret_in
+from symbolic_st.games.coalitions import up_to
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.roster import Player, Roster
+from symbolic_st.indices.index import Index, IndexFunction
+from symbolic_st.theorems.conjectures.counterexamples import trial_games
+from symbolic_st.theorems.conjectures.replay import Traced
+from symbolic_st.theorems.tally import Dividends
+
+Values = Mapping[int, Form]
+Setting = tuple[tuple[Player, ...], int]
+"""The players and the order."""
+
+
+class NoValue(Exception):
+    """A user's function has no exact value on this game."""
+
+
+class Evaluation:
+    """An `Evaluator` that remembers. It evaluates every coalition, and assumes only what the index declares."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._values: dict[object, Values] = {}
+        self._traces: dict[Setting, Traced] = {}
+        self._doubts: dict[Setting, str | None] = {}
+        self.asked: set[Setting] = set()
+        """Where values were looked up. An axiom may ask about smaller games."""
+
+    def __call__(self, roster: Roster, order: int, game: Dividends) -> Values:
+        self.asked.add((roster.labels, order))
+        key = roster.labels, order, frozenset(game.items())
+        if key not in self._values:
+            values = zip(up_to(roster.n, order), self._compute(roster, order, game), strict=True)
+            self._values[key] = {coalition: value for coalition, value in values if value}
+        return self._values[key]
+
+    def doubt(self, labels: tuple[Player, ...], order: int) -> str | None:
+        """Why the values on unanimity games may not settle those on all games, or None if they do."""
+        if self.index.function is None:
+            return None if self.index.is_linear else "the index is not declared to be linear"
+        if (labels, order) not in self._doubts:
+            self._doubts[labels, order] = _doubt_of_linearity(self._trace(self.index.function, Roster(labels), order))
+        return self._doubts[labels, order]
+
+    def repeats(self, game: Dividends | None) -> bool:
+        """Whether a user's function gives the same answers again: on opaque values, and on this game if it fits."""
+        traces = [self._traces[setting] for setting in self.asked if setting in self._traces]
+        return all(each.repeats(game if max(game or [0]) <= each.roster.everyone else None) for each in traces)
+
+    def _compute(self, roster: Roster, order: int, game: Dividends) -> list[Form]:
+        if self.index.function is None:
+            return list(map(self.index.on(DividendGame(roster, game), order), up_to(roster.n, order)))
+        outputs, doubt = self._trace(self.index.function, roster, order).replay(game)
+        if outputs is None:
+            raise NoValue(doubt)
+        return outputs
+
+    def _trace(self, function: IndexFunction, roster: Roster, order: int) -> Traced:
+        if (roster.labels, order) not in self._traces:
+            coalitions = [frozenset(roster.members(coalition)) for coalition in up_to(roster.n, order)]
+            self._traces[roster.labels, order] = Traced(
+                lambda game: [function(game, coalition, order) for coalition in coalitions], roster, function
+            )
+        return self._traces[roster.labels, order]
+
+
+def _doubt_of_linearity(traced: Traced) -> str | None:
+    if traced.doubt:
+        return traced.doubt
+    if not all(map(_is_linear, traced.outputs or [])):
+        return "it is not linear"
+    doubts = (traced.replay(game)[1] for game in trial_games(traced.roster.n))
+    return next(filter(None, doubts), None)
+
+
+def _is_linear(form: Form) -> bool:
+    """Whether each term is one value of the game, times something that is free of them."""
+    for term in form.coefficients:
+        holding = [factor for factor in sympy.Mul.make_args(term) if secret_in(Form({factor: 1}))]
+        if len(holding) != 1 or not holding[0].is_Symbol:
+            return False
+    return True

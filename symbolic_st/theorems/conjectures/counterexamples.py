@@ -1,0 +1,69 @@
+"""Looking for a game on which some equations fail, and making it small."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from symbolic_st import limits
+from symbolic_st.exact.form import ONE, Form
+from symbolic_st.exact.layers import object_array, subset_sums
+from symbolic_st.games.coalitions import everyone, up_to
+from symbolic_st.shrinking import shrink
+from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally, equal
+
+_REACHES = (1, 3, 20, 10**6)
+_SIMPLE_DIVIDENDS = [Form.of(1), Form.of(-1), Form.of(2)]
+
+
+def search(tally: Tally, games: Iterable[Dividends], equations_on: Callable[[Dividends], Iterable[Equations]]) -> None:
+    """Compare the equations on each game, until one fails. The tally then gets the smallest failing game."""
+
+    def fails(game: Dividends) -> bool:
+        return _any_fails(equations_on(game))
+
+    with suppress(Refuted):
+        for game in games:
+            equations = list(equations_on(game))
+            if _any_fails(equations):
+                equations = [*equations_on(shrink(game, simpler_games, fails)), *equations]
+            for each in equations:
+                tally.compare_all(each)
+
+
+def _any_fails(equations: Iterable[Equations]) -> bool:
+    return any(equal(left, right) is False for each in equations for left, right in each.pairs())
+
+
+def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends]:
+    """The simplest first: zero, unanimity games, their multiples, seeded dense ones, and fractions of all sizes."""
+    yield {}
+    prefixes = [everyone(size) for size in range(n + 1)]
+    for carrier in up_to(n, n) if every_unanimity_game else prefixes:
+        yield {carrier: ONE}
+    for factor in (-1, 2):
+        for carrier in prefixes:
+            yield {carrier: Form.of(factor)}
+    chance = random.Random(0)
+    for reach in _REACHES:
+        signed, positive, table = ([chance.randint(low, reach) for _ in range(1 << n)] for low in (-reach, 0, -reach))
+        for dividends in (signed, positive, subset_sums(object_array(table), -1)):
+            yield {carrier: Form.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
+    for scale in (Fraction(1, 7), Fraction(1, 10**40), 10**40):
+        yield {carrier: Form.of(chance.randint(1, 9) * scale * (-1) ** carrier) for carrier in range(1 << n)}
+
+
+def simpler_games(game: Dividends) -> Iterator[Dividends]:
+    """The game without ever fewer of its dividends, those of the largest coalitions first; then with simpler ones."""
+    carriers = sorted(game, key=int.bit_count, reverse=True)
+    length = len(carriers)
+    while length and len(carriers) // length <= limits.Effort.SHRINKING_PARTS:
+        for start in range(0, len(carriers), length):
+            dropped = set(carriers[start : start + length])
+            yield {carrier: dividend for carrier, dividend in game.items() if carrier not in dropped}
+        length //= 2
+    for carrier in carriers:
+        for dividend in _SIMPLE_DIVIDENDS:
+            if dividend == game[carrier]:
+                break
+            yield {**game, carrier: dividend}

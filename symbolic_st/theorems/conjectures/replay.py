@@ -1,0 +1,163 @@
+"""Running a user's function on opaque values, and replaying it on numbers to see that the one run spoke for all."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import repeat
+
+import numpy as np
+import sympy
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.algebra import from_expression
+from symbolic_st.exact.constants import meant_exactly
+from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.form import Form, Scalar, combine
+from symbolic_st.exact.secret import Record, Secret, doubt_if_secret
+from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.game import Game
+from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.roster import Roster
+from symbolic_st.theorems.conjectures.opaque import Branching, Unknown
+from symbolic_st.theorems.conjectures.scanning import unnoticed_look
+from symbolic_st.theorems.tally import Dividends, equal
+
+Program = Callable[[Game], Sequence[object]]
+Replay = tuple[list[Form] | None, str | None]
+"""The exact outputs, if they can be had, and any reason for doubt."""
+
+DOES_NOT_REPEAT = (
+    "the function does not repeat itself: it gives other answers when it is called again, "
+    "as one with an iterator, a memo or random numbers does"
+)
+_FLOAT_AGREEMENT = Fraction(1, 10**6)
+
+
+class OpaqueGame(GenericGame):
+    """The generic game, but its values, and all that is computed from them, reach users as opaque values."""
+
+    def __init__(self, roster: Roster) -> None:
+        super().__init__(roster)
+        self.record = Record()
+
+    def symbol(self, name: str) -> sympy.Symbol:
+        unknown = Unknown(name)
+        unknown.record = self.record
+        return unknown
+
+
+class Traced:
+    """What a program returned on the opaque game, or why that says nothing of other games.
+
+    The program calls the user's `function`, whose code is read for what an opaque value cannot notice.
+    """
+
+    def __init__(self, program: Program, roster: Roster, function: object) -> None:
+        self.program, self.roster = program, roster
+        self._game = OpaqueGame(roster)
+        self._has_kept_a_value = False
+        self.outputs, self._doubt_of_run = self._run_on_opaque_values(self._game)
+        self.doubt = self._doubt_of_run or unnoticed_look(function)
+        self._replays: dict[frozenset[tuple[int, Form]], list[Form] | None] = {}
+        self._is_inconsistent = False
+
+    def replay(self, dividends: Dividends) -> Replay:
+        """Run the program on a game of numbers."""
+        try:
+            outputs, doubt = self._replay(DividendGame(self.roster, dividends))
+        except Exception:
+            if self.repeats():
+                raise  # A plain bug in the function, which its author needs to see.
+            return None, DOES_NOT_REPEAT
+        self._is_inconsistent |= self._replays.setdefault(frozenset(dividends.items()), outputs) != outputs
+        return outputs, doubt
+
+    def repeats(self, dividends: Dividends | None = None) -> bool:
+        """Whether the program still does what it did: on new opaque values, and several times on this game.
+
+        Ask this last. No verdict either way holds for a function whose answers depend on its earlier calls.
+        """
+        if dividends is not None:
+            for _ in range(limits.Effort.REPEATS):
+                self.replay(dividends)
+        again = OpaqueGame(self.roster)
+        try:
+            outputs, doubt = self._run_on_opaque_values(again)
+        except Exception:  # The first run raised no such error.
+            return False
+        if self._is_inconsistent or self._has_kept_a_value or (outputs is None) != (self.outputs is None):
+            return False
+        renamed = self._on(self._game, outputs or [], again)
+        return bool(doubt) == bool(self._doubt_of_run) and _same(renamed, self.outputs or [])
+
+    def _run_on_opaque_values(self, game: OpaqueGame) -> Replay:
+        try:
+            outputs = [meant_exactly(value) for value in self.program(game)]
+        except (TypeError, AttributeError, sympy.SympifyError) as error:
+            # If this is a plain bug in the function, the replay on numbers raises it again.
+            return None, game.record.doubt or f"the function fails on opaque values ({error})"
+        if self._holds_values_of_another_run(outputs, game.record):
+            return None, DOES_NOT_REPEAT
+        handed_on = "the function hands a value to SymPy" if game.record.sympy_requests else None
+        return outputs, game.record.doubt or handed_on
+
+    def _replay(self, game: DividendGame) -> Replay:
+        try:
+            raw = list(self.program(game))
+            outputs = [to_form(value) for value in raw]
+        except (ArithmeticError, InputError) as error:
+            return None, f"the function has no value on {describe(game)} ({error})"
+        except Branching:  # This game has no opaque values.
+            self._has_kept_a_value = True
+            return None, DOES_NOT_REPEAT
+        if self._holds_values_of_another_run(outputs, None):
+            return None, DOES_NOT_REPEAT
+        rounded = list(map(_has_float, raw))
+        exact_outputs = None if any(rounded) else outputs
+        if self.outputs is None or self.doubt:
+            return exact_outputs, self.doubt
+        expected = self._on(game, self.outputs, self._game)
+        scale = game.magnitude if any(rounded) else 0
+        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded, repeat(scale))):
+            return expected, None
+        return exact_outputs, f"the function acts otherwise on {describe(game)} than on symbols"
+
+    def _holds_values_of_another_run(self, outputs: list[Form], own: Record | None) -> bool:
+        """They come from a memo, or from a `prove` around this one, for which this verdict would be a look at them."""
+        symbols = set().union(*(form.symbols for form in outputs))
+        foreign = [Form({symbol: 1}) for symbol in symbols if isinstance(symbol, Secret) and symbol.record is not own]
+        doubt_if_secret("proves a claim about a value", *foreign)
+        self._has_kept_a_value |= bool(foreign)
+        return bool(foreign)
+
+    def _on(self, game: Game, outputs: list[Form], source: OpaqueGame) -> list[Form]:
+        """Outputs in the symbols of one game, with another game's values put in their place."""
+        point = {source.at(c).expression(): game.at(c) for c in range(1 << self.roster.n)}
+        return [_substituted(form, point) for form in outputs]
+
+
+def _same(first: list[Form], second: list[Form]) -> bool:
+    return len(first) == len(second) and all(equal(a, b) is not False for a, b in zip(first, second, strict=True))
+
+
+def _has_float(value: object) -> bool:
+    return isinstance(value, float | np.floating) or (isinstance(value, sympy.Expr) and bool(value.has(sympy.Float)))
+
+
+def _substituted(form: Form, point: dict[sympy.Expr, Form]) -> Form:
+    numbers = {} if form.coefficients.keys() <= point.keys() else {s: v.expression() for s, v in point.items()}
+    return combine(
+        (c, point[term] if term in point else from_expression(term.xreplace(numbers)))
+        for term, c in form.coefficients.items()
+    )
+
+
+def _agree(expected: Form, found: Form, rounded: bool, scale: Scalar) -> bool:
+    """A factor such as 0.5 is exact on opaque values, but makes SymPy round. The traced value is then the true one."""
+    if not rounded:
+        return equal(expected, found) is True
+    error = (expected - found).coefficients
+    return all(
+        c**2 <= (_FLOAT_AGREEMENT * scale) ** 2 + (_FLOAT_AGREEMENT * expected.coefficients.get(t, 0)) ** 2
+        for t, c in error.items()
+    )

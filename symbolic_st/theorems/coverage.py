@@ -1,0 +1,60 @@
+"""Saying in one line which claims some checks cover, for which games and orders."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Covered(NamedTuple):
+    """One claim, for one number of players and one order."""
+
+    claim: str
+    is_generic: bool
+    n: int
+    order: int | None
+
+
+def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[str, str]]:
+    """Each scope, with the claims that have exactly that scope. With `games=False` a scope gives only n and k.
+
+    >>> claims_by_scope(Covered("dummy", True, n, k) for n, k in [(2, 1), (2, 2), (3, 1), (3, 2), (5, 2)])
+    [('every game with 2..3 players, k=1..2 and every game with 5 players, k=2', 'dummy')]
+    """
+    orders: dict[str, dict[tuple[bool, int], set[int]]] = {}
+    for cell in cells:
+        of_size = orders.setdefault(cell.claim, {}).setdefault((cell.is_generic, cell.n), set())
+        if cell.order is not None:
+            of_size.add(cell.order)
+    claims: dict[str, list[str]] = {}
+    for claim, by_size in orders.items():
+        claims.setdefault(_scope(by_size, games), []).append(claim)
+    return [(scope, ", ".join(names)) for scope, names in claims.items()]
+
+
+def _scope(orders: dict[tuple[bool, int], set[int]], games: bool) -> str:
+    """Sizes with the same orders are named together, and so are those with all the orders that they can take."""
+    every_order = set().union(*orders.values())
+    is_whole = all(ks == {k for k in every_order if k <= n} for (_, n), ks in orders.items())
+    sizes: dict[tuple[bool, str], list[int]] = {}
+    for (is_generic, n), ks in sorted(orders.items()):
+        if is_whole and any(other != every_order for other in orders.values()):
+            text = f", k={_ranges(every_order)} (k ≤ n)"
+        else:
+            text = f", k={_ranges(ks)}" if ks else ""
+        sizes.setdefault((is_generic, text), []).append(n)
+    parts = [(_games(is_generic, ns) if games else f"n={_ranges(ns)}") + ks for (is_generic, ks), ns in sizes.items()]
+    return " and ".join(parts)
+
+
+def _games(is_generic: bool, sizes: list[int]) -> str:
+    players = "1 player" if sizes == [1] else f"{_ranges(sizes)} players"
+    if is_generic:
+        return f"every game with {players}"
+    return f"the given game with {players}" if len(sizes) == 1 else f"the given games with {players}"
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    """Such as 1..3,5."""
+    runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    spans = [[number for _, number in run] for _, run in runs]
+    return ",".join(f"{span[0]}..{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)

@@ -1,0 +1,103 @@
+"""The one runner: it picks a route for a claim on a case, runs it, and turns its comparisons into a check."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from symbolic_st import limits, progress
+from symbolic_st.errors import LimitError
+from symbolic_st.games.coalitions import count_up_to
+from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.tally import Refuted, Tally, require_room
+from symbolic_st.theorems.verdict import THIS_GAME, Check, every_game
+
+
+@dataclass(frozen=True)
+class Job:
+    """A claim on a case, with the route that will check it or the reason why none can."""
+
+    claim: Claim
+    case: Case
+    route: Route | None
+    why_not: str = ""
+    owed: bool = False
+    """It was asked for, and has no route."""
+
+    def seconds(self, show: bool = False) -> float:
+        """A rough forecast. A job with more to show than can be held is refused here."""
+        if self.route is None or self.route.seconds is None:
+            return 0
+        if show and self.case.is_generic and self.claim.uses_order:
+            n, order = self.case.n, self.case.order
+            coefficients = n * order**2 if self.route.method == "symmetry" else count_up_to(n, order) << n
+            require_room(4 * coefficients)
+        return self.route.seconds(self.case)
+
+    def run(self, show: bool = False) -> Check:
+        claim, case, route = self.claim, self.case, self.route
+        check = Check(
+            claim.name,
+            "not run",
+            case.game.players,
+            case.order if claim.uses_order else None,
+            every_game(case.n) if case.is_generic else THIS_GAME,
+            case.index.name if claim.of_any_index else None,
+            sides=claim.sides,
+        )
+        if route is None:
+            return replace(check, note=self.why_not, owed=self.owed)
+        tally = Tally(case.game, show)
+        with suppress(Refuted):
+            route.run(case, tally)
+        verdict = tally.verdict
+        remarks = [tally.doubt] if verdict == "undecided" and tally.doubt else [tally.note, route.note]
+        return replace(
+            check,
+            verdict=verdict,
+            method=route.method,
+            compared=tally.compared,
+            unit=route.unit or ("coefficients" if case.is_generic else "values"),
+            note="; ".join(filter(None, remarks)),
+            witness=tally.witness,
+            condition=tally.condition,
+            comparisons=tuple(tally.comparisons),
+            by_construction=tally.by_construction and verdict == "proved",
+            fails_at_empty_set_only=tally.fails_at_empty_set_only,
+        )
+
+
+def plan(claim: Claim, case: Case, method: str | None = None, asked_for: bool = False) -> Job:
+    """Take the first route that reaches the case. A method that is asked for binds the claims that offer a choice."""
+    if claim.vacuous and (reason := claim.vacuous(case)):
+        return Job(claim, case, None, reason)
+    if method is not None and len(claim.routes) > 1:
+        routes = [route for route in claim.routes if route.method == method]
+    else:
+        routes = [route for route in claim.routes if case.n <= route.by_default_up_to]
+    obstacles = []
+    for route in routes:
+        obstacle = route.obstacle(case) if route.obstacle else None
+        if obstacle is None:
+            return Job(claim, case, route)
+        obstacles.append(obstacle)
+    told = [obstacle for obstacle in obstacles if obstacle.is_size] or obstacles
+    reason = "; ".join(dict.fromkeys(obstacle.reason for obstacle in told))
+    reason = reason or claim.no_route or f"the method {method} does not check this claim"
+    if claim.essential:
+        instead = "Leave the method out, and one is chosen by size" if method else "Try a lower order or fewer players"
+        raise LimitError(f"Cannot check {claim.name} for n={case.n}, k={case.order}: {reason}. {instead}.")
+    return Job(claim, case, None, reason, owed=asked_for)
+
+
+def require_time(seconds: float) -> None:
+    if seconds > limits.VERIFY_SECONDS:
+        raise LimitError(
+            f"These checks would take more than {limits.VERIFY_SECONDS // 60} minutes. "
+            "Ask for one order (-k), one claim (--claim) or fewer players."
+        )
+
+
+def run(jobs: Sequence[Job], show: bool = False, executor: Executor | None = None) -> tuple[Check, ...]:
+    return tuple(progress.mapped(partial(Job.run, show=show), jobs, executor, "claims"))

@@ -1,0 +1,1 @@
+"""Theorem 3 and efficiency: the statement, then one file for each method that checks it."""

@@ -1,0 +1,77 @@
+"""The claims about the Shapley-Taylor index, and which methods can check each."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from symbolic_st import limits
+from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.shapley_taylor import counting, lattice, literal, steps, symmetry
+from symbolic_st.theorems.tally import Tally
+
+
+def _call(method: Callable[[Case, Tally], object], claim: str, case: Case, tally: Tally) -> None:
+    """Each method is a class that has a function named after the claim."""
+    getattr(method(case, tally), claim)()
+
+
+def _literal(claim: str) -> Route:
+    run = partial(_call, literal.Literal, claim)
+    return Route("literal", run, literal.obstacle, literal.seconds, by_default_up_to=limits.Default.LITERAL_PLAYERS)
+
+
+def _counting(claim: str) -> Route:
+    run = partial(_call, counting.Counting, claim)
+    return Route("counting", run, counting.obstacle, counting.seconds, note=counting.NOTE)
+
+
+def _lattice(claim: str) -> Route:
+    return Route("lattice", partial(_call, lattice.Lattice, claim), lattice.obstacle, lattice.seconds)
+
+
+def _symmetry(claim: str) -> Route:
+    run = partial(_call, symmetry.Symmetry, claim)
+    return Route("symmetry", run, symmetry.obstacle, symmetry.seconds, symmetry.UNIT, symmetry.NOTE)
+
+
+def _every_method(claim: str) -> tuple[Route, ...]:
+    return _literal(claim), _counting(claim), _lattice(claim), _symmetry(claim)
+
+
+def _step(name: str, sides: tuple[str, str], run: Callable[[Case, Tally], None], uses_order: bool = False) -> Claim:
+    return Claim(name, sides, (Route("literal", run, steps.obstacle, steps.seconds),), uses_order)
+
+
+_PER_ORDER = (
+    _literal("efficiency_per_order"),
+    replace(
+        _lattice("efficiency_per_order"),
+        obstacle=lattice.per_order_obstacle,
+        seconds=lattice.per_order_seconds,
+        unit="partial sums and totals",
+    ),
+    replace(_symmetry("efficiency_per_order"), obstacle=symmetry.per_order_obstacle),
+)
+
+# A small compact game is written out, so that its values are held against F itself and not against its parameters.
+_VALUES_BY_LATTICE = replace(_lattice("values"), obstacle=lattice.values_obstacle)
+_VALUES = (
+    _literal("values"),
+    replace(_VALUES_BY_LATTICE, by_default_up_to=limits.Default.WRITTEN_OUT_PLAYERS),
+    _counting("values"),
+    _VALUES_BY_LATTICE,
+    replace(_symmetry("values"), unit="weights", note="every value is computed from these weights on the dividends"),
+)
+
+SHAPLEY_TAYLOR = (
+    Claim("theorem-3", ("by orders", "by calculus"), _every_method("theorem_3"), essential=True),
+    Claim("values", ("as computed", "by the theorem"), _VALUES),
+    Claim("efficiency", ("index", "game"), _every_method("efficiency"), essential=True),
+    Claim("efficiency-per-order", ("index", "game"), _PER_ORDER),
+    _step("taylor", ("g", "Taylor's formula"), steps.taylor, uses_order=True),
+    _step("corners", ("f", "game"), steps.corners),
+    _step("coefficients", ("f", "δ_S F(∅)"), steps.coefficients),
+    _step("chain-rule", ("derivative", "sum"), steps.chain_rule),
+    _step("delta-recursion", ("recursion", "alternating sum"), steps.recursion),
+    Claim("shapley-weights", ("by orders", "by Shapley's weights"), _every_method("shapley_value"), uses_order=False),
+)

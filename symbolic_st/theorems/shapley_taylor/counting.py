@@ -1,0 +1,106 @@
+"""The method `counting`, for games that are never tabulated: orders are counted from the game's own parameters.
+
+The other side integrates the game's g_S, so this checks the very polynomial from which every index is computed.
+Both sides read the parameters, and could misread them alike. So g_S is also tied to the game's own values, at both ends
+of the diagonal.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+
+from symbolic_st import limits, progress
+from symbolic_st.calculus import multilinear, orders
+from symbolic_st.calculus.derivative import derivative
+from symbolic_st.errors import count_text
+from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.layers import Layered, dot, entries, layered
+from symbolic_st.games.coalitions import class_count, of_size, representatives
+from symbolic_st.games.game import Integrands
+from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.delivered import number_of_coalitions
+from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
+
+NOTE = "players who are alike in the game's parameters are checked once"
+
+
+def obstacle(case: Case) -> Obstacle | None:
+    if case.game.sums_by_size(0) is None:
+        return Obstacle("counting is for compact games only", is_size=False)
+    if (work := _work(case)) > limits.OUTPUT_TERMS:
+        return Obstacle(f"counting would handle {count_text(work)} terms, and takes up to {limits.OUTPUT_TERMS:,}")
+    return None
+
+
+def seconds(case: Case) -> float:
+    return 1e-4 * _work(case) + 1e-5 * case.n**2
+
+
+def _work(case: Case) -> int:
+    classes = case.game.classes
+    return class_count(classes, case.order) + (class_count(classes, case.order - 1) << case.order)
+
+
+class Counting(Sides[Form]):
+    def coalitions(self, label: str) -> Iterator[tuple[int, int]]:
+        chosen = dict(representatives(self.game.classes, self.order))
+        if sum(chosen.values()) != number_of_coalitions(self.case):
+            self.tally.doubt = "the coalitions that were checked do not stand for all"
+        return iter(progress.track(chosen.items(), len(chosen), label))
+
+    def theorem_3(self) -> None:
+        super().theorem_3()
+        self._tie_to_the_game()
+
+    def _tie_to_the_game(self) -> None:
+        """g_S(0) = δ_S F(∅) and g_S(1) = δ_S F(N - S), for each player and for the largest S that are checked.
+
+        Where that would look up too many values of F, an evenly spaced share of those S is taken.
+        """
+        roster = self.game.roster
+        largest = [c for c, _ in representatives(self.game.classes, self.order) if c.bit_count() == self.order > 1]
+        step = 1 + (len(largest) << self.order) // limits.Effort.VALUES_TIED
+        ends: dict[Hashable, tuple[Form, Form]] = {}
+        for coalition in [0, *of_size(self.n, 1), *largest[::step]]:
+            alike = self.game.likeness(coalition)  # Alike players share one g_S here, as they do in a result.
+            if alike not in ends:
+                g = self._integrand(coalition)
+                ends[alike] = entries(g, 1)[0], combine((sum(row), unit) for unit, row in g)
+            for u, at in enumerate([0, roster.everyone & ~coalition]):
+                subject = f"g_S({u}) against δ_S F({roster.text(at)}), for S = {roster.text(coalition)},"
+                self.tally.compare(subject, derivative(self.game, coalition, at), ends[alike][u], coalition)
+
+    def value(self, coalition: int) -> Form:
+        return self.game.at(coalition)
+
+    def at_empty_set(self, coalition: int) -> Form:
+        return derivative(self.game, coalition, 0, self.formulas.sign)
+
+    def mean_over_orders(self, coalition: int) -> Form:
+        return dot(self.game.sums_by_size(coalition) or [], self._shares)
+
+    def at_origin(self, coalition: int) -> Form:
+        return entries(self._integrand(coalition), 1)[0]
+
+    def integral(self, coalition: int) -> Form:
+        return self._integrate(self._integrand(coalition))
+
+    def shapley_value(self) -> None:
+        weights = layered([Form.of(shapley_weight(self.n, size)) for size in range(self.n)])
+        for player, _ in self.coalitions("Shapley's weights"):
+            if player:
+                formula = dot(self.game.sums_by_size(player) or [], weights)
+                self.tally.compare(
+                    f"I({self.game.roster.text(player)})", self.mean_over_orders(player), formula, player
+                )
+
+    @cached_property
+    def _shares(self) -> Layered:
+        return layered(list(map(Form.of, orders.shares_by_size(self.n, self.order, self.formulas.last))))
+
+    @cached_property
+    def _integrand(self) -> Integrands:
+        return self.game.integrands(self.order)
+
+    @cached_property
+    def _integrate(self) -> Callable[[Layered], Form]:
+        return multilinear.integrator(self.formulas.kernel(self.order), self.n - self.order)

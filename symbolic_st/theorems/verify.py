@@ -1,0 +1,92 @@
+"""`verify`: from what a user asks for to the claims and the cases."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many
+from symbolic_st.exact.secret import doubt_if_secret
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.indices.catalogue import STII, find
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems import runner
+from symbolic_st.theorems.catalogue import claim_key, claims_named
+from symbolic_st.theorems.claim import Case, Claim
+from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
+from symbolic_st.theorems.verdict import Report
+
+METHODS = ("literal", "lattice", "symmetry", "counting")
+
+
+def verify(
+    game: Game | Iterable[Game],
+    order: int | Iterable[int] | None = None,
+    *,
+    claim: str | Iterable[str] | None = None,
+    index: str | Index | None = None,
+    method: str | None = None,
+    show: bool = False,
+    executor: Executor | None = None,
+) -> Report:
+    """Check claims exactly. On the generic game, that proves them for every game with as many players.
+
+    Without `order`, every k is checked. Several games and orders make a sweep, which leaves out the pairs with k > n.
+    Without `claim`, Theorem 3, efficiency and the steps between are checked, and the values that `shapley_taylor`
+    gives are held against the theorem; with an `index`, its values are held against its definitions. If a claim or an
+    index that was named cannot be checked in some case, the report is undecided. `show=True` keeps both sides of every
+    comparison. An `executor` runs the checks side by side.
+
+    >>> from symbolic_st.games import generic
+    >>> report = verify(generic(4), order=2, claim="theorem-3")
+    >>> report.verdict, report.scope, report.method, report.compared
+    ('proved', 'every game with 4 players', 'literal', 176)
+    """
+    if method is not None and method not in METHODS:
+        raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
+    subject = STII if index is None else find(index)
+    if claim is not None:
+        named, claims = list(dict.fromkeys(map(claim_key, _listed(claim)))), []
+    else:
+        named = [] if index is None else ["definition"]
+        claims = list(SHAPLEY_TAYLOR) if subject is STII else []
+    for name in named:
+        claims += [each for each in claims_named(name, subject) if each not in claims]
+
+    jobs: list[runner.Job] = []
+    seconds = 0.0
+    for each_claim, case in _cells(claims, _sweep(game, order, subject), subject):
+        jobs.append(runner.plan(each_claim, case, method, asked_for=each_claim.name in named))
+        seconds += jobs[-1].seconds(show)
+        runner.require_time(seconds)
+    never_run = set(named) - {job.claim.name for job in jobs if job.route}  # Vacuous in every case, so not shown.
+    jobs = [replace(job, owed=True) if job.claim.name in never_run else job for job in jobs]
+    return Report(runner.run(jobs, show, executor))
+
+
+def _cells(claims: list[Claim], sweep: list[tuple[Game, list[int]]], index: Index) -> Iterable[tuple[Claim, Case]]:
+    for game, orders in sweep:
+        doubt_if_secret("verifies a claim on its game", game.at(0))  # Within `prove`, a verdict is a look at a game.
+        for order in orders:
+            case = Case(game, order, index=index)
+            yield from ((claim, case) for claim in claims if claim.uses_order)
+        yield from ((claim, Case(game, 1)) for claim in claims if not claim.uses_order)
+
+
+def _listed(things: Any) -> Iterable[Any]:
+    return [things] if isinstance(things, dict) else one_or_many(things)
+
+
+def _sweep(
+    game: Game | Iterable[Game], order: int | Iterable[int] | None, index: Index
+) -> list[tuple[Game, list[int]]]:
+    """Each game, with the orders that it can take."""
+    games = list(_listed(game))
+    for each in games or [game]:
+        require_game(each)
+    largest = max(games, key=lambda each: each.n).roster
+    if order is None:
+        order = filter(index.takes, range(1, largest.n + 1))
+    orders = dict.fromkeys(index.order_for(largest, k) for k in _listed(order))
+    return [(each, fitting) for each in games if (fitting := [k for k in orders if k <= each.n])]
