@@ -110,6 +110,13 @@ class Tally:
     def fail_at_empty_set_only(self) -> None:
         self.fails_at_empty_set_only, self.note = True, "it fails at ∅ alone"
 
+    def tie(self, subject: str, own: Form, derived: Form, coalition: int) -> None:
+        """A value of the game, and what a method works from in its place. They are shown only if they differ."""
+        if own == derived:
+            self.compared += 1
+        else:
+            self.compare(subject, own, derived, coalition)
+
     def compare_all(self, equations: Equations) -> None:
         """Equations on a game that is given by its dividends."""
         if equations.left == equations.right and not self.show:

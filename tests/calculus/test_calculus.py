@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import symbolic_st as sst
 from symbolic_st.calculus import lattice, multilinear, orders
+from symbolic_st.exact.text import exact_text
 from symbolic_st.games.roster import Roster
 from tests import support
 from tests.support import games, games_and_orders, same, subsets, symbolic
@@ -47,7 +48,15 @@ def test_the_extension_and_its_derivatives_are_those_of_sympy(game):
 
 def test_variables_are_never_the_users_symbols():
     f = sst.multilinear_extension(sst.games.from_vector(["t", "x1"], "binary"))
-    assert len({symbol.name for symbol in (f.expression + f.diagonal()).free_symbols}) == 4
+    symbols = (f.expression + f.diagonal()).free_symbols
+    assert len(symbols) == len(set(map(exact_text, symbols))) == 4
+
+
+def test_variables_are_the_same_in_every_call_unless_the_game_holds_them():
+    f, g = (sst.multilinear_extension(sst.games.from_vector(values, "binary")) for values in (["t", "x1"], [0, 1]))
+    assert (f.variables, f.t) == (g.variables, g.t) == (g.variables, sst.taylor_expansion(g.game, 1).t)
+    again = sst.multilinear_extension(sst.games.from_vector([0, f.t], "binary"))
+    assert again.t != f.t and again.diagonal() == again.t * f.t
 
 
 @given(games_and_orders(symbolic, max_players=3), st.sampled_from([0, Fraction(1, 2), support.t]))

@@ -7,7 +7,7 @@ import pytest
 from symbolic_st import progress
 from symbolic_st.calculus import orders
 from symbolic_st.cli import bars
-from symbolic_st.theorems import verification
+from symbolic_st.theorems import runner
 from tests.support import FIXTURES
 
 TEAM = "coalition,value\nAnn,1/3\nBob,a\nAnn+Bob,1\n"
@@ -88,15 +88,15 @@ def test_the_other_exit_statuses(run, monkeypatch):
     assert (witness["left"], witness["right"]) == ("0", "1/3")
     assert witness["game"]["dividends"] == [{"coalition": [1, 2, 3], "value": "1"}]
     assert "On the unanimity game of {1, 2, 3}, I({1, 2}) is 0" in run("verify", "-n", 3, "-k", 2).stdout
-    monkeypatch.setattr(verification, "plan", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(runner, "plan", lambda *arguments, **options: 1 / 0)
     assert run("verify", "-n", 3).exit_code == 4
 
 
 def test_ctrl_c_ends_quietly(run, monkeypatch):
-    def interrupt(*arguments):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(verification, "plan", interrupt)
+    monkeypatch.setattr(runner, "plan", interrupt)
     result = run("verify", "-n", 3)
     assert (result.exit_code, result.output) == (130, "")
 

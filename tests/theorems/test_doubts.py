@@ -199,7 +199,7 @@ def test_a_definition_that_leaves_out_a_coalition_proves_nothing():
     whole = STII.definitions[0]
     partial = replace(whole, rows=lambda n, k: list(whole.rows(n, k))[:-1])
     report = sst.verify(generic(2), 2, index=replace(STII, definitions=(partial,)), claim="definition")
-    assert (report.verdict, report.checks[0].note) == ("undecided", "the definition leaves out some coalitions")
+    assert (report.verdict, report.checks[0].note) == ("undecided", "some coalitions were left out, or came twice")
 
 
 @pytest.mark.parametrize(("index", "verdict"), [("FSII", "proved"), ("k-SII", "proved"), ("BV", "refuted")])

@@ -13,7 +13,7 @@ from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import is_subset, positions
+from symbolic_st.games.coalitions import holds, is_subset, positions
 from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
@@ -44,12 +44,18 @@ class DividendGame(CompactGame):
 
     def sums_by_size(self, coalition: int) -> Layered:
         """δ_S F(T) holds the dividend of R if T holds the rest of R. The other players may come or not."""
+        holding_each = [self._carrier_sets[player] for player in positions(coalition)]
+        carriers = set.intersection(*holding_each) if holding_each else self.dividends
         result = []
-        for carrier in self._carriers_around(coalition):
-            needed = carrier.bit_count() - coalition.bit_count()
-            free = self.n - carrier.bit_count()
+        for carrier in carriers:
+            needed, free = carrier.bit_count() - coalition.bit_count(), self.n - carrier.bit_count()
             result.append((self.dividends[carrier], (0,) * needed + binomials(free)))
         return result
+
+    @cached_property
+    def _carrier_sets(self) -> list[set[int]]:
+        """For each player, the carriers that hold it. `integrand` finds its own, as the two are to be compared."""
+        return [{carrier for carrier in self.dividends if holds(carrier, player)} for player in range(self.n)]
 
     @cached_property
     def magnitude(self) -> Scalar:

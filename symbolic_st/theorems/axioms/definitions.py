@@ -16,8 +16,8 @@ from symbolic_st.theorems.tally import Tally
 
 
 def definition_claim(definition: Definition) -> Claim:
-    run, obstacle, seconds = (partial(function, definition) for function in (_check, _obstacle, _seconds))
-    route = Route("lattice", run, obstacle, seconds, note=f"by {definition.name}")
+    run, obstacle = partial(_check, definition), partial(_obstacle, definition)
+    route = Route("lattice", run, obstacle, partial(_seconds, definition), note=f"by {definition.name}")
     return Claim("definition", (definition.name, "Moebius weights"), (route,), of_any_index=True)
 
 

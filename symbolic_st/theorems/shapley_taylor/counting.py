@@ -67,7 +67,7 @@ class Counting(Sides[Form]):
                 ends[alike] = entries(g, 1)[0], combine((sum(row), unit) for unit, row in g)
             for u, at in enumerate([0, roster.everyone & ~coalition]):
                 subject = f"g_S({u}) against δ_S F({roster.text(at)}), for S = {roster.text(coalition)},"
-                self.tally.compare(subject, derivative(self.game, coalition, at), ends[alike][u], coalition)
+                self.tally.tie(subject, derivative(self.game, coalition, at), ends[alike][u], coalition)
 
     def value(self, coalition: int) -> Form:
         return self.game.at(coalition)
