@@ -3,7 +3,8 @@
 from importlib.metadata import PackageNotFoundError, version
 
 from audits.subject import Subject
-from symbolic_st.explain.oracle_text import finding_text
+from symbolic_st.explain.render.text import text
+from symbolic_st.explain.results.oracle import finding_document
 from symbolic_st.oracle.judgement import Audit
 
 _INTRODUCTION = """\
@@ -37,7 +38,7 @@ def page(results: list[tuple[Subject, Audit]]) -> str:
                 f"**{subject.reading.capitalize()}.** {subject.remark}",
             ]
         for finding in audit.findings:
-            said = finding_text(finding).splitlines()
+            said = text(finding_document(finding)).splitlines()
             kept = said[:3] + [
                 line
                 for line in said[3:]

@@ -2,15 +2,14 @@
 
 
 class Displayable:
-    """A result that the renderers in `explain` know how to show."""
-
-    def _render(self, medium: str) -> str:
-        from symbolic_st.explain.display import render
-
-        return render(self, medium)
+    """A result of which `explain` can make a document."""
 
     def __str__(self) -> str:
-        return self._render("text")
+        from symbolic_st.explain.display import as_text
+
+        return as_text(self)
 
     def _repr_html_(self) -> str:
-        return self._render("html")
+        from symbolic_st.explain.display import as_html
+
+        return as_html(self)

@@ -18,14 +18,15 @@ def values(
 ) -> None:
     """Print the exact values of an index."""
     from symbolic_st.calculus.expansion import in_dividends
-    from symbolic_st.explain import terminal
+    from symbolic_st.explain.render.text import text
+    from symbolic_st.explain.results.values import expansions_document, table_document
     from symbolic_st.formats.coalition_text import typed_coalition
     from symbolic_st.formats.native import values_document
     from symbolic_st.games.generic_game import GenericGame
     from symbolic_st.indices.compute import interactions
 
     game = source.game()
-    chosen = [typed_coalition(text, game.roster) for text in coalition]
+    chosen = [typed_coalition(typed, game.roster) for typed in coalition]
     result = interactions(game, index, order, coalitions=chosen or None)
     title = f"{result.index} of order {result.order}"
     if as_json:
@@ -34,9 +35,9 @@ def values(
         rows = {
             game.roster.members(c): in_dividends(game.functional(result.at(c)), game.roster) for c in result.masks()
         }
-        options.finish(terminal.expansions_text(title, rows, game.players))
+        options.finish(text(expansions_document(title, rows, game.players)))
     else:
-        options.finish(terminal.values_text(title, dict(result.items()), digits))
+        options.finish(text(table_document(title, dict(result.items()), digits)))
 
 
 @click.command()
@@ -47,13 +48,16 @@ def values(
 @options.as_json
 def trace(source: Source, coalition: str, at: str, digits: int | None, as_json: bool) -> None:
     """Unfold δ_S F(T) on the subset lattice, term by term."""
-    from symbolic_st.explain import documents, terminal, tracing
+    from symbolic_st.explain import tracing
+    from symbolic_st.explain.json_output import trace_json
+    from symbolic_st.explain.render.text import text
+    from symbolic_st.explain.results.traces import trace_document
     from symbolic_st.formats.coalition_text import typed_coalition
 
     game = source.game()
     members = typed_coalition(coalition, game.roster)
     steps = tracing.trace(game, members, typed_coalition(at, game.roster), peel=members)
-    options.finish(documents.trace_document(steps, digits) if as_json else terminal.trace_text(steps, digits))
+    options.finish(trace_json(steps, digits) if as_json else text(trace_document(steps, digits)))
 
 
 @click.command()

@@ -46,7 +46,7 @@ def _terms(command: Command) -> Command:
 @_terms
 def check(result: str, as_json: bool, **terms: Any) -> None:
     """Judge the values that a backend wrote for a game."""
-    from symbolic_st.explain.documents import oracle_document
+    from symbolic_st.explain.json_output import oracle_json as oracle_document
     from symbolic_st.formats.results import reported
     from symbolic_st.oracle import checking
 
@@ -71,7 +71,7 @@ def audit(function: str | None, program: str | None, as_json: bool, **terms: Any
     FUNCTION is called as backend(value_function, n, order). MODULE is a module's name or a .py file.
     """
     from symbolic_st import oracle
-    from symbolic_st.explain.documents import oracle_document
+    from symbolic_st.explain.json_output import oracle_json as oracle_document
 
     if (function is None) == (program is None):
         raise InputError('Give either MODULE:FUNCTION or --command "PROGRAM ARGS".')

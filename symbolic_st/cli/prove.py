@@ -34,11 +34,11 @@ def verify(
 
     With -n N the proof covers every game with N players; with a file, that game.
     """
-    from symbolic_st.explain.documents import report_document
+    from symbolic_st.explain.json_output import report_json
     from symbolic_st.theorems.verify import verify as run_checks
 
     report = run_checks(source.games(), order, claim=claim or None, index=index, method=method, show=show)
-    options.finish(report_document(report) if as_json else str(report), report.verdict)
+    options.finish(report_json(report) if as_json else str(report), report.verdict)
 
 
 @click.command()
@@ -51,11 +51,11 @@ def axioms(n: int, order: int, index: tuple[str, ...], as_json: bool) -> None:
 
     A no is an answer, not a failure: the exit status is 0, or 3 if some axiom was left undecided.
     """
-    from symbolic_st.explain.documents import axioms_document
+    from symbolic_st.explain.json_output import axioms_json
     from symbolic_st.theorems.axioms.table import axioms as axiom_table
 
     table = axiom_table(n, order, index or None)
-    options.finish(axioms_document(table) if as_json else str(table), "proved" if table.is_decided else "undecided")
+    options.finish(axioms_json(table) if as_json else str(table), "proved" if table.is_decided else "undecided")
 
 
 @click.command()
@@ -68,8 +68,8 @@ def uniqueness(n: int, order: int, without: tuple[str, ...], as_json: bool) -> N
 
     These are dummy, symmetry, efficiency and interaction-distribution, solved over all linear indices.
     """
-    from symbolic_st.explain.documents import uniqueness_document
+    from symbolic_st.explain.json_output import uniqueness_json
     from symbolic_st.theorems.axioms import characterising
 
     result = characterising.uniqueness(n, order, without=without)
-    options.finish(uniqueness_document(result) if as_json else str(result), result.verdict)
+    options.finish(uniqueness_json(result) if as_json else str(result), result.verdict)

@@ -1,18 +1,49 @@
-"""A document as data: prose, equations, tables and figures."""
+"""A document as data. Every result and worked example becomes one, and the formats in `render` show it."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
+from symbolic_st.calculus.expansion import DeltaTerm, Expansion
+from symbolic_st.exact.convert import Value
+from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.figures import Drawing, Stepper
 from symbolic_st.explain.formula import Formula, as_shown
+from symbolic_st.explain.notation import expansion_text
+from symbolic_st.games.roster import Player
 
 
 @dataclass(frozen=True)
 class Strong:
     text: str
 
+    def __str__(self) -> str:
+        return self.text
 
-Inline = str | Strong | Formula
-"""A text is always plain text, whatever characters it holds."""
+
+@dataclass(frozen=True)
+class ExactValue:
+    """A value that is never rounded."""
+
+    value: Value
+
+    def __str__(self) -> str:
+        return exact_text(self.value)
+
+
+@dataclass(frozen=True)
+class DeltaSum:
+    """A weighted sum of derivatives, in a game with these players."""
+
+    terms: Expansion
+    players: tuple[Player, ...]
+
+    def __str__(self) -> str:
+        return expansion_text(self.terms, self.players)
+
+
+Inline = str | Strong | ExactValue | DeltaSum | Formula
+"""A text is always plain text, whatever characters it holds. `str` gives the text of all but a formula."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +68,53 @@ class Table:
     equal: tuple[int, ...] = ()
     """The columns that are equal in each row."""
     left_out: int = 0
+    reads_as_lines: bool = False
+    """Each row can be understood without the header, so plain text leaves the header out."""
+    details: tuple[RowDetail, ...] = ()
+
+
+@dataclass(frozen=True)
+class RowDetail:
+    """More about one row of a table. Where it cannot stand right under the row, it follows the table with its title."""
+
+    row: int
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Pairs of values. A row holds what is compared, the left side, the relation and the right side."""
+
+    sides: tuple[str, str]
+    rows: tuple[tuple[str, Inline, str, Inline], ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A derivative with the sign that it has in the total. It is the sum of its children, if it has any."""
+
+    term: DeltaTerm
+    remarks: tuple[str, ...]
+    children: tuple[Branch, ...]
+
+
+@dataclass(frozen=True)
+class Unfolding:
+    """A derivative, taken apart until only values of F are left."""
+
+    root: Branch
+    value: Value | None
+    """None if it would only repeat the leaves."""
+    digits: int | None = None
+
+    def levels(self) -> list[Expansion]:
+        """The terms at each depth, from the root to the leaves. All levels have the same sum."""
+        levels, branches = [], [self.root]
+        while branches:
+            levels.append(tuple(branch.term for branch in branches))
+            branches = [child for branch in branches for child in branch.children]
+        return levels
 
 
 @dataclass(frozen=True)
@@ -45,14 +123,31 @@ class Figure:
     caption: str
 
 
-Block = Heading | Paragraph | Equation | Table | Figure | Stepper
+@dataclass(frozen=True)
+class Code:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Indented:
+    """Blocks that belong to the one before them."""
+
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """An empty line in plain text. The other formats keep all blocks apart anyway."""
+
+
+Block = Heading | Paragraph | Equation | Table | SideBySide | Unfolding | Figure | Stepper | Code | Indented | Gap
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
-    players: tuple[str, ...]
-    """As they are written in formulas."""
+    players: tuple[Player, ...]
+    """Those of whom its formulas speak."""
     blocks: tuple[Block, ...]
 
 

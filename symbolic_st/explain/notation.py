@@ -1,9 +1,8 @@
-"""The pieces of plain-text mathematics that the terminal renderers share."""
+"""Mathematics as plain text."""
 
 from collections.abc import Iterable, Sequence
 
 import sympy
-from rich.cells import cell_len
 
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.exact.convert import Value
@@ -12,7 +11,6 @@ from symbolic_st.games.roster import Player, set_text
 
 DEFAULT_DIGITS = 10
 _SHORT_VALUE = 12
-_WIDEST_PADDED_CELL = 48
 
 
 def delta_text(coalition: Sequence[Player], at: Sequence[Player], players: Sequence[Player]) -> str:
@@ -24,7 +22,7 @@ def delta_text(coalition: Sequence[Player], at: Sequence[Player], players: Seque
     return f"δ_{subscript} F({set_text(at)})"
 
 
-def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
+def _signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
     """Join terms, each given with whether it is negative."""
     text = " ".join(f"{'-' if negative else '+'} {term}" for negative, term in terms)
     return text.removeprefix("+ ") if not text.startswith("- ") else "-" + text[2:]
@@ -35,7 +33,7 @@ def expansion_text(expansion: Expansion, players: Sequence[Player]) -> str:
         return "" if weight == 1 else f"{exact_text(weight)} " if weight.is_Integer else f"({exact_text(weight)}) "
 
     terms = ((bool(t.weight < 0), factor(abs(t.weight)) + delta_text(t.coalition, t.at, players)) for t in expansion)
-    return signed_sum(terms) or "0"
+    return _signed_sum(terms) or "0"
 
 
 def approximation(value: Value, digits: int | None = None) -> str | None:
@@ -48,20 +46,6 @@ def approximation(value: Value, digits: int | None = None) -> str | None:
 def value_text(value: Value, digits: int | None = None) -> str:
     decimal = approximation(value, digits)
     return printable(exact_text(value)) + (f" ≈ {decimal}" if decimal else "")
-
-
-def columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Rows with their cells lined up. Nothing is cut or wrapped, so that the output can be piped."""
-    widths = [
-        max((width for cell in column if (width := cell_len(cell)) <= _WIDEST_PADDED_CELL), default=0)
-        for column in zip(*rows, strict=True)
-    ]
-    return [
-        "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True) if width or cell
-        ).rstrip()
-        for row in rows
-    ]
 
 
 def condition_text(condition: Value) -> str:

@@ -7,6 +7,9 @@ import pytest
 
 import symbolic_st as sst
 from examples import gallery
+from symbolic_st.explain.display import document_of
+from symbolic_st.explain.worked.examples import Example
+from tests.explain.results import NAME, RESULTS
 
 NAMES = ["a_b", "50%", "<b>x</b>", r"\input{x}", "a|b", "café & [co] #1"]
 FEATURES = ["MedInc", "HouseAge", "AveRooms", "AveBedrm", "Latitude", "AveOccup"]
@@ -54,6 +57,16 @@ def test_latex_compiles_and_nothing_overflows(name, tmp_path):
     assert [line for line in run.stdout.splitlines() if "Overfull" in line or "Missing character" in line] == []
     if name == "names":
         assert all(each in text_of_pdf(tmp_path) for each in NAMES)
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_a_result_compiles_and_shows_in_a_browser(kind, browser, tmp_path):
+    page = Example(document_of(RESULTS[kind]()), 0)
+    run = compiled(page, tmp_path)
+    assert run.returncode == 0, run.stdout[-1500:]
+    page.save(tmp_path / "result.html")
+    browser.get((tmp_path / "result.html").as_uri())
+    assert (NAME in browser.execute_script("return document.body.innerText")) == (NAME in str(RESULTS[kind]()))
 
 
 @pytest.mark.parametrize("name", ["年齢", "Іван", "Γιώργος"])

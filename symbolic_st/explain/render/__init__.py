@@ -1,1 +1,1 @@
-"""Documents as Markdown, LaTeX and HTML."""
+"""Documents as plain text, Markdown, LaTeX and HTML."""

@@ -6,6 +6,7 @@ from html import escape as escape_markup
 from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
+    Code,
     Document,
     Equation,
     Figure,
@@ -16,7 +17,9 @@ from symbolic_st.explain.document import (
     Table,
 )
 from symbolic_st.explain.figures import Stepper, stepper_html, svg
+from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.render.mathematics import Typesetter, is_rounded, relations
+from symbolic_st.explain.render.typesetting import typeset
 
 _STYLE = """<style>
 .sst{overflow-wrap:anywhere}
@@ -64,7 +67,9 @@ class HtmlMath(Typesetter):
     def scripts(self, base: str, below: str = "", above: str = "") -> str:
         if below and above:
             return f'{base}<span class="stack limits"><span>{above}</span><span>{below}</span></span>'
-        return base + f"<sub>{below}</sub>" * bool(below) + f"<sup>{above}</sup>" * bool(above)
+        if below:
+            return f"{base}<sub>{below}</sub>"
+        return f"{base}<sup>{above}</sup>" if above else base
 
     def fraction(self, numerator: str, denominator: str) -> str:
         return f'<span class="stack fraction"><span>{numerator}</span><span>{denominator}</span></span>'
@@ -81,7 +86,7 @@ def escape(text: str) -> str:
 
 
 def html(document: Document, fragment: bool = False) -> str:
-    body = "\n".join([_STYLE, '<div class="sst">', *_blocks(document), "</div>"])
+    body = "\n".join([_STYLE, '<div class="sst">', *_blocks(typeset(document)), "</div>"])
     return body + "\n" if fragment else _PAGE.format(title=escape_markup(printable(document.title)), body=body)
 
 
@@ -92,9 +97,10 @@ def _blocks(document: Document) -> Iterator[str]:
         return "".join(f'<span class="piece">{piece}</span>' for piece in [mark + pieces[0], *pieces[1:]])
 
     def inline(part: Inline) -> str:
-        if isinstance(part, str | Strong):
-            return escape(part) if isinstance(part, str) else f"<b>{escape(part.text)}</b>"
-        return f'<span class="math">{spans("≈ " * is_rounded(part), math.pieces(part))}</span>'
+        if isinstance(part, Formula):
+            mark = "≈ " if is_rounded(part) else ""
+            return f'<span class="math">{spans(mark, math.pieces(part))}</span>'
+        return f"<b>{escape(part.text)}</b>" if isinstance(part, Strong) else escape(str(part))
 
     for block in document.blocks:
         match block:
@@ -115,9 +121,12 @@ def _blocks(document: Document) -> Iterator[str]:
             case Table(header, cells, _, left_out):
                 rows = ["".join(f"<th>{inline(part)}</th>" for part in header)]
                 rows += ["".join(f"<td>{inline(part)}</td>" for part in row) for row in cells]
-                rows += [f'<td colspan="{len(header)}">… and {count_text(left_out)} more rows</td>'] * bool(left_out)
+                if left_out:
+                    rows.append(f'<td colspan="{len(header)}">… and {count_text(left_out)} more rows</td>')
                 yield '<div class="scroll"><table>' + "\n".join(f"<tr>{row}</tr>" for row in rows) + "</table></div>"
             case Figure(drawing, caption):
                 yield f"<figure>{svg(drawing)}<figcaption>{escape(caption)}</figcaption></figure>"
+            case Code(code):
+                yield '<pre class="scroll">' + "\n".join(map(escape, code)) + "</pre>"
             case Stepper():
                 yield stepper_html(block)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
+    Code,
     Document,
     Equation,
     Figure,
@@ -16,8 +17,10 @@ from symbolic_st.explain.document import (
     Table,
 )
 from symbolic_st.explain.figures import tikz
+from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.render.mathematics import Typesetter
 from symbolic_st.explain.render.tex_math import TexMath
+from symbolic_st.explain.render.typesetting import typeset
 
 _ESCAPES = {character: rf"\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
@@ -25,7 +28,8 @@ _ESCAPES = {character: rf"\{character}" for character in "#$%&_{}"} | {
     "[": "{[}", "]": "{]}",
     "*": "{*}", "-": "-{}", "'": "'{}", ",": ",{}", "∅": r"\ensuremath{\emptyset}", "δ": r"\ensuremath{\delta}",
     "−": r"\ensuremath{-}", "…": r"\dots{}", "→": r"\ensuremath{\to}", "≈": r"\ensuremath{\approx}",
-    "×": r"\ensuremath{\times}", "·": r"\ensuremath{\cdot}",
+    "×": r"\ensuremath{\times}", "·": r"\ensuremath{\cdot}", "≠": r"\ensuremath{\neq}", "†": r"\dag{}",
+    "∂": r"\ensuremath{\partial}", "Δ": r"\ensuremath{\Delta}", "∩": r"\ensuremath{\cap}",
 }  # fmt: skip
 _BEYOND_PDFLATEX = re.compile(r"[^\x00-\u017fȘșȚț–—‘’“”€]|[ĦħĸĿŀŉŦŧſ]")
 _PACKAGES = "amsmath,amssymb,array,tikz"
@@ -60,7 +64,7 @@ def needs_unicode_engine(source: str) -> bool:
 
 
 def latex(document: Document, fragment: bool = False) -> str:
-    body = "\n\n".join(_blocks(document)) + "\n"
+    body = "\n\n".join(_blocks(typeset(document))) + "\n"
     if fragment:
         return f"% Needs \\usepackage{{{_PACKAGES}}} and \\usepackage[T1]{{fontenc}}.\n{body}"
     font = "Noto Serif CJK JP" if re.search("[\u2e80-\ud7ff]", body) else "DejaVu Serif"
@@ -83,16 +87,18 @@ def _blocks(document: Document) -> Iterator[str]:
                 )
             case Table():
                 yield _table(block, tex)
+            case Code(lines):
+                rows = (r"\mbox{}" + escape(line).replace(" ", r"\ ") for line in lines)
+                yield "{\\raggedright\\ttfamily\\small\n" + "\\\\\n".join(rows) + "\\par}"
             case Figure(drawing, caption):
                 yield _centred(f"{tikz(drawing, escape)}\n\n\\medskip{{\\small {escape(caption)}\\par}}")
 
 
 def _inline(part: Inline, tex: TexMath) -> str:
-    if isinstance(part, str | Strong):
-        text = part if isinstance(part, str) else part.text
-        words = r"\allowbreak{}".join(map(escape, re.split(r"(?<=\S{14})(?=\S)", text)))
-        return words if isinstance(part, str) else rf"\textbf{{{words}}}"
-    return "$" + tex.inline(part).replace(",", r",\allowbreak ") + "$"
+    if isinstance(part, Formula):
+        return "$" + tex.inline(part).replace(",", r",\allowbreak ") + "$"
+    words = r"\allowbreak{}".join(map(escape, re.split(r"(?<=\S{14})(?=\S)", str(part))))
+    return rf"\textbf{{{words}}}" if isinstance(part, Strong) else words
 
 
 def _table(table: Table, tex: TexMath) -> str:
@@ -100,7 +106,7 @@ def _table(table: Table, tex: TexMath) -> str:
     measure = Typesetter(tex.players)
 
     def width(part: Inline) -> int:
-        return len(part if isinstance(part, str) else part.text if isinstance(part, Strong) else measure.whole(part))
+        return len(measure.whole(part) if isinstance(part, Formula) else str(part))
 
     widths = [max(map(width, column)) + 2 for column in zip(table.header, *table.rows, strict=True)]
     cap = next(cap for cap in range(_TABLE_WIDTH, 0, -1) if sum(min(w, cap) + 2 for w in widths) <= _TABLE_WIDTH)

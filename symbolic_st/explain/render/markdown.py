@@ -7,6 +7,7 @@ from urllib.parse import quote
 from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
+    Code,
     Document,
     Equation,
     Figure,
@@ -17,9 +18,13 @@ from symbolic_st.explain.document import (
     Table,
 )
 from symbolic_st.explain.figures import Drawing
+from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.render.tex_math import TexMath
+from symbolic_st.explain.render.typesetting import typeset
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#@]|:(?=\S)|(?<=www)\.")
+_LIST_MARK = re.compile(r"^(\d*)([-+.)])")
+"""At the start of a paragraph, this could begin a list or a rule."""
 
 
 def escape(text: str) -> str:
@@ -32,7 +37,9 @@ def figures_of(document: Document) -> list[Drawing]:
 
 def markdown(document: Document, fragment: bool = False, figure_files: Sequence[str] = ()) -> str:
     """`figure_files` names a file for each of `figures_of`. Without it, figures are left out."""
-    parts = [f"# {escape(document.title)}"] * (not fragment) + list(_blocks(document, iter(figure_files)))
+    parts = list(_blocks(typeset(document), iter(figure_files)))
+    if not fragment:
+        parts.insert(0, f"# {escape(document.title)}")
     return "\n\n".join(parts) + "\n"
 
 
@@ -42,14 +49,14 @@ def _blocks(document: Document, files: Iterator[str]) -> Iterator[str]:
     def inline(part: Inline) -> str:
         if isinstance(part, Strong):
             return f"<b>{escape(part.text)}</b>"  # Stars would fail next to punctuation.
-        return escape(part) if isinstance(part, str) else f"${tex.inline(part)}$"
+        return f"${tex.inline(part)}$" if isinstance(part, Formula) else escape(str(part))
 
     for block in document.blocks:
         match block:
             case Heading(text):
                 yield f"## {escape(text)}"
             case Paragraph(parts):
-                yield "".join(map(inline, parts)).strip()
+                yield _LIST_MARK.sub(r"\1\\\2", "".join(map(inline, parts)).strip())
             case Equation(sides):
                 first, *rest = rows = tex.lines(sides)
                 body = (
@@ -63,6 +70,10 @@ def _blocks(document: Document, files: Iterator[str]) -> Iterator[str]:
                 yield "\n".join([head, "|" + "---|" * len(header), *others])
                 if left_out:
                     yield f"… and {count_text(left_out)} more rows."
+            case Code(lines):
+                code = "\n".join(map(printable, lines))
+                fence = max(["``", *re.findall("`+", code)], key=len) + "`"
+                yield f"{fence}\n{code}\n{fence}"
             case Figure(drawing, caption) if name := next(files, None):
                 yield f"![{escape(drawing.description)}]({quote(name)})"
                 yield escape(caption)

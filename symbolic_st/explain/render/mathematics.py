@@ -8,6 +8,7 @@ from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.naming import is_numbering
 from symbolic_st.games.coalitions import positions
+from symbolic_st.games.roster import Player
 
 _LONGEST_EXACT_NUMBER = 13
 _DIGITS = 6
@@ -17,9 +18,9 @@ _MOST_MEMBERS = 5
 class Typesetter:
     """As it stands it gives plain text, whose length serves as a measure of width. Each medium overrides the atoms."""
 
-    def __init__(self, players: Sequence[str]) -> None:
-        self.players = players
-        self._is_numbering = is_numbering(players)
+    def __init__(self, players: Sequence[Player]) -> None:
+        self.players = [str(player) for player in players]
+        self._is_numbering = is_numbering(self.players)
 
     def sign(self, character: str) -> str:
         return f" {character} " if character in "+−=≈·" else " " if character == "\u2009" else character

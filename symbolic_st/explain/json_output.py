@@ -1,4 +1,4 @@
-"""Results as JSON documents. Exact numbers are strings."""
+"""Results as JSON. Exact numbers are strings."""
 
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
@@ -10,7 +10,7 @@ from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.notation import approximation, condition_text, expansion_text
 from symbolic_st.explain.tracing import Step, Trace
-from symbolic_st.formats.files import stamped
+from symbolic_st.formats.files import JsonObject, stamped
 from symbolic_st.formats.native import as_text, game_document
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.compact.indicator import IndicatorGame
@@ -20,19 +20,18 @@ from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
-Document = dict[str, Any]
+
+def report_json(report: Report) -> JsonObject:
+    names = ("verdict", "summary", "scope", "method", "compared")
+    checks = [_check(check) for check in report.checks]
+    return stamped("report", {**{name: getattr(report, name) for name in names}, "checks": checks})
 
 
-def report_document(report: Report) -> Document:
-    summary = {"verdict": report.verdict, "scope": report.scope, "method": report.method, "compared": report.compared}
-    return stamped("report", {**summary, "checks": [_check(check) for check in report.checks]})
-
-
-def trace_document(trace: Trace, digits: int | None = None) -> Document:
+def trace_json(trace: Trace, digits: int | None = None) -> JsonObject:
     def node(members: frozenset[Player]) -> list[Player]:
         return [player for player in trace.players if player in members]
 
-    def step(each: Step) -> Document:
+    def step(each: Step) -> JsonObject:
         return {
             "sign": each.sign,
             "coalition": list(each.coalition),
@@ -47,21 +46,23 @@ def trace_document(trace: Trace, digits: int | None = None) -> Document:
     return stamped("trace", {"players": list(trace.players), **_value(trace.value, digits), "root": step(trace.root)})
 
 
-def _value(value: Value, digits: int | None) -> Document:
+def _value(value: Value, digits: int | None) -> JsonObject:
     return {"value": exact_text(value)} | ({"decimal": approximation(value, digits)} if digits else {})
 
 
-def _check(check: Check) -> Document:
+def _check(check: Check) -> JsonObject:
     names = ("claim", "index", "verdict", "n", "order", "scope", "method", "compared", "unit", "note", "sides")
     return {
         **{name: getattr(check, name) for name in names},
+        "by_construction": check.by_construction,
+        "fails_at_empty_set_only": check.fails_at_empty_set_only,
         "condition": None if check.condition is None else condition_text(check.condition),
         "witness": check.witness and _witness(check.witness),
         "comparisons": [_comparison(comparison, check.players) for comparison in check.comparisons],
     }
 
 
-def _sides(pair: Comparison | Witness) -> Document:
+def _sides(pair: Comparison | Witness) -> JsonObject:
     return {
         "subject": pair.subject,
         "coalition": pair.coalition,
@@ -70,26 +71,26 @@ def _sides(pair: Comparison | Witness) -> Document:
     }
 
 
-def _comparison(comparison: Comparison, players: Sequence[Player]) -> Document:
+def _comparison(comparison: Comparison, players: Sequence[Player]) -> JsonObject:
     written = [expansion_text(expansion, players) for expansion in comparison.expansions or ()]
     return {**_sides(comparison), "holds": comparison.holds, "delta_notation": written or None}
 
 
-def _witness(witness: Witness) -> Document:
+def _witness(witness: Witness) -> JsonObject:
     game = game_document(witness.game, as_text) if isinstance(witness.game, DividendGame | IndicatorGame) else None
     point = {exact_text(symbol): exact_text(value) for symbol, value in witness.point.items()}
     return {"description": witness.description, **_sides(witness), "point": point, "game": game}
 
 
-def axioms_document(table: AxiomTable) -> Document:
-    rows: dict[str | None, Document] = {}
+def axioms_json(table: AxiomTable) -> JsonObject:
+    rows: dict[str | None, JsonObject] = {}
     for check in table.checks:
         rows.setdefault(check.index, {})[check.claim] = check.verdict
     checks = [_check(check) for check in table.checks + table.comparisons]
     return stamped("axioms", {"n": table.n, "order": table.order, "table": rows, "checks": checks})
 
 
-def uniqueness_document(result: Uniqueness) -> Document:
+def uniqueness_json(result: Uniqueness) -> JsonObject:
     names = ("verdict", "n", "order", "axioms", "unknowns", "equations", "dimension", "known")
     differences = [
         {
@@ -103,7 +104,7 @@ def uniqueness_document(result: Uniqueness) -> Document:
     return stamped("uniqueness", {**{name: getattr(result, name) for name in names}, "differences": differences})
 
 
-def oracle_document(result: Judgement | Audit) -> Document:
+def oracle_json(result: Judgement | Audit) -> JsonObject:
     """Every field of the result, under its own name."""
 
     def plain(thing: Any) -> Any:

@@ -1,0 +1,98 @@
+"""The oracle's judgements and audits."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from symbolic_st.errors import counted
+from symbolic_st.exact.convert import Value
+from symbolic_st.exact.text import decimal_text, exact_text
+from symbolic_st.explain.document import Block, Code, Document, Gap, Indented, Strong, Table, say
+from symbolic_st.games.roster import set_text
+from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement
+
+
+def judgement_document(judgement: Judgement) -> Document:
+    return Document("Judgement", (), tuple(_judgement(judgement)))
+
+
+def finding_document(finding: Finding) -> Document:
+    return Document("Finding", (), tuple(_finding(finding)))
+
+
+def audit_document(audit: Audit) -> Document:
+    return Document("Audit", (), tuple(_audit(audit)))
+
+
+def _judgement(judgement: Judgement) -> Iterator[Block]:
+    compared = f"{counted(judgement.compared, 'value')} compared"
+    if judgement.failed:
+        compared += f", {judgement.failed:,} past the allowance"
+    subject = f"{judgement.index} of order {judgement.order}, {judgement.precision}"
+    yield say(Strong(judgement.verdict.upper()), f"  {subject}: {compared}")
+    failing = [entry for entry in judgement.worst if not entry.passes]
+    shown = failing or [entry for entry in judgement.worst[:1] if entry.error]
+    has_rows = any(entry.row for entry in judgement.worst)
+    details = [
+        *judgement.problems,
+        *(_entry_text(entry, judgement.index, has_rows) for entry in shown),
+        *(diagnosis.text for diagnosis in judgement.diagnoses),
+        *map(_not_compared_text, judgement.not_compared),
+        *judgement.notes,
+    ]
+    yield Indented(tuple(map(say, details)))
+
+
+def _entry_text(entry: Entry, index: str, has_rows: bool) -> str:
+    text = f"{index}({set_text(entry.coalition)})"
+    if has_rows:
+        text = f"row {entry.row}, {text}"
+    if entry.remark:
+        text += f" ({entry.remark})"
+    text += f" = {_number_text(entry.got)}, exact {_number_text(entry.exact)}"
+    if entry.error is not None:
+        text += f" (off by {_number_text(entry.error, 2)}, allowed {_number_text(entry.allowance, 2)})"
+    return text
+
+
+def _audit(audit: Audit) -> Iterator[Block]:
+    counts = Counter(verdict for _, verdict in audit.outcomes)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    yield say(
+        Strong(audit.verdict.upper()), f"  {audit.index}, {audit.precision}: {len(audit.outcomes)} probes, {tally}"
+    )
+    if failing := Counter(fault for fault, verdict in audit.outcomes if verdict == "wrong"):
+        yield say("Failing probes: " + ", ".join(f"{fault} ({count})" for fault, count in failing.items()))
+    if audit.not_run:
+        yield say(f"{audit.not_run} probes were not run after the hang.")
+    yield from (say(_not_compared_text(part)) for part in audit.not_compared)
+    for finding in audit.findings:
+        yield from (Gap(), *_finding(finding), Gap(), Code(tuple(finding.test.splitlines())))
+    if audit.weights:
+        rows = tuple(
+            (str(row.s), str(row.r), _number_text(row.got), _number_text(row.exact), "" if row.passes else "wrong")
+            for row in audit.weights
+        )
+        yield Gap()
+        yield say("The weight of a dividend of r players in the value of s of them:")
+        yield Table(("s", "r", "backend", "exact", ""), rows)
+
+
+def _finding(finding: Finding) -> Iterator[Block]:
+    title = Strong(f"{finding.kind.capitalize()} on {finding.case}, n={finding.n}, k={finding.order}:")
+    if finding.judgement is None:
+        yield say(title, f" {finding.detail}")
+    else:
+        yield say(title)
+        yield from _judgement(finding.judgement)
+
+
+def _not_compared_text(part: str) -> str:
+    return f"Not compared: {part}."
+
+
+def _number_text(value: Value | None, digits: int = 17) -> str:
+    """Exactly if that is short, and otherwise as a decimal."""
+    if value is None:
+        return "no number"
+    text = exact_text(value)
+    return text if len(text) <= 12 else decimal_text(value, digits) or text

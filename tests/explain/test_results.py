@@ -1,0 +1,102 @@
+import html as html_module
+import re
+from dataclasses import replace
+
+import pytest
+import sympy
+from markdown_it import MarkdownIt
+
+import symbolic_st as sst
+from symbolic_st.explain.display import document_of
+from symbolic_st.explain.document import Code, Document, say
+from symbolic_st.explain.json_output import report_json
+from symbolic_st.explain.render.latex import latex
+from symbolic_st.explain.render.markdown import markdown
+from symbolic_st.games import from_vector, generic
+from symbolic_st.theorems.axiom_table import AxiomTable
+from symbolic_st.theorems.verdict import Check, Report
+from tests.explain.results import NAME, RESULTS
+
+PROVED = Check("linearity", "proved", (1, 2), 1, "every game with 2 players", index="mine", method="lattice")
+DECLARED = replace(PROVED, by_construction=True, note="by construction")
+FAILS_AT_EMPTY_SET = replace(PROVED, claim="efficiency", verdict="refuted", fails_at_empty_set_only=True, note="why")
+
+
+def from_markdown(document):
+    return MarkdownIt("commonmark").enable("table").render(markdown(document, fragment=True))
+
+
+def words(page):
+    return html_module.unescape(re.sub("<style>.*?</style>|<[^>]*>", "", page, flags=re.DOTALL))
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_a_users_text_stays_text_in_every_format(kind):
+    result = RESULTS[kind]()
+    document, is_named = document_of(result), kind not in ("generic report", "uniqueness")
+    assert (NAME in str(result)) == is_named
+    for page in (result._repr_html_(), from_markdown(document)):
+        assert (NAME in words(page)) == is_named and "<i>`" not in page
+    assert r"\x_" not in latex(document)
+
+
+@pytest.mark.parametrize("line", ["- a", "+ a", "1. a", "2) a", "---", "# a", "* a", "> a"])
+def test_the_start_of_a_paragraph_is_not_markup(line):
+    assert html_module.unescape(from_markdown(Document("", (), (say(line),)))) == f"<p>{line}</p>\n"
+
+
+def test_code_cannot_close_its_fence():
+    assert words(from_markdown(Document("", (), (Code(("```", "<b>")),)))).strip() == "```\n<b>"
+
+
+@pytest.mark.parametrize("kind", ["report", "sweep"])
+def test_the_summary_comes_last(kind):
+    report = RESULTS[kind]()
+    assert str(report).splitlines()[-2:] == ["", report.summary]
+    assert report.summary in words(report._repr_html_())
+    assert report_json(report)["summary"] == report.summary
+
+
+def test_one_check_has_no_summary():
+    assert len(str(Report((PROVED,))).splitlines()) == 1
+
+
+def test_a_row_of_a_sweep_has_the_verdict_of_its_checks():
+    owed = replace(PROVED, claim="dummy", verdict="not run", owed=True)
+    rows = str(Report((PROVED, owed, replace(PROVED, players=(1, 2, 3))))).splitlines()[1:3]
+    assert [row.split()[2] for row in rows] == ["UNDECIDED", "PROVED"]
+
+
+def test_a_check_by_construction_does_not_count_what_it_did_not_compare():
+    assert str(DECLARED).endswith("lattice  by construction")
+    assert str(replace(DECLARED, compared=3)).endswith("3 values compared; by construction")
+    assert str(PROVED).endswith("0 values compared")
+
+
+def test_the_marks_of_the_axiom_table_have_footnotes():
+    star, dagger = (
+        "* by construction: the index is declared to be so",
+        "† fails at ∅ alone: it holds for every other coalition",
+    )
+    table = AxiomTable(2, 1, (DECLARED, FAILS_AT_EMPTY_SET), ())
+    assert str(table).splitlines()[2:5] == ["mine   yes*       no†", star, dagger]
+    assert all(each in words(table._repr_html_()) for each in ("yes*", "no†", star, dagger))
+    assert "†" not in str(AxiomTable(2, 1, (DECLARED,), ()))
+    assert "*" not in str(AxiomTable(2, 1, (PROVED, FAILS_AT_EMPTY_SET), ()))
+
+
+def test_json_has_the_marks():
+    checks = report_json(Report((DECLARED, FAILS_AT_EMPTY_SET)))["checks"]
+    assert [(c["by_construction"], c["fails_at_empty_set_only"]) for c in checks] == [(True, False), (False, True)]
+
+
+def test_a_notebook_does_not_round_an_exact_value():
+    page = words(from_vector([0, "123456789012/999999999989"], "binary")._repr_html_())
+    assert "123456789012/999999999989" in page and "0.1234567890" in page
+
+
+def test_a_notebook_shows_the_levels_of_a_trace_and_the_condition_of_a_claim():
+    page = words(sst.trace(generic(2), [1, 2])._repr_html_())
+    assert "δ12F(∅) = δ2F({1}) − δ2F(∅) = F({1,2}) − F({1}) − F({2}) + F(∅)" in page
+    conditional = replace(FAILS_AT_EMPTY_SET, condition=sympy.Eq(sympy.Symbol("w"), 1))
+    assert "exactly if w = 1" in words(conditional._repr_html_())
