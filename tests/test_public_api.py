@@ -1,6 +1,10 @@
 """The names and arguments that programs may rely on. Lines may be added to the list, and arguments to a line."""
 
+import importlib
 import inspect
+import pkgutil
+import re
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -29,6 +33,36 @@ def test_the_api_is_the_one_that_was_promised():
     assert list(described()) == PROMISED.read_text().splitlines()
 
 
-def test_the_reference_names_every_export():
+def in_the_reference():
+    """The full name of each thing that the reference's directives put on the page."""
     reference = (Path(__file__).parents[1] / "docs/reference.md").read_text(encoding="utf-8")
-    assert [name for name in sst.__all__ if name not in reference] == []
+    for kind, path, options in re.findall(r"^\.\. auto(module|class):: ([\w.]+).*\n((?: +.*\n)*)", reference, re.M):
+        yield path
+        lists = {name: set(re.findall(r"\w+", text)) for name, text in re.findall(r":([\w-]+):([^:]*)", options)}
+        if kind == "module" and "members" in lists:
+            members = lists["members"] or set(importlib.import_module(path).__all__)
+            yield from (f"{path}.{name}" for name in members - lists.get("exclude-members", set()))
+
+
+def test_the_reference_shows_every_export():
+    exports = {line.split()[0] for line in described() if line.startswith("symbolic_st.")}
+    assert exports - set(in_the_reference()) == set()
+
+
+def test_each_path_that_the_docs_have_named_still_leads_to_something():
+    released = (PROMISED.parent / "public_paths.txt").read_text().split()
+    assert {path for path in in_the_reference() if path.count(".") > 1 and path.split(".")[-1][0].isupper()} <= {
+        *released
+    }
+    for path in released:
+        assert pkgutil.resolve_name(path) is not None
+
+
+def test_no_type_name_is_defined_twice():
+    definitions = Counter(
+        name
+        for path in Path(sst.__file__).parent.rglob("*.py")
+        for name in re.findall(r"^(?:class )?([A-Z][a-z]\w*)(?:\(|:| = )", path.read_text(encoding="utf-8"), re.M)
+    )
+    assert len(definitions) > 100
+    assert [name for name, count in definitions.items() if count > 1] == []

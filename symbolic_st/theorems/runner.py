@@ -10,6 +10,7 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import LimitError
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
 from symbolic_st.theorems.verdict import THIS_GAME, Check, every_game
 
@@ -100,4 +101,12 @@ def require_time(seconds: float) -> None:
 
 
 def run(jobs: Sequence[Job], show: bool = False, executor: Executor | None = None) -> tuple[Check, ...]:
-    return tuple(progress.mapped(partial(Job.run, show=show), jobs, executor, "claims"))
+    """A user's function that fails to repeat itself in one job loses its verdicts in the others too."""
+    checks = list(progress.mapped(partial(Job.run, show=show), jobs, executor, "claims"))
+    fickle = {check.index for check in checks if check.note == DOES_NOT_REPEAT}
+    return tuple(_withdrawn(check) if check.index in fickle and check.method else check for check in checks)
+
+
+def _withdrawn(check: Check) -> Check:
+    found = replace(check, witness=None, condition=None, comparisons=(), fails_at_empty_set_only=False)
+    return replace(found, verdict="undecided", note=DOES_NOT_REPEAT)

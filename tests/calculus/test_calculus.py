@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import mpmath
 import networkx as nx
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import symbolic_st as sst
 from symbolic_st.calculus import lattice, multilinear, orders
+from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.roster import Roster
 from tests import support
@@ -124,12 +126,54 @@ def test_a_lattice_without_one_edge_refutes_the_theorem(monkeypatch):
     assert sst.verify(sst.games.generic(4), 2, claim="theorem-3", method="lattice").verdict == "refuted"
 
 
+# Everything that the two sides may take from elsewhere. A name is added only if it holds no factorial or binomial.
+FREE_OF_CLOSED_FORMS = """
+    Any Array Callable Chains Counter Form Fraction Functional Game Iterator Layered Players PolyElement Polynomial
+    Roster Scalar Sequence Sign Term UnitIntegral alternating by_size cache cached_property chains_by_size combinations
+    combine dataclass defaultdict derivative differentiated dot everyone limits over_common_denominator permutations
+    positions raised ring scalar sizes subset_array subsets times weighted_derivatives
+    math math.prod sympy sympy.QQ networkx nx.DiGraph nx.topological_sort
+    numpy np.array np.flatnonzero np.int64 np.intp np.zeros
+"""
+
+
 @pytest.mark.parametrize("module", [orders, lattice, multilinear])
-def test_neither_side_uses_a_closed_form(module):
-    tree = ast.parse(inspect.getsource(module))
-    names = {getattr(node, field, None) for node in ast.walk(tree) for field in ("id", "attr", "name")}
-    assert "ring" in names or "chains" in names
-    assert not names & {"factorial", "comb", "perm", "binomial", "beta", "gamma", "integrands"}
+def test_neither_side_takes_a_closed_form_from_elsewhere(module):
+    nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
+    imported = {node.name for node in nodes if isinstance(node, ast.alias)}
+    libraries = {alias.asname or alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    attributes = {ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)}
+    used = imported | {name for name in attributes if name.rpartition(".")[0] in libraries}
+    assert used and used <= set(FREE_OF_CLOSED_FORMS.split())
+
+
+def test_orders_are_counted_on_the_chains_that_are_given(monkeypatch):
+    """A closed form, under whatever name, would give the true counts for these made-up chains."""
+    made_up = lattice.Chains(np.array([2, 3, 5, 7]), np.array([11, 13, 17, 19]))
+    assert orders.count_chains(2, made_up, 0b01)[1].tolist() == [2 * 13, 5 * 19]
+    mean = orders.mean_by_chains(2, made_up, 0b01)
+    assert [mean[1], mean[3]] == [Fraction(2 * 13, 7), Fraction(5 * 19, 7)]
+    monkeypatch.setattr(orders, "chains_by_size", lambda n: [2, 3, 5, 7])
+    assert orders.shares_by_size(3, 1) == [Fraction(2 * 5, 7), Fraction(3 * 3, 7), Fraction(5 * 2, 7)]
+    monkeypatch.setattr(orders, "permutations", lambda players: [(1, 0)])
+    assert orders.mean_by_walking(sst.games.from_vector([0, 1, 2, 7], "binary"), 0b01) == Form.of(5)
+
+
+def test_integrals_are_taken_of_the_polynomials_that_are_given(monkeypatch):
+    """A closed form would give Beta integrals for this made-up factor and kernel too."""
+    u, kernel = support.u, (3, 0, 5)
+
+    def integral(polynomial):
+        return sympy.integrate(sympy.expand((3 + 5 * u**2) * polynomial), (u, 0, 1))
+
+    game = sst.games.from_vector([0, 1, 2, 7], "binary")
+    expected = Form.of(Fraction(integral(1 + 4 * u)))
+    assert multilinear.Extension(game).integral(0b01, kernel) == expected
+    assert multilinear.integrator(kernel, 1)(game.integrand(0b01)) == expected
+    monkeypatch.setattr(multilinear, "ABSENT", (2, 7))
+    assert multilinear.outside_integrals(2, kernel) == [integral(u**t * (2 + 7 * u) ** (2 - t)) for t in range(3)]
+    found = multilinear.Coefficients(2).integral(0b01, kernel)
+    assert [found[c] for c in range(4)] == [integral(a * b) for b in (2 + 7 * u, u) for a in (7, 1)]
 
 
 def test_the_worked_pair():

@@ -50,6 +50,7 @@ class Counting(Sides[Form]):
     def theorem_3(self) -> None:
         super().theorem_3()
         self._tie_to_the_game()
+        self._tie_alike_players()
 
     def _tie_to_the_game(self) -> None:
         """g_S(0) = δ_S F(∅) and g_S(1) = δ_S F(N - S), for each player and for the largest S that are checked.
@@ -68,6 +69,18 @@ class Counting(Sides[Form]):
             for u, at in enumerate([0, roster.everyone & ~coalition]):
                 subject = f"g_S({u}) against δ_S F({roster.text(at)}), for S = {roster.text(coalition)},"
                 self.tally.tie(subject, derivative(self.game, coalition, at), ends[alike][u], coalition)
+
+    def _tie_alike_players(self) -> None:
+        """The first player of a class stands for the others. So the last one must have the same g_S."""
+        classes: dict[Hashable, list[int]] = {}
+        for position, key in enumerate(self.game.classes):
+            classes.setdefault(key, []).append(1 << position)
+        for first, *others in classes.values():
+            if others:
+                subject = f"g_S of {self.game.roster.text(others[-1])} and of {self.game.roster.text(first)}"
+                own, shared = (entries(self._integrand(player), self.n) for player in (others[-1], first))
+                for power, pair in enumerate(zip(own, shared, strict=True)):
+                    self.tally.tie(f"the coefficient of u^{power} in {subject}", *pair, others[-1])
 
     def value(self, coalition: int) -> Form:
         return self.game.at(coalition)
