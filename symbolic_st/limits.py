@@ -1,4 +1,8 @@
-"""Every size limit, in one place. docs/limits.md gives the reasons, and a test keeps it in step."""
+"""Every size limit, in one place.
+
+Work past a limit at the top level is refused; docs/limits.md gives the reasons, and a test keeps it in step. The limits
+in the classes refuse nothing.
+"""
 
 from symbolic_st.errors import LimitError, count_text
 
@@ -44,6 +48,8 @@ FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
 PROBE_COALITIONS = 2**16
 SHRINKING_TRIES = 400
+REQUEST_PLAYERS = 16
+CHAIN_PLAYERS = 20
 
 # Output
 OUTPUT_TERMS = 2**20
@@ -63,6 +69,14 @@ class Default:
 
     LITERAL_PLAYERS = 5  # Up to here the method that is easiest to read costs nothing.
     WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to check its values.
+    GRAPH_PLAYERS = 8  # Up to here chains are counted on a graph, and past it on arrays.
+    LONE_COALITIONS = 4  # Up to here chosen coalitions are computed one by one.
+    SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
+    SHARED_DENOMINATOR_BITS = 1024  # Past this, leaves start a new common denominator.
+    CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model.
+    SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
+    COALITIONS_AT_ONCE = 2**20  # Past this, a table's g_S are computed one by one.
+    TERMS_AS_LAYERS = 32  # Past this, a table is held as one array of forms.
 
 
 class Effort:
@@ -75,6 +89,28 @@ class Effort:
     SHRINKING_PARTS = 32  # Into which a counterexample is cut, to drop one at a time.
     SYMBOLS_CONTROLLED = 2**8  # Of the generic game, which each check sees to be distinct.
     VALUES_TIED = 2**12  # Of F, against which `counting` holds g_S at each end.
+    ROWS_ABOVE_HEADER = 30  # In which the header of a table is looked for.
+    PLAYERS_PERMUTED = 6  # Up to here a diagnosis tries every sequence of the players.
+    FEWEST_TRAINING_ROWS = 5  # Below this a probe's training data is shrunk no further.
+    GENERATED_PROBES = 30  # Drawn at random in one audit.
+    DENSE_PROBE_PLAYERS = 10  # In a probe with a dividend for every coalition.
+    TABLE_PROBE_PLAYERS = 12  # In a probe that is rounded to a table of doubles.
+    FULL_ORDER_PROBE_PLAYERS = 8  # In a probe whose order is n.
+    VECTOR_PLAYERS = 34  # In a test vector.
+    SUMMED_TRIALS = 256  # Trial rows on which the sum of a model's leaves is checked.
+    POINTS_TRIED = 8  # To show that a value with symbols is not zero.
+    BINARY_EXPONENT = 2**22  # Of a number that is enclosed in an interval.
+    TRIAL_DIVISION = 10**4  # The largest prime that is split off under a logarithm.
+
+
+class Shown:
+    """How much is written out before the rest is cut or summed up."""
+
+    WORST_ENTRIES = 5  # Of a judgement.
+    MEMBERS = 24  # Of a coalition in a message.
+    PREDICTIONS = 8  # For each coalition, in a worked example.
+    PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
+    DENOMINATORS_JOINED = 4  # In one value.
 
 
 def require(size: int, limit: int, what: str, instead: str = "") -> None:

@@ -1,6 +1,7 @@
 """The examples in the manual run, and print what the manual says."""
 
 import doctest
+import pkgutil
 import re
 import shlex
 from pathlib import Path
@@ -50,3 +51,17 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)[^)]*\)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_limits_stand_in_one_place():
+    pattern = r"^_?(?:MOST|FEWEST|LONGEST|LARGEST|WIDEST)_\w+ = \d"
+    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "symbolic_st").rglob("*.py")}
+    assert sources and [name for name, text in sources.items() if re.search(pattern, text, re.M)] == []
+
+
+def test_each_equation_leads_to_its_function():
+    table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").partition("## From the mathematics")[2]
+    names = re.findall(r"`([\w/]+)\.py: ([\w.]+)`", table)
+    assert len(names) > 20
+    for module, name in names:
+        assert pkgutil.resolve_name(f"symbolic_st.{module.replace('/', '.')}:{name}")

@@ -51,9 +51,7 @@ def test_the_reference_shows_every_export():
 
 def test_each_path_that_the_docs_have_named_still_leads_to_something():
     released = (PROMISED.parent / "public_paths.txt").read_text().split()
-    assert {path for path in in_the_reference() if path.count(".") > 1 and path.split(".")[-1][0].isupper()} <= {
-        *released
-    }
+    assert {path for path in in_the_reference() if re.fullmatch(r"\w+\.[\w.]+\.[A-Z]\w+", path)} <= set(released)
     for path in released:
         assert pkgutil.resolve_name(path) is not None
 

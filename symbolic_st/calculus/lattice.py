@@ -12,9 +12,6 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import by_size, positions, sizes, subsets
 from symbolic_st.games.roster import Players, Roster
 
-_MOST_PLAYERS_ON_A_GRAPH = 8
-_MOST_PLAYERS_IN_INT64 = 20  # There are fewer than 2^63 orders of 20 players.
-
 
 def subset_lattice(players: Players) -> nx.DiGraph:
     """All coalitions, as frozensets, with an edge from T to T ∪ {i}. Nodes carry `size`, and edges carry `player`.
@@ -54,7 +51,7 @@ class Chains:
 
 
 def chains(roster: Roster) -> Chains:
-    if roster.n <= _MOST_PLAYERS_ON_A_GRAPH:
+    if roster.n <= limits.Default.GRAPH_PLAYERS:
         return chains_on_graph(subset_lattice(roster.labels), roster)
     return chains_on_arrays(roster.n)
 
@@ -76,7 +73,7 @@ def chains_on_graph(lattice: nx.DiGraph, roster: Roster) -> Chains:
 
 def chains_on_arrays(n: int) -> Chains:
     """The same walk, a whole level at a time. Seen from above, the lattice is that of the complements."""
-    limits.require(n, _MOST_PLAYERS_IN_INT64, "players whose chains are counted node by node")
+    limits.require(n, limits.CHAIN_PLAYERS, "players whose chains are counted node by node")
     below = np.zeros(1 << n, dtype=np.int64)
     below[0] = 1
     size = sizes(n)

@@ -15,8 +15,6 @@ from symbolic_st.exact.intervals import enclose, is_positive, nonzero_at
 from symbolic_st.exact.secret import doubt_if_secret
 from symbolic_st.exact.text import exact_text
 
-_TRIAL_DIVISION = 10**4
-
 
 def from_expression(expression: sympy.Expr) -> Form:
     """A SymPy expression with no Float in it, multiplied out."""
@@ -102,7 +100,7 @@ def logarithm(argument: Form) -> Form:
     return combine(
         (sign * int(count), Form({sympy.log(int(prime)): 1}))
         for sign, part in ((1, number.numerator), (-1, number.denominator))
-        for prime, count in sympy.factorint(part, limit=_TRIAL_DIVISION).items()
+        for prime, count in sympy.factorint(part, limit=limits.Effort.TRIAL_DIVISION).items()
     )
 
 

@@ -19,8 +19,6 @@ from symbolic_st.exact.secret import Concealed, secret_in
 Floats = Literal["binary", "decimal"]
 Value: TypeAlias = sympy.Expr
 
-_MOST_DENOMINATORS_TO_JOIN = 4
-
 
 def check_floats(floats: object) -> None:
     if floats not in ("binary", "decimal"):
@@ -82,7 +80,7 @@ def export(form: Form) -> Value:
     if secret := secret_in(form):
         return secret.conceal(form)
     sums = {base for term in form.coefficients if not term.is_Atom for base in denominators(term)}
-    if 0 < len(sums) <= _MOST_DENOMINATORS_TO_JOIN and is_small_rational_function(form):
+    if 0 < len(sums) <= limits.Shown.DENOMINATORS_JOINED and is_small_rational_function(form):
         return sympy.cancel(form.expression())
     return form.expression()
 

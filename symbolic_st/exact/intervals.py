@@ -9,6 +9,7 @@ import sympy
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult, to_rational
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 
@@ -16,8 +17,6 @@ Point = Mapping[sympy.Symbol, sympy.Rational]
 
 _FUNCTIONS = {sympy.log: "log", sympy.exp: "exp", sympy.sin: "sin", sympy.cos: "cos", sympy.tan: "tan"}
 _PRECISIONS = (64, 512, 4096)
-_TRIED_POINTS = 8
-_LARGEST_BINARY_EXPONENT = 2**22
 
 
 class _NoEnclosure(Exception):
@@ -63,7 +62,7 @@ def is_positive(constant: sympy.Expr) -> bool:
 def _points(symbols: list[sympy.Symbol]) -> Iterator[Point]:
     """A few whole-number points, small ones first, that respect the symbols' assumptions."""
     chance = random.Random(0)
-    for attempt in range(_TRIED_POINTS if symbols else 1):
+    for attempt in range(limits.Effort.POINTS_TRIED if symbols else 1):
         reach = 3 ** (attempt + 1)
         lowest = 1 if attempt % 2 == 0 else -reach
         point = {symbol: sympy.Integer(chance.randint(lowest, reach)) for symbol in symbols}
@@ -93,12 +92,12 @@ def _interval(expression: sympy.Expr, context: Any, point: Point) -> Any:
     else:
         raise _NoEnclosure
     for _, mantissa, exponent, _ in result._mpi_:
-        if (exponent and not mantissa) or abs(exponent) > _LARGEST_BINARY_EXPONENT:  # Infinite, or as good as.
+        if (exponent and not mantissa) or abs(exponent) > limits.Effort.BINARY_EXPONENT:  # Infinite, or as good as.
             raise _NoEnclosure
     return result
 
 
 def _apply(name: str, argument: Any, context: Any) -> Any:
-    if not (argument.a > 0 if name == "log" else abs(argument).b < _LARGEST_BINARY_EXPONENT):
+    if not (argument.a > 0 if name == "log" else abs(argument).b < limits.Effort.BINARY_EXPONENT):
         raise _NoEnclosure
     return getattr(context, name)(argument)

@@ -20,7 +20,6 @@ Array = NDArray[Any]
 Layer = tuple[Form, Array]
 Layered = Sequence[tuple[Form, Sequence[int]]]
 
-_MOST_TERMS_AS_LAYERS = 32
 _SMALLER_TABLE = "Round the values to a common number of decimals, or use fewer players."
 
 
@@ -58,7 +57,7 @@ def dot(left: Layered, right: Layered) -> Form:
 
 def form_layers(forms: Sequence[Form]) -> Iterator[Layer]:
     """Layers of Python integers; or, if there are so many terms that most entries would be 0, the forms themselves."""
-    if len({term for form in forms for term in form.coefficients}) > _MOST_TERMS_AS_LAYERS:
+    if len({term for form in forms for term in form.coefficients}) > limits.Default.TERMS_AS_LAYERS:
         yield ONE, object_array(forms)
     else:
         for unit, integers in layered(forms):

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 
 _DELIMITERS = ",;\t|"
-_MOST_ROWS_ABOVE_HEADER = 30
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def read_sheet(text: str, is_header: Callable[[set[str]], bool]) -> Sheet | None
     for delimiter in _DELIMITERS:
         records = _records(text, delimiter)
         try:
-            above = islice(records, _MOST_ROWS_ABOVE_HEADER)
+            above = islice(records, limits.Effort.ROWS_ABOVE_HEADER)
             header = next((cells for _, cells in above if is_header(set(map(heading, cells)))), None)
         except InputError:
             continue

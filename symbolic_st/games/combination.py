@@ -5,12 +5,13 @@ from functools import cached_property
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layered
-from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game, Integrands
+from symbolic_st.games.game import Game, Integrands
 
 
 class Combination(Game):
@@ -39,7 +40,7 @@ class Combination(Game):
 
     @cached_property
     def magnitude(self) -> Scalar:
-        if self.n <= MOST_PLAYERS_TO_SCAN:
+        if self.n <= limits.Default.SCANNED_PLAYERS:
             return super().magnitude
         return sum(size_of(factor) * game.magnitude for factor, game in self.parts)
 

@@ -23,10 +23,6 @@ from symbolic_st.games.roster import Coalition, Player, Roster
 
 Integrands = Callable[[int], Layered]
 
-MOST_PLAYERS_TO_SCAN = 12
-"""Up to here a compact game finds its largest value by looking at them all."""
-_MOST_COALITIONS_AT_ONCE = 2**20
-
 
 class Game(ABC, Displayable):
     """A set function F on the coalitions of some players. `game[1, 2]` is F({1, 2}), and `game[()]` is F(∅).
@@ -104,7 +100,7 @@ class Game(ABC, Displayable):
 
     def integrands(self, order: int) -> Integrands:
         """A function from S, of at most `order` players, to the coefficients of g_S(u). It works when first asked."""
-        if count_up_to(self.n, order) * self.width > _MOST_COALITIONS_AT_ONCE:
+        if count_up_to(self.n, order) * self.width > limits.Default.COALITIONS_AT_ONCE:
             return self.integrand
         sums = cache(lambda: ranked.sums_of_layers(self.layers(), order))
         return lambda coalition: ranked.integrand(sums(), coalition)

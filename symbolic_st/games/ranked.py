@@ -12,6 +12,7 @@ from functools import cache
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import Array, Layer, Layered
 from symbolic_st.games.coalitions import holds
@@ -22,15 +23,14 @@ SumsBySize = dict[int, list[int] | list[Form]]
 Group = tuple[list[int], Array]
 """Some S of one size, and an array whose axes are S, the size of T, and the players that are still in."""
 
-_SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
 _FIRST_PLAYERS = 12
 
 
 def derivative_sums(table: Array, order: int, only: int | None = None) -> SumsBySize:
     """The sums by size for every S of at most `order` players, or for the one S in `only`."""
     players = list(reversed(range(len(table).bit_length() - 1)))
-    first = _FIRST_PLAYERS if len(players) > _SLAB_PLAYERS else 0
-    slabs = np.split(table.reshape(1 << first, -1), max(len(table) >> _SLAB_PLAYERS, 1), axis=1)
+    first = _FIRST_PLAYERS if len(players) > limits.Default.SLAB_PLAYERS else 0
+    slabs = np.split(table.reshape(1 << first, -1), max(len(table) >> limits.Default.SLAB_PLAYERS, 1), axis=1)
     parts = [_take_out({0: ([0], slab.reshape(1, 1, -1))}, players[:first], order, only) for slab in slabs]
     groups = {
         size: (coalitions, np.concatenate([part[size][1] for part in parts], axis=2))

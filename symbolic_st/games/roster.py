@@ -20,8 +20,6 @@ Player = int | str
 Coalition = Iterable[Player] | Player
 Players = Iterable[Player] | int
 
-_MOST_NAMED = 24
-
 
 def as_label(thing: object) -> Player:
     if isinstance(thing, str):
@@ -53,7 +51,7 @@ def sorted_labels(labels: Iterable[Player]) -> list[Player]:
 def set_text(members: Iterable[Player]) -> str:
     """A coalition for people to read: {1, 2}, or ∅."""
     names = [printable(str(member)) for member in members]
-    if len(names) > _MOST_NAMED:
+    if len(names) > limits.Shown.MEMBERS:
         names = [*names[:3], f"… {len(names) - 4} more …", names[-1]]
     return "{" + ", ".join(names) + "}" if names else "∅"
 

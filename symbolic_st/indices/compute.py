@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from symbolic_st import limits
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.orders import predecessors
 from symbolic_st.calculus.routes import arrival_positions
@@ -12,8 +13,6 @@ from symbolic_st.games.roster import Coalition, Player
 from symbolic_st.indices.catalogue import STII, find
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.result import Interactions
-
-_FEW_COALITIONS = 4
 
 
 def interactions(
@@ -36,7 +35,7 @@ def interactions(
     if coalitions is not None and (isinstance(coalitions, str) or not isinstance(coalitions, Iterable)):
         raise InputError(f"coalitions={brief(coalitions)} must be a list of coalitions.")
     chosen = None if coalitions is None else [game.roster.mask(coalition) for coalition in coalitions]
-    compute = index.on(game, order, all_at_once=chosen is None or len(chosen) > _FEW_COALITIONS)
+    compute = index.on(game, order, all_at_once=chosen is None or len(chosen) > limits.Default.LONE_COALITIONS)
     likeness = game.likeness if index.is_symmetric else int
     return Interactions(index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width)
 

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.calculus import orders
 from symbolic_st.errors import count_text, counted
 from symbolic_st.exact.convert import to_form
@@ -19,7 +20,7 @@ from symbolic_st.explain.document import Block, Figure, Heading, Inline, Strong,
 from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.worked.story import Story
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.games.models.model_game import FIRST_PREDICTIONS, ModelGame
+from symbolic_st.games.models.model_game import ModelGame
 
 _MOST_COLUMNS = 6
 
@@ -158,7 +159,7 @@ class ShapStory(Story):
     def _rows(self, coalition: int) -> tuple[tuple[Inline, ...], ...]:
         """The very rows that the model was given."""
         from_x = np.array([coalition >> owner & 1 for owner in self.model.owners], dtype=bool)
-        mixed = self.model.rows.mixed(from_x[None])[:FIRST_PREDICTIONS]
+        mixed = self.model.rows.mixed(from_x[None])[: limits.Shown.PREDICTIONS]
         cells = mixed if isinstance(mixed, np.ndarray) else mixed.astype(object).to_numpy()
         return tuple(
             tuple(Strong(_cell(row[c])) if from_x[c] else _cell(row[c]) for c in self.columns) for row in cells

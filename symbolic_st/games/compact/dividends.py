@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
@@ -15,7 +16,7 @@ from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import holds, is_subset, positions
 from symbolic_st.games.compact.base import CompactGame
-from symbolic_st.games.game import MOST_PLAYERS_TO_SCAN, Game
+from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
 
 
@@ -27,7 +28,7 @@ class DividendGame(CompactGame):
         self.dividends = {carrier: dividend for carrier, dividend in dividends.items() if dividend}
 
     def at(self, coalition: int) -> Form:
-        if self.n <= MOST_PLAYERS_TO_SCAN and len(self.dividends) > self.n:
+        if self.n <= limits.Default.SCANNED_PLAYERS and len(self.dividends) > self.n:
             value: Form = self._table[coalition]
             return value
         return total(dividend for carrier, dividend in self.dividends.items() if is_subset(carrier, coalition))
@@ -59,7 +60,11 @@ class DividendGame(CompactGame):
 
     @cached_property
     def magnitude(self) -> Scalar:
-        return super().magnitude if self.n <= MOST_PLAYERS_TO_SCAN else sum(map(size_of, self.dividends.values()))
+        return (
+            super().magnitude
+            if self.n <= limits.Default.SCANNED_PLAYERS
+            else sum(map(size_of, self.dividends.values()))
+        )
 
     @cached_property
     def classes(self) -> tuple[Hashable, ...]:

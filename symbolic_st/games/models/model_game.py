@@ -22,9 +22,6 @@ from symbolic_st.games.models.substitution import formula_model
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import TableGame
 
-FIRST_PREDICTIONS = 8
-_MOST_PREDICTIONS_KEPT = 2**20
-
 
 class ModelGame(TableGame):
     """A table that remembers the rows behind it and the predictions: all if they are few, or else the first few."""
@@ -101,7 +98,7 @@ def from_model(
     work = partial(_predictions, predict, rows, owners, output)
     values: list[Form] = []
     kept = []
-    kept_rows = max(_MOST_PREDICTIONS_KEPT // len(coalitions), FIRST_PREDICTIONS)
+    kept_rows = max(limits.Shown.PREDICTIONS_KEPT // len(coalitions), limits.Shown.PREDICTIONS)
     for batch, predictions in zip(batches, progress.mapped(work, batches, executor, "predicting"), strict=True):
         values += _means(predictions, roster, batch, floats)
         kept.append(predictions[:, :kept_rows].copy())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
@@ -14,8 +14,6 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.terms import Terms
-
-T = TypeVar("T")
 
 
 class Probe(ABC):
@@ -68,16 +66,3 @@ def checked_orders(index: Index, order: int | Iterable[int], max_players: int) -
 
 def has_too_many_coalitions(n: int, order: int) -> bool:
     return count_up_to(n, order) > limits.PROBE_COALITIONS
-
-
-def without_a_run(items: list[T], most_runs: int) -> Iterator[list[T]]:
-    """What is left when each half is taken out, then each quarter, and so on while there are few enough runs.
-
-    >>> list(without_a_run([1, 2, 3, 4], most_runs=4))
-    [[3, 4], [1, 2], [2, 3, 4], [1, 3, 4], [1, 2, 4], [1, 2, 3]]
-    """
-    length = len(items) // 2
-    while length and len(items) // length <= most_runs:
-        for start in range(0, len(items), length):
-            yield items[:start] + items[start + length :]
-        length //= 2

@@ -89,7 +89,7 @@ def run_probes(
         for failure in progress.track(failures, len(failures), "shrinking")
     ]
     return Audit(
-        verdict=worst_of(verdict for verdict in map(_group_verdict, groups.values()) if verdict != "inconclusive"),
+        verdict=worst_of(map(_group_verdict, groups.values())),
         index=terms.index.name,
         precision=str(terms.precision),
         outcomes=tuple((outcome.probe.fault, outcome.verdict) for outcome in outcomes),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import permutations
 
+from symbolic_st import limits
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.text import rational_text, rounded
@@ -15,7 +16,6 @@ from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.results import Diagnosis
 
-_MOST_PLAYERS_TO_PERMUTE = 6
 _FEWEST_DIGITS = 4
 
 
@@ -126,7 +126,7 @@ def _permutation(reference: Reference, index: Index, order: int, body: list[Meas
 
     pairs = zip(ranked([m.got or Form({}) for m in body]), ranked([m.exact for m in body]), strict=True)
     guesses = [tuple(range(n))[::-1], tuple(right for _, right in sorted(pairs))]
-    for guess in [*guesses, *(permutations(range(n)) if n <= _MOST_PLAYERS_TO_PERMUTE else ())]:
+    for guess in [*guesses, *(permutations(range(n)) if n <= limits.Effort.PLAYERS_PERMUTED else ())]:
         moved = ((m, exact.get(mask_of(guess[p] for p in positions(m.cell.coalition)))) for m in body)
         if _fits(reference.measure(m.cell, index, order, value) for m, value in moved):
             names = [roster.text(mask_of([player])) for player in range(n)]

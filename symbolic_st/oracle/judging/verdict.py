@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symbolic_st import progress
+from symbolic_st import limits, progress
 from symbolic_st.errors import brief
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import ZERO, Form
@@ -20,7 +20,6 @@ from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.results import Entry, Judgement, OracleVerdict, worst_of
 
-_WORST_KEPT = 5
 _EMPTY_SET = {
     "SV": ("baseline", "SII"),
     "BV": ("baseline", "zero", "BII", "FBII"),
@@ -47,7 +46,9 @@ def judge(
         verdicts.append(_row_verdict(measured, row))
         compared += len(measured)
         failed += sum(not m.passes for m in measured)
-        worst = heapq.nlargest(_WORST_KEPT, worst + [(number, m) for m in measured], key=lambda pair: _badness(pair[1]))
+        worst = heapq.nlargest(
+            limits.Shown.WORST_ENTRIES, worst + [(number, m) for m in measured], key=lambda pair: _badness(pair[1])
+        )
         if explain and diagnoses is None and verdicts[-1] == "wrong":
             found = diagnose(reference, terms.index, order, measured)
             diagnoses = tuple(replace(d, text=f"Row {number}: {d.text}") if len(games) > 1 else d for d in found)

@@ -9,7 +9,7 @@ from symbolic_st import limits
 from symbolic_st.exact.form import ONE, Form
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import everyone, up_to
-from symbolic_st.shrinking import shrink
+from symbolic_st.shrinking import shrink, without_a_run
 from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally, equal
 
 _REACHES = (1, 3, 20, 10**6)
@@ -56,12 +56,10 @@ def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends
 def simpler_games(game: Dividends) -> Iterator[Dividends]:
     """The game without ever fewer of its dividends, those of the largest coalitions first; then with simpler ones."""
     carriers = sorted(game, key=int.bit_count, reverse=True)
-    length = len(carriers)
-    while length and len(carriers) // length <= limits.Effort.SHRINKING_PARTS:
-        for start in range(0, len(carriers), length):
-            dropped = set(carriers[start : start + length])
-            yield {carrier: dividend for carrier, dividend in game.items() if carrier not in dropped}
-        length //= 2
+    if game:
+        yield {}
+    for kept in without_a_run(carriers, limits.Effort.SHRINKING_PARTS):
+        yield {carrier: game[carrier] for carrier in reversed(kept)}
     for carrier in carriers:
         for dividend in _SIMPLE_DIVIDENDS:
             if dividend == game[carrier]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.trees.encoding import EncodedRows
@@ -12,7 +13,6 @@ from symbolic_st.games.models.trees.readers.reading import Reading, asking
 from symbolic_st.games.models.trees.trial_rows import Trials
 
 _REFUSAL = "The game would not be this model's. Use from_model, which asks only for predictions."
-_MOST_SUMMED_TRIALS = 256
 
 
 class CrossCheck:
@@ -33,7 +33,7 @@ class CrossCheck:
                     f"Tree {number}: the model's routing differs from ours. It sends a row to node {own[row]}, not "
                     f"{expected[row]}{self._parting(number, own[row], expected[row], rows[row])}. {_REFUSAL}"
                 )
-            if len(self._kept) < _MOST_SUMMED_TRIALS:
+            if len(self._kept) < limits.Effort.SUMMED_TRIALS:
                 self._kept.append(rows[len(rows) // 2].copy())
 
     def outputs(self) -> None:

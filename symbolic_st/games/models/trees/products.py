@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic_st import limits
 from symbolic_st.games.coalitions import positions
 
 Factor = tuple[int, int, int]
 """A player, the factor while it is absent, and the factor while it is present."""
 Factors = tuple[Factor, ...]
-
-_MOST_SHARED_BITS = 1024
 
 
 class Product(NamedTuple):
@@ -41,7 +40,7 @@ class Products:
             if not weight:
                 continue
             common = math.lcm(denominators[-1], weight.denominator)
-            if common.bit_length() > max(_MOST_SHARED_BITS, 2 * weight.denominator.bit_length()):
+            if common.bit_length() > max(limits.Default.SHARED_DENOMINATOR_BITS, 2 * weight.denominator.bit_length()):
                 denominators.append(weight.denominator)
             else:
                 denominators[-1] = common

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import everyone, lowest_position, positions
@@ -14,8 +15,6 @@ from symbolic_st.games.models.trees.interventional import Arrival
 
 Trials = Iterator[tuple[Array, Array]]
 """Batches of rows, each with the leaves at which we expect them."""
-
-_CELLS_AT_ONCE = 2**20
 
 
 def mixed_rows(found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
@@ -31,7 +30,7 @@ def mixed_rows(found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
             block[0, feature] = block[1, feature]
         batch.append((block, arrival.leaf))
         cells += block.size
-        if cells >= _CELLS_AT_ONCE or arrival is found[-1]:
+        if cells >= limits.Default.CELLS_AT_ONCE or arrival is found[-1]:
             blocks, leaves = zip(*batch, strict=True)
             yield np.concatenate(blocks), np.repeat(leaves, list(map(len, blocks)))
             batch, cells = [], 0
@@ -65,7 +64,7 @@ def steered_rows(ensemble: Ensemble, number: int, encoded: EncodedRows) -> Trial
                     f"Tree {number}, node {child}: no row was found that reaches it, so its routing cannot be checked. "
                     "Give a background."
                 )
-    step = max(_CELLS_AT_ONCE // len(x), 1)
+    step = max(limits.Default.CELLS_AT_ONCE // len(x), 1)
     for start in range(0, len(paths), step):
         batch = paths[start : start + step]
         rows = np.tile(x, (len(batch), 1))

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
 from symbolic_st.games.models.trees.building import from_trees
 from symbolic_st.oracle.audits.explainers.recipes import Recipe
-from symbolic_st.oracle.audits.probe import Probe, without_a_run
+from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.oracle.judging.terms import Terms
-
-_FEWEST_ROWS_TO_SHRINK = 5
+from symbolic_st.shrinking import without_a_run
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class ModelProbe(Probe):
                 yield self._with_features(kept)
         if self.order > 1:
             yield replace(self, order=self.order - 1)
-        if len(self.rows) >= _FEWEST_ROWS_TO_SHRINK:
+        if len(self.rows) >= limits.Effort.FEWEST_TRAINING_ROWS:
             for kept in _fewer_positions(len(self.rows)):
                 yield replace(self, rows=self.rows[kept], targets=self.targets[kept])
 

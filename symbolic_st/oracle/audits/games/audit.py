@@ -13,7 +13,7 @@ from symbolic_st.games.coalitions import everyone
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.audits.games import programs
 from symbolic_st.oracle.audits.games.catalogue import fixed_probes
-from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe
+from symbolic_st.oracle.audits.games.probe import GameProbe
 from symbolic_st.oracle.audits.isolation import Failure, Worker, answer
 from symbolic_st.oracle.audits.probe import Probe, checked_orders, has_too_many_coalitions
 from symbolic_st.oracle.audits.reproducers import import_lines
@@ -52,7 +52,7 @@ def audit(
     header = import_lines(backend)
     if isinstance(backend, programs.ProgramBackend):
         limits.require(
-            max_players, programs.MOST_PLAYERS, "players in the table that a program is sent", "Use vectors."
+            max_players, limits.REQUEST_PLAYERS, "players in the table that a program is sent", "Use vectors."
         )
         header = [f"backend = sst.oracle.command({list(backend.arguments)!r}, {backend.index!r})"]
     with closing(Worker(backend, timeout, isolate)) as ask:
@@ -62,7 +62,9 @@ def audit(
             return result
         k = wrong.order if wrong else min((probe.order for probe in probes), key=lambda k: abs(k - 2))
         n = max(min(_PLAYERS_FOR_WEIGHTS, max_players), min_players, wrong.n if wrong else k)
-        return replace(result, weights=tuple(_weights(ask, terms, n, k)) if n <= MOST_DENSE_PLAYERS else ())
+        return replace(
+            result, weights=tuple(_weights(ask, terms, n, k)) if n <= limits.Effort.DENSE_PROBE_PLAYERS else ()
+        )
 
 
 def pytest_tests(

@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 
+from symbolic_st import limits
 from symbolic_st.exact.form import Scalar
 from symbolic_st.games.coalitions import everyone, mask_of, positions
-from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
+from symbolic_st.oracle.audits.games.probe import GameProbe, dividends_of
 
 FAULTS = {
     "one-player": "loops and weights that assume a second player",
@@ -27,7 +28,6 @@ FAULTS = {
 }
 _FAULTS_OF_SCALE = ("tiny-scale", "huge-scale", "mixed-scale")
 
-_MOST_PLAYERS_AT_FULL_ORDER = 8
 _WORD_SIZES = (13, 17, 21, 33, 34, 65)  # Just past what factorials and masks of 16, 32 and 64 bits can hold.
 
 
@@ -60,7 +60,7 @@ def _games(max_players: int) -> Iterator[tuple[str, int, dict[int, Scalar]]]:
         chance = random.Random(n)  # Only `random()` is promised to give the same numbers in every Python.
         return dividends_of([(Fraction(chance.random()) * 2 - 1) * scale + offset for _ in range(2**n)])
 
-    small, dense = min(max_players, 4), min(max_players, MOST_DENSE_PLAYERS)
+    small, dense = min(max_players, 4), min(max_players, limits.Effort.DENSE_PROBE_PLAYERS)
     yield "one-player", 1, {1: 1}
     yield "one-player", 1, {0: 2, 1: -3}
     for n in range(2, min(max_players, 6) + 1):
@@ -79,7 +79,7 @@ def _games(max_players: int) -> Iterator[tuple[str, int, dict[int, Scalar]]]:
     yield "mixed-scale", small, {c: Fraction(1, 32 ** (c % 7)) for c in range(1, 2**small)}
     for n in range(2, dense + 1):
         yield "order-one" if n % 2 and 6 < n < dense else "dense", n, table(n)
-        if 6 < n <= _MOST_PLAYERS_AT_FULL_ORDER:
+        if 6 < n <= limits.Effort.FULL_ORDER_PROBE_PLAYERS:
             yield "full-order", n, table(n)
     yield "full-order", small, table(small, offset=3)
     yield "order-one", small, table(small, offset=-3)

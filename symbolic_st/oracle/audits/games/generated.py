@@ -2,25 +2,24 @@
 
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
+from symbolic_st import limits
 from symbolic_st.games.game import Game
 from symbolic_st.oracle import strategies
-from symbolic_st.oracle.audits.games.probe import MOST_DENSE_PLAYERS, GameProbe, dividends_of
-
-_GENERATED_GAMES = 30
+from symbolic_st.oracle.audits.games.probe import GameProbe, dividends_of
 
 
 def generated_probes(least: int, most: int, orders: list[int] | None) -> list[GameProbe]:
     drawn: list[tuple[Game, int]] = []
     least = max(least, min(orders or [1]))
-    if least > min(most, MOST_DENSE_PLAYERS):
+    if least > min(most, limits.Effort.DENSE_PROBE_PLAYERS):
         return []
-    source = strategies.sparse_games(least, min(most, MOST_DENSE_PLAYERS))
+    source = strategies.sparse_games(least, min(most, limits.Effort.DENSE_PROBE_PLAYERS))
     if least <= 5:
         source |= strategies.games(least, min(most, 5))
 
     @seed(0)
     @settings(
-        max_examples=_GENERATED_GAMES,
+        max_examples=limits.Effort.GENERATED_PROBES,
         database=None,
         deadline=None,
         derandomize=False,

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
@@ -18,10 +19,8 @@ from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import ArrayGame
-from symbolic_st.oracle.audits.probe import Probe, without_a_run
-
-MOST_DENSE_PLAYERS = 10
-MOST_PLAYERS_IN_A_TABLE = 12
+from symbolic_st.oracle.audits.probe import Probe
+from symbolic_st.shrinking import without_a_run
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +45,11 @@ class GameProbe(Probe):
     def family(self) -> str:
         if self.hunts_scale:
             return "scale"
-        return "size" if self.n > MOST_DENSE_PLAYERS else ""
+        return "size" if self.n > limits.Effort.DENSE_PROBE_PLAYERS else ""
 
     @cached_property
     def table(self) -> Array | None:
-        if self.n > MOST_PLAYERS_IN_A_TABLE:
+        if self.n > limits.Effort.TABLE_PROBE_PLAYERS:
             return None
         dividends = object_array(self.dividends.get(carrier, 0) for carrier in range(2**self.n))
         return subset_sums(dividends, 1).astype(float)

@@ -16,8 +16,6 @@ from symbolic_st.formats.files import decode, parse_json, stamped
 from symbolic_st.formats.results import Reported, from_document
 from symbolic_st.indices.catalogue import find
 
-MOST_PLAYERS = 16
-
 
 @dataclass(frozen=True)
 class ProgramBackend:
