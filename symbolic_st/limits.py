@@ -50,6 +50,7 @@ PROBE_COALITIONS = 2**16
 SHRINKING_TRIES = 400
 REQUEST_PLAYERS = 16
 CHAIN_PLAYERS = 20
+DRAWN_PLAYERS = 5
 
 # Output
 OUTPUT_TERMS = 2**20
@@ -111,6 +112,32 @@ class Shown:
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
     DENOMINATORS_JOINED = 4  # In one value.
+    TERMS = 8  # Of one value in a formula.
+    NAMED_PLAYERS = 10  # Past this, formulas number the players.
+    NAME_LETTERS = 20  # The same, for the letters of all names together.
+    EXACT_ALONE = 12  # Characters of a value that gets no decimal beside it.
+    DATA_COLUMNS = 6  # Of the rows that a model is given.
+    PLAYERS_IN_F = 6  # Up to here an example writes f out.
+    MEMBERS_DRAWN = 5  # Of the S whose derivative an example draws.
+    EXAMPLE_ROWS = 16  # In a table that is shown whole.
+    EXAMPLE_ROWS_CUT = 12  # In a longer one.
+    EXAMPLE_TERMS = 6  # In a sum that is written out.
+    CURVE_INTERVALS = 240  # In one curve.
+    CHAIN_LINKS = 12  # In a drawn order of arrival.
+    CHAIN_MEMBERS = 6  # Of a coalition there.
+    EXACT_IN_A_FIGURE = 11  # Characters of a value that is not rounded.
+    NAME_IN_A_FIGURE = 200  # Characters of a name.
+    WHOLE_LATTICE_PLAYERS = 4  # Past this, only the sub-cube of S is drawn.
+    VALUE_IN_THE_STEPPER = 160  # Characters.
+    PANELS = 6  # In a figure of curves.
+    COMPARISONS = 64  # Of one check, on a page.
+    TRACE_TERMS = 32  # In one level of a trace, on a page.
+    EXACT_IN_A_FORMULA = 13  # Characters of a number that is not rounded.
+    MEMBERS_IN_A_FORMULA = 5  # Of a coalition.
+    PADDED_CELL = 48  # Characters to which a column of the terminal is padded.
+    SIDES_ON_ONE_LINE = 100  # Characters of two sides together.
+    DIFFERENCES = 12  # Between two solutions of the axioms.
+    ROWS = 64  # Of a game or a result that prints itself.
 
 
 def require(size: int, limit: int, what: str, instead: str = "") -> None:

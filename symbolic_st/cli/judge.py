@@ -46,13 +46,13 @@ def _terms(command: Command) -> Command:
 @_terms
 def check(result: str, as_json: bool, **terms: Any) -> None:
     """Judge the values that a backend wrote for a game."""
-    from symbolic_st.explain.json_output import oracle_json as oracle_document
+    from symbolic_st.explain.json_output import oracle_json
     from symbolic_st.formats.results import reported
     from symbolic_st.oracle import checking
 
     source = options.Source.taken_from(terms)
     judgement = checking.check(source.game(), reported(result, source.decimal_mark), **terms)
-    options.finish(oracle_document(judgement) if as_json else str(judgement), judgement.verdict)
+    options.finish(oracle_json(judgement) if as_json else str(judgement), judgement.verdict)
 
 
 @click.command()
@@ -71,12 +71,12 @@ def audit(function: str | None, program: str | None, as_json: bool, **terms: Any
     FUNCTION is called as backend(value_function, n, order). MODULE is a module's name or a .py file.
     """
     from symbolic_st import oracle
-    from symbolic_st.explain.json_output import oracle_json as oracle_document
+    from symbolic_st.explain.json_output import oracle_json
 
     if (function is None) == (program is None):
         raise InputError('Give either MODULE:FUNCTION or --command "PROGRAM ARGS".')
     result = oracle.audit(_imported(function) if function else oracle.command(program or "", terms["index"]), **terms)
-    options.finish(oracle_document(result) if as_json else str(result), result.verdict)
+    options.finish(oracle_json(result) if as_json else str(result), result.verdict)
 
 
 @click.command()

@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import scalar
@@ -16,9 +17,6 @@ from symbolic_st.games.roster import Player
 
 _PLAIN_PLAYER = re.compile(r"[A-Za-z0-9]{1,8}")
 _PLAIN_SYMBOL = re.compile(r"([A-Za-z]{1,12})_?([0-9]{0,6})")
-_MOST_TERMS = 8
-_MOST_NAMED_PLAYERS = 10
-_MOST_NAME_LETTERS = 20
 
 
 def is_numbering(names: Sequence[str]) -> bool:
@@ -32,7 +30,7 @@ class Naming:
 
     def __init__(self, players: Sequence[Player], symbols: Iterable[sympy.Symbol], reserved: str = "") -> None:
         names = [str(player) for player in players]
-        is_short = len(names) <= _MOST_NAMED_PLAYERS and sum(map(len, names)) <= _MOST_NAME_LETTERS
+        is_short = len(names) <= limits.Shown.NAMED_PLAYERS and sum(map(len, names)) <= limits.Shown.NAME_LETTERS
         self.players = tuple(names)
         self.legend: list[tuple[Formula | str, str]] = []
         if not is_numbering(names) and not (is_short and all(map(_PLAIN_PLAYER.fullmatch, names))):
@@ -61,7 +59,7 @@ class Naming:
         if value in (sympy.pi, sympy.E):
             return Symbol(value, "π") if value == sympy.pi else Call(sympy.exp, (Number(1),))
         if value.is_Add:
-            return add(map(self.value, sorted(value.args, key=_place)), _MOST_TERMS)
+            return add(map(self.value, sorted(value.args, key=_place)), limits.Shown.TERMS)
         if value.is_Mul or (value.is_Pow and value.exp.is_Rational and value.exp < 0):
             coefficient, rest = value.as_coeff_Mul()
             factors = sorted(sympy.Mul.make_args(rest), key=_place)

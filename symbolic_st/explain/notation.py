@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import decimal_text, exact_text, printable
 from symbolic_st.games.roster import Player, set_text
 
 DEFAULT_DIGITS = 10
-_SHORT_VALUE = 12
 
 
 def delta_text(coalition: Sequence[Player], at: Sequence[Player], players: Sequence[Player]) -> str:
@@ -38,7 +38,7 @@ def expansion_text(expansion: Expansion, players: Sequence[Player]) -> str:
 
 def approximation(value: Value, digits: int | None = None) -> str | None:
     """A decimal to stand beside the exact value: if digits are asked for, or if the value is hard to take in."""
-    if digits is None and value.is_Rational and len(exact_text(value)) <= _SHORT_VALUE:
+    if digits is None and value.is_Rational and len(exact_text(value)) <= limits.Shown.EXACT_ALONE:
         return None
     return decimal_text(value, digits or DEFAULT_DIGITS)
 

@@ -13,6 +13,7 @@ import shapiq  # noqa: F401
 import symbolic_st as sst
 from audits import explainers
 from symbolic_st.oracle import audit_explainer
+from symbolic_st.oracle.audits import runner
 from symbolic_st.oracle.audits.explainers import recipes
 from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, FAULTS, model_probes
 
@@ -180,3 +181,17 @@ def test_the_manual():
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
     assert blocks and all(f"`{fault}`" in page for fault in FAULTS)
     exec("\n".join(blocks), {})  # noqa: S102
+
+
+def test_a_fault_that_could_not_be_tested_leaves_the_audit_inconclusive(monkeypatch):
+    judge = runner.try_probe
+
+    def try_probe(ask, probe, terms, explain=False):
+        outcome = judge(ask, probe, terms, explain)
+        is_open = probe.fault.endswith("/and")
+        return replace(outcome, result=replace(outcome.result, verdict="inconclusive")) if is_open else outcome
+
+    options = {"libraries": "scikit-learn", "faults": ["and", "at-background"], "isolate": False}
+    assert audit_explainer(by_predictions, "STII", **options)
+    monkeypatch.setattr(runner, "try_probe", try_probe)
+    assert audit_explainer(by_predictions, "STII", **options).verdict == "inconclusive"

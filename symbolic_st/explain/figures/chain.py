@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.explain.figures.cube import MOST_PLAYERS_IN_FULL, Cube
+from symbolic_st.explain.figures.cube import Cube
 from symbolic_st.explain.figures.drawing import INNER_WIDTH, MARGIN, WIDTH, Box, Colour, Drawing, Label, Shape, arrow
 from symbolic_st.explain.figures.legend import LINE_HEIGHT, PALE, centred, legend
 from symbolic_st.explain.figures.lettering import fitted, listed, text, variable, width
 
-_MOST_LINKS = 12
-_MOST_MEMBERS = 6
 _ARROW = 24
 _ROW_HEIGHT = 36
 
@@ -31,12 +30,14 @@ def chain_figure(names: Sequence[str], arrival: Sequence[int], coalition: int) -
     ]
     shapes: list[Shape] = []
     shown, key, top = names, [], float(MARGIN)
-    if len(names) <= MOST_PLAYERS_IN_FULL:
+    if len(names) <= limits.Shown.WHOLE_LATTICE_PLAYERS:
         cube = Cube(names)
         shapes += _path(cube, arrival, colours, turns[0])
         shown, key, top = cube.names, cube.key, cube.bottom
     for row in _rows(_links([shown[player] for player in arrival], colours, turns)):
-        shapes += _row(row, top + _ROW_HEIGHT / 2, continues=top > MARGIN and len(names) > MOST_PLAYERS_IN_FULL)
+        shapes += _row(
+            row, top + _ROW_HEIGHT / 2, continues=top > MARGIN and len(names) > limits.Shown.WHOLE_LATTICE_PLAYERS
+        )
         top += _ROW_HEIGHT
 
     before, members = sorted(arrival[: turns[0]]), sorted(arrival[turn] for turn in turns)
@@ -70,7 +71,11 @@ def _path(cube: Cube, arrival: Sequence[int], colours: Sequence[Colour], predece
 def _links(names: Sequence[str], colours: Sequence[Colour], turns: Sequence[int]) -> list[Link]:
     """A long order keeps its ends, the last predecessor and the first members of S. Counts stand for the rest."""
     n = len(names)
-    kept = set(range(n)) if n <= _MOST_LINKS else {0, max(turns[0] - 1, 0), *turns[:_MOST_MEMBERS], n - 1}
+    kept = (
+        set(range(n))
+        if n <= limits.Shown.CHAIN_LINKS
+        else {0, max(turns[0] - 1, 0), *turns[: limits.Shown.CHAIN_MEMBERS], n - 1}
+    )
     links: list[Link] = []
     for last, turn in pairwise([-1, *sorted(kept)]):
         if turn - last > 2:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from string import ascii_lowercase
 
+from symbolic_st import limits
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.figures.drawing import (
     INNER_WIDTH,
@@ -22,8 +23,6 @@ from symbolic_st.explain.figures.legend import PALE
 from symbolic_st.explain.figures.lettering import fitted, text, variable, width
 from symbolic_st.games.coalitions import of_size, positions
 
-MOST_PLAYERS = 5
-MOST_PLAYERS_IN_FULL = 4
 _NODE_HEIGHT = 24
 _PADDING = 10
 _GAP = 5
@@ -52,7 +51,7 @@ class Cube:
             self.names = tuple(sorted(ascii_lowercase, key=taken.__contains__)[: self.n])
             self.key = _key(self.names, names)
         self._size = next((size for size in _SIZES if self._fits(size)), _SIZES[-1])
-        rise = 78 if self.n == MOST_PLAYERS else 64
+        rise = 78 if self.n == limits.DRAWN_PLAYERS else 64
         self._centres: dict[int, Spot] = {}
         for size, row in enumerate(self.rows):
             pitch = min(INNER_WIDTH / len(row), max(map(self._width, row)) + 56)
@@ -97,7 +96,7 @@ class Cube:
         return (x0, y0 - _NODE_HEIGHT / 2), (x1, y1 + _NODE_HEIGHT / 2)
 
     def _text(self, node: int) -> Text:
-        if self._above_t and node and self.n == MOST_PLAYERS:  # A row of ten has no room for more plus signs.
+        if self._above_t and node and self.n == limits.DRAWN_PLAYERS:  # A row of ten has no room for more plus signs.
             return text(variable("T"), "+" + self.subscript(node))
         if self._above_t:
             return text(variable("T"), *(f"+{name}" for name in self.members(node)))

@@ -25,7 +25,6 @@ from symbolic_st.explain.figures.legend import LINE_HEIGHT, legend
 from symbolic_st.explain.figures.lettering import equals, fitted, text, variable
 from symbolic_st.explain.figures.sampling import integral, samples
 
-_MOST_PANELS = 6
 _PANEL_HEIGHT = 196
 
 
@@ -62,7 +61,7 @@ def taylor_figure(g: Sequence[Fraction], order: int) -> Drawing:
 
 def area_figure(panels: Sequence[tuple[str, Sequence[Fraction]]]) -> Drawing:
     """A plot for each labelled polynomial, with its signed area over [0, 1]. They share a scale, so areas compare."""
-    limits.require(len(panels), _MOST_PANELS, "panels in a figure")
+    limits.require(len(panels), limits.Shown.PANELS, "panels in a figure")
     columns = 2 if len(panels) in (1, 2, 4) else 3
     room = INNER_WIDTH / columns
     sampled = [samples(polynomial) for _, polynomial in panels]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.explain.figures.cube import MOST_PLAYERS, MOST_PLAYERS_IN_FULL, Cube, sign_colour
+from symbolic_st.explain.figures.cube import Cube, sign_colour
 from symbolic_st.explain.figures.drawing import INNER_WIDTH, MARGIN, WIDTH, Colour, Drawing, Run, Shape
 from symbolic_st.explain.figures.legend import LINE_HEIGHT, centred
 from symbolic_st.explain.figures.lettering import listed, side_by_side, text, variable
@@ -19,9 +19,9 @@ def lattice_figure(names: Sequence[str], coalition: int, at: int) -> Drawing:
     """
     if coalition & at or (coalition | at) >> len(names):
         raise InputError(f"S and T must be disjoint sets of the {len(names)} players.")
-    limits.require(coalition.bit_count(), MOST_PLAYERS, "players in a drawn S")
+    limits.require(coalition.bit_count(), limits.DRAWN_PLAYERS, "players in a drawn S")
     members, present = ([names[position] for position in positions(mask)] for mask in (coalition, at))
-    is_whole = len(names) <= MOST_PLAYERS_IN_FULL
+    is_whole = len(names) <= limits.Shown.WHOLE_LATTICE_PLAYERS
     if is_whole:
         cube = Cube(names)
         place = listed(cube.members(at), INNER_WIDTH - 50)

@@ -6,11 +6,10 @@ from bisect import bisect
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symbolic_st import limits
 from symbolic_st.exact.text import printable, rational_text, rounded
 from symbolic_st.explain.figures.drawing import INNER_WIDTH, SUBSCRIPT_SCALE, TEXT_SIZE, Run, Text
 
-_LONGEST_EXACT = 11
-_LONGEST_NAME = 200
 _EMS = {
     character: ems
     for characters, ems in [
@@ -50,13 +49,15 @@ def _ems(character: str) -> float:
 def fitted(name: str, room: float, size: float = TEXT_SIZE) -> str:
     """The name on one line. If it is too long its middle is left out, as similar names tend to differ at an end."""
     name = printable(name)
-    if len(name) <= _LONGEST_NAME and width(name, size) <= room:
+    if len(name) <= limits.Shown.NAME_IN_A_FIGURE and width(name, size) <= room:
         return name
 
     def cut(kept: int) -> str:
         return name[: kept - kept // 2] + "…" + name[len(name) - kept // 2 :]
 
-    return cut(bisect(range(1, min(len(name), _LONGEST_NAME)), room, key=lambda kept: width(cut(kept), size)))
+    return cut(
+        bisect(range(1, min(len(name), limits.Shown.NAME_IN_A_FIGURE)), room, key=lambda kept: width(cut(kept), size))
+    )
 
 
 def listed(names: Sequence[str], room: float) -> str:
@@ -78,7 +79,7 @@ def number(value: Fraction) -> str:
     ('−1/3', '≈ 6.667e−401')
     """
     exact = rational_text(value)
-    return minus(exact if len(exact) <= _LONGEST_EXACT else "≈ " + rounded(value, 4))
+    return minus(exact if len(exact) <= limits.Shown.EXACT_IN_A_FIGURE else "≈ " + rounded(value, 4))
 
 
 def equals(value: Fraction) -> str:

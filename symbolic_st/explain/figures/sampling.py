@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symbolic_st import limits
+
 _BITS = 14
-_MOST_INTERVALS = 240
 
 
 def samples(polynomial: Sequence[Fraction]) -> list[tuple[Fraction, Fraction]]:
@@ -15,7 +16,7 @@ def samples(polynomial: Sequence[Fraction]) -> list[tuple[Fraction, Fraction]]:
     [(0, 3), (1, 1)]
     """
     degree = len(polynomial) - 1
-    intervals = 1 if degree <= 1 else min(48 + 2 * degree, _MOST_INTERVALS)
+    intervals = 1 if degree <= 1 else min(48 + 2 * degree, limits.Shown.CURVE_INTERVALS)
     places = sorted({round(2**_BITS * math.sin(math.pi / 2 * i / intervals) ** 2) for i in range(intervals + 1)})
     denominator = math.lcm(*(coefficient.denominator for coefficient in polynomial))
     scaled = [int(coefficient * denominator) << _BITS * i for i, coefficient in enumerate(reversed(polynomial))]

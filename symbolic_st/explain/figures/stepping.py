@@ -12,7 +12,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import printable
-from symbolic_st.explain.figures.cube import MOST_PLAYERS, Cube, sign_colour
+from symbolic_st.explain.figures.cube import Cube, sign_colour
 from symbolic_st.explain.figures.drawing import WIDTH, Colour, Drawing, Overlay, Shape
 from symbolic_st.explain.figures.lettering import fitted, minus
 from symbolic_st.explain.notation import approximation, value_text
@@ -21,8 +21,6 @@ from symbolic_st.games.coalitions import everyone, mask_of, positions, subsets
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Player, Roster
-
-_LONGEST_VALUE = 160
 
 ShownTerm = tuple[str, str, str]
 """The sign, the subscript of δ (empty for a value of F) and the set at which it is taken."""
@@ -79,9 +77,9 @@ def stepper(game: Game, coalition: int, names: Sequence[str]) -> Stepper:
     """Trace every disjoint S and T among at most five players: the members of `coalition`, then the first others."""
     if len(names) != game.n or coalition >> game.n:
         raise InputError(f"The names and S must be those of the game's {game.n} players.")
-    limits.require(coalition.bit_count(), MOST_PLAYERS, "players in a drawn S")
+    limits.require(coalition.bit_count(), limits.DRAWN_PLAYERS, "players in a drawn S")
     others = (position for position in range(game.n) if not coalition >> position & 1)
-    offered = sorted([*positions(coalition), *islice(others, MOST_PLAYERS - coalition.bit_count())])
+    offered = sorted([*positions(coalition), *islice(others, limits.DRAWN_PLAYERS - coalition.bit_count())])
     small, cube = _Offered(game, offered), Cube([names[position] for position in offered])
     shown = cache(_value_text)
     recursions = []
@@ -134,9 +132,9 @@ def _term(cube: Cube, step: Step) -> ShownTerm:
 
 def _value_text(value: Value) -> str:
     shown = value_text(value)
-    if len(shown) > (40 if value.is_Rational else _LONGEST_VALUE):
+    if len(shown) > (40 if value.is_Rational else limits.Shown.VALUE_IN_THE_STEPPER):
         decimal = approximation(value, 10)
-        shown = f"≈ {decimal}" if decimal else printable(shown[:_LONGEST_VALUE]) + " …"
+        shown = f"≈ {decimal}" if decimal else printable(shown[: limits.Shown.VALUE_IN_THE_STEPPER]) + " …"
     return minus(shown) if value.is_Rational else shown
 
 

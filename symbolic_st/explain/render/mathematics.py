@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from symbolic_st import limits
 from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.explain import formula as m
@@ -10,9 +11,7 @@ from symbolic_st.explain.naming import is_numbering
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.roster import Player
 
-_LONGEST_EXACT_NUMBER = 13
 _DIGITS = 6
-_MOST_MEMBERS = 5
 
 
 class Typesetter:
@@ -163,14 +162,20 @@ class Typesetter:
         result = []
         for _, group in groupby(enumerate(positions(coalition)), lambda pair: pair[1] - pair[0]):
             run = [self._player(position) for _, position in group]
-            result += [run[0], self.sign("…"), run[-1]] if len(run) > _MOST_MEMBERS and self._is_numbering else run
+            result += (
+                [run[0], self.sign("…"), run[-1]]
+                if len(run) > limits.Shown.MEMBERS_IN_A_FORMULA and self._is_numbering
+                else run
+            )
         return result
 
     def _set(self, coalition: int) -> str:
         return self.sign("{") + ",".join(self._members(coalition)) + self.sign("}") if coalition else self.sign("∅")
 
     def _subscript(self, coalition: int) -> str:
-        short = all(len(name) == 1 for name in self.players) and coalition.bit_count() <= _MOST_MEMBERS
+        short = (
+            all(len(name) == 1 for name in self.players) and coalition.bit_count() <= limits.Shown.MEMBERS_IN_A_FORMULA
+        )
         return ("" if short else ",").join(self._members(coalition)) or self.sign("∅")
 
     def _bracketed(self, node: m.Formula) -> list[str]:
@@ -198,7 +203,7 @@ def relations(sides: Sequence[m.Formula]) -> list[str]:
 
 
 def _is_long(value: Scalar) -> bool:
-    return len(rational_text(value).lstrip("-")) > _LONGEST_EXACT_NUMBER
+    return len(rational_text(value).lstrip("-")) > limits.Shown.EXACT_IN_A_FORMULA
 
 
 def _needs_brackets(node: m.Formula) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
+from symbolic_st import limits
 from symbolic_st.errors import count_text
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import (
@@ -23,8 +24,6 @@ from symbolic_st.explain.notation import delta_text, expansion_text, value_text
 from symbolic_st.games.roster import Player
 
 _INDENT = "    "
-_WIDEST_PADDED_CELL = 48
-_WIDEST_PAIR = 100
 
 
 def text(document: Document) -> str:
@@ -79,7 +78,7 @@ def _columns(rows: Iterable[Sequence[Inline]]) -> list[str]:
     """Rows with their cells lined up. A very wide cell does not widen its column, and an empty column takes no room."""
     cells = [list(map(_inline, row)) for row in rows]
     widths = [
-        max((width for cell in column if (width := cell_len(cell)) <= _WIDEST_PADDED_CELL), default=0)
+        max((width for cell in column if (width := cell_len(cell)) <= limits.Shown.PADDED_CELL), default=0)
         for column in zip(*cells, strict=True)
     ]
     return [
@@ -93,7 +92,7 @@ def _columns(rows: Iterable[Sequence[Inline]]) -> list[str]:
 def _side_by_side(block: SideBySide) -> Iterator[str]:
     for row in block.rows:
         subject, left, relation, right = map(_inline, row)
-        if len(left) + len(right) < _WIDEST_PAIR:
+        if len(left) + len(right) < limits.Shown.SIDES_ON_ONE_LINE:
             yield f"{subject}:  {left} {relation} {right}"
         else:
             yield f"{subject}:"

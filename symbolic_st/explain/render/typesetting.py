@@ -6,6 +6,7 @@ What is left is a flat run of headings, paragraphs, equations, tables, figures a
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from symbolic_st import limits
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value
@@ -31,9 +32,6 @@ from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.notation import value_text
 from symbolic_st.explain.render.mathematics import is_rounded
 from symbolic_st.games.coalitions import mask_of
-
-_MOST_PAIRS = 64
-_MOST_TERMS_IN_A_LEVEL = 32
 
 
 def typeset(document: Document) -> Document:
@@ -65,7 +63,7 @@ class _Setting:
                     for detail in block.details:
                         yield from self.blocks([say(Strong(detail.title)), *detail.blocks])
                 case SideBySide((left, right), rows):
-                    shown = rows[:_MOST_PAIRS]
+                    shown = rows[: limits.Shown.COMPARISONS]
                     yield from self.blocks([Table(("", left, "", right), shown, left_out=len(rows) - len(shown))])
                 case Unfolding():
                     yield from self._unfolding(block)
@@ -89,7 +87,7 @@ class _Setting:
 
     def _unfolding(self, block: Unfolding) -> Iterator[Block]:
         """One side for each level of the tree."""
-        sides = [m.add(self._terms(level), _MOST_TERMS_IN_A_LEVEL) for level in block.levels()]
+        sides = [m.add(self._terms(level), limits.Shown.TRACE_TERMS) for level in block.levels()]
         if block.value is None:
             yield equation(*sides)
         elif (formula := _formula(block.value)) is not None:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.explain.document import Block, Document, Gap, Indented, Strong, Table, say
 from symbolic_st.explain.notation import condition_text, value_text
 from symbolic_st.explain.results.reports import witness_text
@@ -19,7 +20,6 @@ _FOOTNOTES = {
     "yes*": "* by construction: the index is declared to be so",
     "no†": "† fails at ∅ alone: it holds for every other coalition",
 }
-_MOST_DIFFERENCES = 12
 
 
 def axioms_document(table: AxiomTable) -> Document:
@@ -81,7 +81,7 @@ def uniqueness_document(result: Uniqueness) -> Document:
                 f"I({set_text(each.coalition)})",
                 f"is {value_text(each.value)}, not {value_text(each.shapley_taylor)}",
             )
-            for each in result.differences[:_MOST_DIFFERENCES]
+            for each in result.differences[: limits.Shown.DIFFERENCES]
         )
         table = Table(
             ("game", "value", "change"), rows, left_out=len(result.differences) - len(rows), reads_as_lines=True

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import islice
 
+from symbolic_st import limits
 from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.explain.document import DeltaSum, Document, ExactValue, Inline, Table, say
@@ -12,16 +13,14 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, set_text
 from symbolic_st.indices.result import Interactions
 
-_MOST_ROWS = 64
-
 
 def preview_document(result: Game | Interactions) -> Document:
     """As many values as are worth showing, and how many are left out."""
     if isinstance(result, Game):
         masks, count = up_to(result.n, result.n), 1 << result.n
     else:
-        masks, count = result.masks(_MOST_ROWS), result.count
-    values = {result.roster.members(mask): export(result.at(mask)) for mask in islice(masks, _MOST_ROWS)}
+        masks, count = result.masks(limits.Shown.ROWS), result.count
+    values = {result.roster.members(mask): export(result.at(mask)) for mask in islice(masks, limits.Shown.ROWS)}
     return table_document(repr(result)[1:-1], values, left_out=count - len(values))
 
 

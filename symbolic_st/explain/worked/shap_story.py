@@ -22,8 +22,6 @@ from symbolic_st.explain.worked.story import Story
 from symbolic_st.games.coalitions import mask_of, positions
 from symbolic_st.games.models.model_game import ModelGame
 
-_MOST_COLUMNS = 6
-
 
 class ShapStory(Story):
     def __init__(self, game: ModelGame, chosen: int) -> None:
@@ -32,7 +30,7 @@ class ShapStory(Story):
         self.others = positions(self.everyone & ~chosen)
         self.known = mask_of(self.others[: (len(self.others) + 1) // 2][:2])
         owners = list(enumerate(game.owners))
-        first = sorted(owners, key=lambda pair: not (chosen | self.known) >> pair[1] & 1)[:_MOST_COLUMNS]
+        first = sorted(owners, key=lambda pair: not (chosen | self.known) >> pair[1] & 1)[: limits.Shown.DATA_COLUMNS]
         self.columns = sorted(column for column, _ in first)
         shown = [form for c in (self.known, self.known | chosen) for form in self._predictions(c)]
         self.naming = Naming(game.players, game.symbols.union(*(form.symbols for form in shown)), reserved="FIRST")

@@ -7,6 +7,7 @@ from itertools import combinations, islice
 
 import sympy
 
+from symbolic_st import limits
 from symbolic_st.exact.algebra import denominators
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
@@ -19,10 +20,6 @@ from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.games.coalitions import by_size, count_up_to, mask_of, of_size, representatives, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
-
-MOST_ROWS = 16
-_CUT_ROWS = 12
-MOST_TERMS_WRITTEN_OUT = 6
 
 
 class Story:
@@ -53,7 +50,15 @@ class Story:
         self, header: Sequence[Inline], rows: Iterable[Sequence[Inline]], count: int, equal: Sequence[int] = ()
     ) -> Table:
         """A table whose last column is `value`, which the generic game does without."""
-        kept = tuple(map(tuple, islice(rows, MOST_ROWS if count <= MOST_ROWS else _CUT_ROWS)))
+        kept = tuple(
+            map(
+                tuple,
+                islice(
+                    rows,
+                    limits.Shown.EXAMPLE_ROWS if count <= limits.Shown.EXAMPLE_ROWS else limits.Shown.EXAMPLE_ROWS_CUT,
+                ),
+            )
+        )
         width = len(kept[0])
         columns = tuple(column for column in equal if column < width)
         return Table(tuple(header[:width]), kept, columns if len(columns) > 1 else (), count - len(kept))
@@ -61,19 +66,28 @@ class Story:
     def some_subsets(self, members: list[int]) -> list[int]:
         """All of them if they are few, and otherwise one of each of a range of sizes, then the other small ones."""
         small = (mask_of(subset) for size in range(len(members) + 1) for subset in combinations(members, size))
-        if 1 << len(members) <= MOST_ROWS:
+        if 1 << len(members) <= limits.Shown.EXAMPLE_ROWS:
             return list(small)
-        sizes = {round(len(members) * step / (_CUT_ROWS - 1)) for step in range(_CUT_ROWS)}
-        chosen = dict.fromkeys([*(mask_of(members[:size]) for size in sizes), *islice(small, _CUT_ROWS)])
-        return sorted(islice(chosen, _CUT_ROWS), key=by_size)
+        sizes = {
+            round(len(members) * step / (limits.Shown.EXAMPLE_ROWS_CUT - 1))
+            for step in range(limits.Shown.EXAMPLE_ROWS_CUT)
+        }
+        chosen = dict.fromkeys(
+            [*(mask_of(members[:size]) for size in sizes), *islice(small, limits.Shown.EXAMPLE_ROWS_CUT)]
+        )
+        return sorted(islice(chosen, limits.Shown.EXAMPLE_ROWS_CUT), key=by_size)
 
     def some_results(self) -> list[int]:
         """All coalitions of the index if they are few, and otherwise the chosen one and some that are not alike."""
-        if count_up_to(self.n, self.order) <= MOST_ROWS:
+        if count_up_to(self.n, self.order) <= limits.Shown.EXAMPLE_ROWS:
             return list(up_to(self.n, self.order))
         unlike = [coalition for coalition, _ in representatives(self.game.classes, self.order)]
         return sorted(
-            islice(dict.fromkeys([self.chosen, *unlike[:: len(unlike) // _CUT_ROWS or 1]]), _CUT_ROWS), key=by_size
+            islice(
+                dict.fromkeys([self.chosen, *unlike[:: len(unlike) // limits.Shown.EXAMPLE_ROWS_CUT or 1]]),
+                limits.Shown.EXAMPLE_ROWS_CUT,
+            ),
+            key=by_size,
         )
 
     def legend(self) -> Iterator[Block]:
@@ -88,7 +102,7 @@ class Story:
         yield say("Together the values give back the worth of all players. That is the axiom of efficiency.")
         terms = (
             m.add(map(m.IndexOf, of_size(self.n, size)))
-            if math.comb(self.n, size) <= MOST_TERMS_WRITTEN_OUT
+            if math.comb(self.n, size) <= limits.Shown.EXAMPLE_TERMS
             else m.BySize("index", 0, size)
             for size in range(self.order + 1)
         )
@@ -100,11 +114,15 @@ class Story:
         values = plotted([source.checker.index.at(coalition) for coalition in coalitions], source.game)
         if values is not None:
             bars = [(self.text(coalition), value) for coalition, value in zip(coalitions, values, strict=True)]
-            largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:MOST_ROWS]
+            largest = sorted(bars, key=lambda bar: -abs(bar[1]))[: limits.Shown.EXAMPLE_ROWS]
             among = (
                 f"the first {len(bars):,} values" if len(bars) + 1 < count_up_to(self.n, self.order) else "the values"
             )
-            which = "The values" if len(bars) <= MOST_ROWS else f"Of {among}, the {MOST_ROWS} furthest from 0"
+            which = (
+                "The values"
+                if len(bars) <= limits.Shown.EXAMPLE_ROWS
+                else f"Of {among}, the {limits.Shown.EXAMPLE_ROWS} furthest from 0"
+            )
             yield Figure(bar_figure([bar for bar in bars if bar in largest]), f"{which}{source.remark}.")
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, permutations
 
+from symbolic_st import limits
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import signed_corners
 from symbolic_st.errors import count_text, counted
@@ -15,13 +16,10 @@ from symbolic_st.explain import figures
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Figure, Heading, equation, say
 from symbolic_st.explain.formula import T, U, add
-from symbolic_st.explain.worked.story import MOST_TERMS_WRITTEN_OUT, Story, plotted
+from symbolic_st.explain.worked.story import Story, plotted
 from symbolic_st.games.coalitions import by_size, mask_of, of_size, positions, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
-
-_MOST_PLAYERS_IN_F = 6
-_MOST_MEMBERS_DRAWN = 5
 
 
 class TheoremStory(Story):
@@ -67,7 +65,7 @@ class TheoremStory(Story):
             yield equation(
                 term, add((sign, m.Delta(0, term.at | corner)) for sign, corner in corners), *self.value(term)
             )
-        if self.order <= _MOST_MEMBERS_DRAWN:
+        if self.order <= limits.Shown.MEMBERS_DRAWN:
             caption = f"The derivative for {self.text(self.chosen)} at {self.text(at)}: the signed corners, added up."
             yield Figure(figures.lattice_figure(self.names, self.chosen, at), caption)
             yield figures.stepper(self.game, self.chosen, self.names)
@@ -78,7 +76,7 @@ class TheoremStory(Story):
             "Let each player take part with a probability x of their own. The expected value of F is a polynomial f, "
             "with one product for each coalition. Multiplied out, its coefficients are the dividends."
         )
-        if self.n <= _MOST_PLAYERS_IN_F:
+        if self.n <= limits.Shown.PLAYERS_IN_F:
             x = [m.Variable("x", player) for player in range(self.n)]
             coalitions = list(up_to(self.n, self.n))
             factors = [
@@ -104,7 +102,7 @@ class TheoremStory(Story):
             "By the chain rule, a derivative of g is a sum of partial derivatives of f, one for each multi-index. But "
             "f is linear in each variable, so one that repeats a player is 0. Only the subsets survive."
         )
-        if 2 <= self.n <= _MOST_PLAYERS_IN_F:
+        if 2 <= self.n <= limits.Shown.PLAYERS_IN_F:
             pairs = list(combinations_with_replacement(range(self.n), 2))
             over_all = add(m.times(m.Number(len(set(pair))), m.Partial(pair, T)) for pair in pairs)
             yield equation(m.Partial((0, 0), T), m.Number(0))
@@ -248,11 +246,11 @@ class TheoremStory(Story):
     def _dividends(self, coalition: int, more: int) -> m.Formula:
         """The sum of the dividends of S and so many more players."""
         others = positions(self.everyone & ~coalition)
-        if math.comb(len(others), more) > MOST_TERMS_WRITTEN_OUT or (self.n > _MOST_PLAYERS_IN_F and more):
+        if math.comb(len(others), more) > limits.Shown.EXAMPLE_TERMS or (self.n > limits.Shown.PLAYERS_IN_F and more):
             return m.BySize("dividends", coalition, coalition.bit_count() + more)
         return add(m.Delta(coalition | mask_of(rest)) for rest in combinations(others, more))
 
     def _derivatives_of_size(self, size: int) -> m.Formula:
-        if math.comb(len(self.outside), size) > MOST_TERMS_WRITTEN_OUT:
+        if math.comb(len(self.outside), size) > limits.Shown.EXAMPLE_TERMS:
             return m.BySize("derivatives", self.chosen, size)
         return add(m.Delta(self.chosen, at) for at in map(mask_of, combinations(self.outside, size)))

@@ -89,7 +89,7 @@ def run_probes(
         for failure in progress.track(failures, len(failures), "shrinking")
     ]
     return Audit(
-        verdict=worst_of(map(_group_verdict, groups.values())),
+        verdict=worst_of(verdict for group in groups.values() for verdict in _verdicts_that_count(group)),
         index=terms.index.name,
         precision=str(terms.precision),
         outcomes=tuple((outcome.probe.fault, outcome.verdict) for outcome in outcomes),
@@ -99,14 +99,14 @@ def run_probes(
     )
 
 
-def _group_verdict(outcomes: list[ProbeOutcome]) -> OracleVerdict:
+def _verdicts_that_count(outcomes: list[ProbeOutcome]) -> list[OracleVerdict]:
     """Inconclusive probes are left out, unless they are all that there is for some number of players."""
     verdicts = [outcome.verdict for outcome in outcomes if outcome.counts]
     left_open = {outcome.probe.game.n for outcome in outcomes if outcome.verdict == "inconclusive"}
     if left_open:
         settled = {outcome.probe.game.n for outcome in outcomes if outcome.counts}
         verdicts.append("inconclusive" if left_open - settled else "rounding")
-    return worst_of(verdicts)
+    return verdicts
 
 
 def _distinct_failures(outcomes: list[ProbeOutcome]) -> list[ProbeOutcome]:
