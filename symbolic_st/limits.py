@@ -102,6 +102,7 @@ class Effort:
     POINTS_TRIED = 8  # To show that a value with symbols is not zero.
     BINARY_EXPONENT = 2**22  # Of a number that is enclosed in an interval.
     TRIAL_DIVISION = 10**4  # The largest prime that is split off under a logarithm.
+    DIGITS_AGREEING = 4  # At least, before a diagnosis blames the precision.
 
 
 class Shown:

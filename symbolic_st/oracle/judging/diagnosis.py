@@ -16,8 +16,6 @@ from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.results import Diagnosis
 
-_FEWEST_DIGITS = 4
-
 
 def diagnose(reference: Reference, index: Index, order: int, measured: list[Measured]) -> Iterator[Diagnosis]:
     if any(m.got is None or m.got.rational is None or m.error is None for m in measured):
@@ -62,7 +60,7 @@ def _precision(reference: Reference, failing: list[Measured], body: list[Measure
         return
     relative = max(Fraction(m.error or 0) / m.scale for m in failing)
     largest = max((abs(Fraction(m.exact.rational or 0)) / m.scale for m in body if m.scale), default=0)
-    if relative * 10**_FEWEST_DIGITS > largest:
+    if relative * 10**limits.Effort.DIGITS_AGREEING > largest:
         return
     if Fraction(1, 2**30) < relative <= Precision("float32").relative(reference.game.n):
         said, advice = "at float32 precision", "precision='float32'"
