@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from symbolic_st.errors import InputError, brief
 from symbolic_st.games.roster import Player, Roster
 
-_EMPTY = {"", "∅", "ø", "⌀", "empty", "set()", "frozenset()"}
+_EMPTY = {"", "∅", "ø", "⌀", "empty", "set()", "frozenset()", "character(0)", "integer(0)", "numeric(0)"}
 _WRAPPER = re.compile(r"(?:frozenset|set|tuple|list|c)\((.*)\)", re.DOTALL)
 _BRACKETS = {"{}", "()", "[]"}
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|“[^”]*”|‘[^’]*’)(?!\w)"""
-_SEPARATORS = ",;|+&"
+_WIDE_SEPARATORS = "、，；｜＋＆"
+_SEPARATORS = ",;|+&" + _WIDE_SEPARATORS
 _NUMPY_SCALAR = re.compile(r"np\.\w+\((.*)\)")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
@@ -20,8 +21,14 @@ def separator_in(texts: Sequence[str]) -> str | None:
     """The mark between players in these coalitions, or None if it is white space.
 
     A table uses one mark throughout, so names may hold spaces and the marks that come later in the list: `R&D, Sales`.
+    A wide mark goes first if each name beside it is also a coalition on its own: `R&D、Sales`.
     """
     bare = "\n".join(re.sub(_QUOTED, "", text) for text in texts)
+    for mark in _WIDE_SEPARATORS:
+        if mark in bare:
+            whole = {text.strip("{}()[] ") for text in texts}
+            if all(name.strip() in whole for text in whole for name in text.split(mark)):
+                return mark
     return next((mark for mark in _SEPARATORS if mark in bare), None)
 
 

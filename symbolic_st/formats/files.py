@@ -19,6 +19,8 @@ JsonObject = dict[str, Any]
 
 VERSION = 1
 _STANDARD_INPUT = 0
+_START_OF_ZIP = b"PK\x03\x04"
+_START_OF_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _LEADING_COMMENTS = re.compile(r"\A(\s*(//|```).*\n)+")
 _START_OF_OBJECT = re.compile(r'\s*\{\s*("|\}\s*$)')
 _START_OF_NUMBERS = re.compile(r"\s*\[[\s\[]*(-?[0-9]|NaN|\]\s*$)")
@@ -36,12 +38,31 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
+def read_content(path: Path, encoding: str | None) -> str | bytes:
+    """The file's text, or the bytes of a zip archive such as a workbook. The encoding is for tables: JSON is UTF-8."""
+    content = read_bytes(path)
+    if content.startswith(_START_OF_ZIP):
+        return content
+    if content.startswith(_START_OF_OLD_OFFICE_FILE):
+        raise InputError("this looks like an .xls workbook, or one with a password. Save it as .xlsx, without one.")
+    if path.suffix.lower() == ".json":
+        return decode(content)
+    advice = "Name its encoding, such as --encoding cp1252, cp932 or utf-16 (encoding= in Python), or save it as UTF-8."
+    return decode(content, encoding, advice)
+
+
+def decode(content: bytes, encoding: str | None = None, advice: str = "Save the file as UTF-8.") -> str:
+    name = "UTF-8" if encoding is None else encoding
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: this is not UTF-8 text. Save the file as UTF-8 ('CSV UTF-8').") from None
+        text = content.decode(name)
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"line {line}: this is not {printable(name)} text. {advice}") from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{brief(encoding)} is not the name of a text encoding, such as cp1252 or utf-16.") from None
+    if "\0" in text:
+        raise InputError(f"this is not {printable(name)} text: it holds null characters. {advice}")
+    return text.removeprefix("\ufeff")
 
 
 def parse_json(text: str, as_written: bool = False) -> Any:

@@ -62,8 +62,10 @@ def read_game(text: str, options: TextOptions) -> Game:
     return game
 
 
-def read_rows(text: str, decimal_mark: DecimalMark | None) -> list[CoalitionRow]:
+def read_rows(text: str | bytes, decimal_mark: DecimalMark | None) -> list[CoalitionRow]:
     """A table of coalitions that need not be a whole game."""
+    if isinstance(text, bytes):
+        raise InputError("this is an archive, not a table.")
     sheet, value = _sheet(text, None)
     if (coalition := sheet.column(_COALITION)) is None:
         raise InputError("there is no column named coalition.")

@@ -14,7 +14,7 @@ from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import members, separator_in
-from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, require_version, rows_of
+from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
 from symbolic_st.formats.numerals import DecimalMark
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
@@ -43,15 +43,15 @@ class Reported:
     estimated: bool = False
 
 
-def reported(result: Any, decimal_mark: DecimalMark | None = None) -> Reported:
+def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str | None = None) -> Reported:
     if isinstance(result, Reported):
         return result
     if isinstance(result, str | os.PathLike):
         with named_errors(result):
-            text = decode(read_bytes(Path(result)))
-            if is_json(text):
-                return from_document(parse_json(text))
-            return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(text, decimal_mark)])
+            content = read_content(Path(result), encoding)
+            if isinstance(content, str) and is_json(content):
+                return from_document(parse_json(content))
+            return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(content, decimal_mark)])
     if isinstance(result, Interactions):
         return Reported(
             list(result.items()),
