@@ -14,6 +14,7 @@ EXPRESSION_WORK = 50_000
 NUMBER_DIGITS = 100_000
 EXPONENT = 100_000
 ROOT_DIGITS = 300
+GAMMA_ARGUMENT = 20_000
 
 # Games and files
 PLAYERS = 5_000
@@ -25,6 +26,7 @@ SYMMETRIC_PLAYERS = 1_500
 GLOVE_PLAYERS = 400
 AIRPORT_PLAYERS = 250
 VOTING_WORK = 2**26
+ROUNDED_TOTALS = 2**19
 PREDICTIONS = 2**28
 FILE_BYTES = 2**27
 ARCHIVE_BYTES = 2**30
@@ -69,6 +71,7 @@ class Default:
     """Where one way to a result gives way to another. The result is the same."""
 
     LITERAL_PLAYERS = 5  # Up to here the method that is easiest to read costs nothing.
+    PICKLED_TERMS = 2**18  # Up to here a result is computed in full before it goes to another process.
     WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to check its values.
     GRAPH_PLAYERS = 8  # Up to here chains are counted on a graph, and past it on arrays.
     LONE_COALITIONS = 4  # Up to here chosen coalitions are computed one by one.

@@ -1,7 +1,9 @@
 """The edge of the API: users' values come in as forms, and forms go out as SymPy objects."""
 
 import numbers
+import operator
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
@@ -13,6 +15,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function
 from symbolic_st.exact.form import Form, scalar
+from symbolic_st.exact.gamma import with_gammas_reduced
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.secret import Concealed, secret_in
 
@@ -38,7 +41,8 @@ def to_form(value: object, floats: Floats = "binary") -> Form:
     if isinstance(value, str | Decimal):
         return parse(str(value))
     if isinstance(value, sympy.Expr):
-        return from_expression(value.xreplace({f: _exact_float(f, floats) for f in value.atoms(sympy.Float)}))
+        exact = value.xreplace({f: _exact_float(f, floats) for f in value.atoms(sympy.Float)})
+        return from_expression(with_gammas_reduced(exact))
     if np.ma.is_masked(value) or isinstance(value, np.timedelta64):
         raise InputError(f"{brief(value)} is not a plain number")
     if isinstance(value, numbers.Integral | np.bool_):
@@ -51,6 +55,8 @@ def to_form(value: object, floats: Floats = "binary") -> Form:
         return parse(str(value)) if floats == "decimal" else Form.of(Fraction(*value.as_integer_ratio()))
     if isinstance(value, np.ndarray) and value.size == 1:
         return to_form(value.ravel()[0], floats)
+    with suppress(AttributeError, TypeError):  # The rationals of FLINT and of SymPy's domains are no `Rational`.
+        return Form.of(scalar(Fraction(*map(operator.index, operator.attrgetter("numerator", "denominator")(value)))))
     raise InputError(f"{brief(value)} is not a value: give a real number, a text such as '1/3', or a SymPy expression")
 
 

@@ -15,7 +15,14 @@ from symbolic_st.exact.form import Form, Scalar
 
 Point = Mapping[sympy.Symbol, sympy.Rational]
 
-_FUNCTIONS = {sympy.log: "log", sympy.exp: "exp", sympy.sin: "sin", sympy.cos: "cos", sympy.tan: "tan"}
+_FUNCTIONS = {
+    sympy.log: "log",
+    sympy.exp: "exp",
+    sympy.sin: "sin",
+    sympy.cos: "cos",
+    sympy.tan: "tan",
+    sympy.gamma: "gamma",
+}
 _PRECISIONS = (64, 512, 4096)
 
 
@@ -98,6 +105,8 @@ def _interval(expression: sympy.Expr, context: Any, point: Point) -> Any:
 
 
 def _apply(name: str, argument: Any, context: Any) -> Any:
-    if not (argument.a > 0 if name == "log" else abs(argument).b < limits.Effort.BINARY_EXPONENT):
+    if name in ("log", "gamma") and not argument.a > 0:
+        raise _NoEnclosure
+    if name != "log" and not abs(argument).b < limits.Effort.BINARY_EXPONENT:
         raise _NoEnclosure
     return getattr(context, name)(argument)

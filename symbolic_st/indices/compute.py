@@ -1,6 +1,7 @@
 """Applying an index to a game."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import derivative
@@ -35,9 +36,13 @@ def interactions(
     if coalitions is not None and (isinstance(coalitions, str) or not isinstance(coalitions, Iterable)):
         raise InputError(f"coalitions={brief(coalitions)} must be a list of coalitions.")
     chosen = None if coalitions is None else [game.roster.mask(coalition) for coalition in coalitions]
-    compute = index.on(game, order, all_at_once=chosen is None or len(chosen) > limits.Default.LONE_COALITIONS)
+    compute = _IndexOnGame(
+        index, game, order, all_at_once=chosen is None or len(chosen) > limits.Default.LONE_COALITIONS
+    )
     likeness = game.likeness if index.is_symmetric else int
-    return Interactions(index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width)
+    return Interactions(
+        index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width, baseline=game.at(0)
+    )
 
 
 def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None = None) -> Interactions:
@@ -53,7 +58,23 @@ def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None =
     require_game(game)
     order, sequence = game.roster.order(order), arrival_positions(game, arrival)
 
-    def value(coalition: int) -> Form:
-        return derivative(game, coalition, predecessors(sequence, coalition) if coalition.bit_count() == order else 0)
+    compute = partial(_for_one_order, game, order, sequence)
+    return Interactions("STII for one order", order, game.roster, compute, baseline=game.at(0))
 
-    return Interactions("STII for one order", order, game.roster, value)
+
+def _for_one_order(game: Game, order: int, arrival: list[int], coalition: int) -> Form:
+    return derivative(game, coalition, predecessors(arrival, coalition) if coalition.bit_count() == order else 0)
+
+
+class _IndexOnGame:
+    """The function from S to I(S). It is pickled as the index and the game."""
+
+    def __init__(self, index: Index, game: Game, order: int, all_at_once: bool) -> None:
+        self._arguments = index, game, order, all_at_once
+        self._value = index.on(game, order, all_at_once=all_at_once)
+
+    def __call__(self, coalition: int) -> Form:
+        return self._value(coalition)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return _IndexOnGame, self._arguments

@@ -27,7 +27,7 @@ def from_moebius_weights(weight: Callable[..., object], name: str = "my index", 
     >>> sst.interactions(sst.games.from_dividends({(1, 2, 3): 1}), chaining, order=2)[1, 2]
     2/3
     """
-    return WeightedIndex(str(name), (), _by_name(weight, "nksr"), baseline=baseline)
+    return WeightedIndex(str(name), (), _UsersWeight(weight, "nksr"), baseline=baseline)
 
 
 def from_derivative_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
@@ -35,7 +35,7 @@ def from_derivative_weights(weight: Callable[..., object], name: str = "my index
 
     Otherwise it is like `from_moebius_weights`.
     """
-    return WeightedIndex(str(name), (), partial(_on_dividend, _by_name(weight, "nkst")), baseline=baseline)
+    return WeightedIndex(str(name), (), partial(_on_dividend, _UsersWeight(weight, "nkst")), baseline=baseline)
 
 
 def from_function(function: IndexFunction, name: str = "my index") -> Index:
@@ -71,30 +71,34 @@ def _on_dividend(weight: Callable[[int, int, int, int], Form], n: int, k: int, s
     return combine((comb(n - r, t - (r - s)), weight(n, k, s, t)) for t in range(r - s, n - s + 1))
 
 
-def _by_name(function: Callable[..., Any], letters: str) -> Callable[[int, int, int, int], Form]:
-    try:
-        parameters = inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        raise InputError(f"weight={brief(function)} must be a function of some of {', '.join(letters)}.") from None
-    for name, parameter in parameters.items():
-        if name not in set(letters) and parameter.default is parameter.empty:
-            raise InputError(f"The weight has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
+class _UsersWeight:
+    """Calls a user's weight with the arguments that it names, once for each. It pickles if the function does."""
 
-    known: dict[tuple[int, ...], Form] = {}  # `functools.cache` could not be sent to another process.
-
-    def weight(*numbers: int) -> Form:
-        if numbers in known:
-            return known[numbers]
-        arguments = {name: sympy.Integer(x) for name, x in zip(letters, numbers, strict=True) if name in parameters}
-        place = "the weight at " + ", ".join(f"{name}={x}" for name, x in zip(letters, numbers, strict=True))
+    def __init__(self, function: Callable[..., Any], letters: str) -> None:
         try:
-            return known.setdefault(numbers, _placed(place, function(**arguments)))
+            parameters = inspect.signature(function).parameters
+        except (TypeError, ValueError):
+            raise InputError(f"weight={brief(function)} must be a function of some of {', '.join(letters)}.") from None
+        for name, parameter in parameters.items():
+            if name not in set(letters) and parameter.default is parameter.empty:
+                raise InputError(f"The weight has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
+        self._function, self._letters, self._named = function, letters, set(parameters)
+        self._known: dict[tuple[int, ...], Form] = {}
+
+    def __call__(self, *numbers: int) -> Form:
+        if numbers not in self._known:
+            self._known[numbers] = self._compute(dict(zip(self._letters, numbers, strict=True)))
+        return self._known[numbers]
+
+    def _compute(self, sizes: dict[str, int]) -> Form:
+        arguments = {name: sympy.Integer(size) for name, size in sizes.items() if name in self._named}
+        place = "the weight at " + ", ".join(f"{name}={size}" for name, size in sizes.items())
+        try:
+            return _placed(place, self._function(**arguments))
         except (InputError, ZeroDivisionError) as error:
-            hint = " If the formula is not meant for ∅, pass baseline=True." if numbers[2] == 0 else ""
+            hint = " If the formula is not meant for ∅, pass baseline=True." if sizes["s"] == 0 else ""
             cause = error if isinstance(error, InputError) else f"{place}: division by zero"
             raise InputError(f"{str(cause).rstrip('.')}.{hint}") from None
-
-    return weight
 
 
 def _placed(place: str, value: object) -> Form:

@@ -13,6 +13,7 @@ from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
 from symbolic_st.games.coalitions import count_up_to, positions, up_to
 from symbolic_st.games.roster import Coalition, Player, Roster
+from symbolic_st.indices.catalogue import KNOWN
 
 
 class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
@@ -31,11 +32,13 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         likeness: Callable[[int], Hashable] = int,
         chosen: list[int] | None = None,
         width: int = 1,
+        baseline: Form | None = None,
     ) -> None:
         self.index = index
         self.order = order
         self.roster = roster
         self._compute, self._likeness, self._width = compute, likeness, width
+        self._baseline = baseline  # F(∅), which a file of values does not hold.
         self._chosen = None if chosen is None else dict.fromkeys(chosen)
         self._known: dict[Hashable, Form] = {}
         for coalition in chosen or ():
@@ -79,6 +82,13 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         limits.require(self.count, sys.maxsize, "coalitions in the result")
         return self.count
 
+    def __getstate__(self) -> dict[str, object]:
+        """Another process gets the values. Only if they are too many does it get the index and the game instead."""
+        if self.count * self._width > limits.Default.PICKLED_TERMS:
+            return vars(self)
+        values = {coalition: self.at(coalition) for coalition in self.masks()}
+        return vars(self) | {"_compute": values.__getitem__, "_likeness": int, "_known": values}
+
     def __repr__(self) -> str:
         return f"<{self.index} of order {self.order} for players {self.roster.text(self.roster.everyone)}>"
 
@@ -93,10 +103,22 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         if self.is_partial:
             raise InputError("shapiq would show the coalitions that were not asked for as 0. Convert a whole result.")
         values = {tuple(positions(mask)): _double(export(self.at(mask))) for mask in self.masks()}
-        if any(map(math.isnan, values.values())):
+        baseline = _double(export(self._value_of_nobody()))
+        if any(map(math.isnan, [baseline, *values.values()])):
             raise InputError("shapiq takes numbers, and these values have symbols.")
         sizes = {"max_order": self.order, "min_order": 0, "n_players": self.roster.n}
-        return shapiq.InteractionValues(values, index=self.index, estimated=False, baseline_value=values[()], **sizes)
+        return shapiq.InteractionValues(values, index=self.index, estimated=False, baseline_value=baseline, **sizes)
+
+    def _value_of_nobody(self) -> Form:
+        """F(∅), which is what shapiq means by the baseline. For some indices it is not I(∅)."""
+        if self._baseline is not None:
+            return self._baseline
+        for index in KNOWN:
+            if index.name == self.index and not any(index.weights(self.roster.n, self.order, 0)[1:]):
+                return self.at(0)
+        raise InputError(
+            f"shapiq needs F(∅), which the values of {self.index} do not tell. Compute them from the game."
+        )
 
     def _require_held(self, coalition: int) -> None:
         if coalition.bit_count() > self.order:

@@ -47,3 +47,17 @@ def test_chosen_coalitions_are_checked_at_once(coalitions, message):
 def test_a_function_is_asked_about_each_of_two_alike_players():
     index = sst.indices.from_function(lambda F, S, k: sum(S))
     assert dict(sst.interactions(sst.games.weighted_voting(2, [1, 1]), index, 1)) == {(): 0, (1,): 1, (2,): 2}
+
+
+@pytest.mark.parametrize("index", ["SII", "BII", "Co-Moebius", "FBII"])
+def test_the_baseline_is_the_value_of_nobody(index):
+    _, said = sst.interactions(sst.games.from_vector([10, 11, 12, 16], "binary"), index, 1).to_shapiq()
+    assert said["baseline_value"] == 10
+
+
+def test_a_file_of_values_tells_the_baseline_only_for_some_indices(tmp_path):
+    for index in ("STII", "SII"):
+        sst.save(sst.interactions(GAME, index, 2), tmp_path / f"{index}.json")
+    assert sst.load_values(tmp_path / "STII.json").to_shapiq()[1]["baseline_value"] == 5
+    with pytest.raises(sst.InputError, match="needs F"):
+        sst.load_values(tmp_path / "SII.json").to_shapiq()

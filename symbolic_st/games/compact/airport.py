@@ -11,7 +11,7 @@ from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact.base import CompactGame, per_player
+from symbolic_st.games.compact.base import CompactGame, per_player, rationals
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster
 
@@ -79,6 +79,7 @@ def airport(
     13
     """
     check_floats(floats)
-    roster, numbers = per_player("costs", costs, players, floats)
+    roster, given = per_player("costs", costs, players)
+    numbers = rationals("costs", roster, given, floats)
     limits.require(roster.n, limits.AIRPORT_PLAYERS, "players in an airport game")
     return AirportGame(roster, numbers)

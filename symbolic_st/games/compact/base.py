@@ -45,13 +45,16 @@ def rational(place: str, value: object, floats: Floats) -> Scalar:
     return number
 
 
-def per_player(name: str, values: Any, players: Players | None, floats: Floats) -> tuple[Roster, list[Scalar]]:
-    """One number for each player, from a list or from a mapping whose keys are the players."""
+def per_player(name: str, values: Any, players: Players | None) -> tuple[Roster, list[Any]]:
+    """One value for each player, from a list or from a mapping whose keys are the players."""
     is_series = hasattr(values, "iloc") and values.ndim == 1
     if isinstance(values, Mapping) or (is_series and list(values.index) != list(range(len(values)))):
         if players is not None:
             raise InputError(f"{name} names the players itself, so leave players= out.")
-        players, values = [key for key, _ in values.items()], [value for _, value in values.items()]
-    numbers = listed(name, values)
-    roster = roster_for(len(numbers), players, name)
-    return roster, [rational(f"{name}[{p!r}]", x, floats) for p, x in zip(roster.labels, numbers, strict=True)]
+        players, values = list(values.keys()), values if is_series else values.values()
+    given = listed(name, values.to_numpy() if is_series else values)  # Iterating a Series would widen a float32.
+    return roster_for(len(given), players, name), given
+
+
+def rationals(name: str, roster: Roster, values: list[Any], floats: Floats) -> list[Scalar]:
+    return [rational(f"{name}[{p!r}]", value, floats) for p, value in zip(roster.labels, values, strict=True)]

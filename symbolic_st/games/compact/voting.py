@@ -12,11 +12,12 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form
+from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.layers import Array, Layered
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact.base import CompactGame, per_player, rational
+from symbolic_st.games.compact.base import CompactGame, per_player, rational, rationals
+from symbolic_st.games.compact.close_votes import TwoReadings, decided_by_rounding
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster
 
@@ -102,16 +103,31 @@ def weighted_voting(
     (1, 0)
     """
     check_floats(floats)
-    roster, numbers = per_player("weights", weights, players, floats)
-    needed = rational("quota", quota, floats)
+    roster, given = per_player("weights", weights, players)
+    numbers, needed = rationals("weights", roster, given, floats), rational("quota", quota, floats)
     if not needed:
         raise InputError("quota must be above 0.")
-    scale = math.lcm(*(number.denominator for number in numbers))
-    whole = [int(number * scale) for number in numbers]
+    readings = [_in_whole_units(needed, numbers)]
+    read_quota, *read_weights = map(TwoReadings.of, [quota, *given])
+    if floats == "binary" and any(number.rounding for number in (read_quota, *read_weights)):
+        if (coalition := decided_by_rounding(read_quota, read_weights)) is not None:
+            raise InputError(
+                f"The rounding of floats decides whether {roster.text(coalition)} reaches the quota. Pass "
+                'floats="decimal" to take the numbers as they print, or give them as fractions, such as "1/3".'
+            )
+        readings.append(_in_whole_units(read_quota.decimal, [weight.decimal for weight in read_weights]))
+    least, whole = min(readings)  # They give the same game.
+    instead = "Use rounder weights, or from_function for up to 20 players."
+    limits.require(roster.n**2 * least, limits.VOTING_WORK, "players squared, times the quota in whole units", instead)
+    return VotingGame(roster, least, whole)
+
+
+def _in_whole_units(quota: Scalar, weights: list[Scalar]) -> tuple[int, list[int]]:
+    """The same vote in the largest unit that divides every weight."""
+    scale = math.lcm(*(weight.denominator for weight in weights))
+    whole = [int(weight * scale) for weight in weights]
     common = math.gcd(*whole) or 1
     whole = [weight // common for weight in whole]
     out_of_reach = sum(whole) + 1
-    least = min(math.ceil(Fraction(needed * scale, common)), out_of_reach)
-    instead = "Use rounder weights, floats='decimal', or from_function for up to 20 players."
-    limits.require(roster.n**2 * least, limits.VOTING_WORK, "players squared, times the quota in whole units", instead)
-    return VotingGame(roster, least, [min(weight, least) for weight in whole])
+    least = min(math.ceil(Fraction(quota * scale, common)), out_of_reach)
+    return least, [min(weight, least) for weight in whole]

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import signal
 import sys
-import threading
+import time
 import traceback
-import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
+from functools import partial
 from typing import Any, Literal
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported, reported
+from symbolic_st.oracle.audits.forking import CAN_FORK, TICK_SECONDS, Fork
 from symbolic_st.oracle.audits.probe import Probe
-
-_CAN_ISOLATE = "fork" in multiprocessing.get_all_start_methods()
+from symbolic_st.oracle.audits.threads import on_a_new_thread, within
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,8 @@ class Failure:
     detail: str
     cause: str = ""
     """What crashes that are alike have in common, such as the type of the error."""
+    was_raised: bool = False
+    """The backend raised an error, so calling it again puts no process at risk."""
 
     @staticmethod
     def unreadable(error: InputError) -> Failure:
@@ -42,7 +41,7 @@ def answer(backend: Callable[..., Any], probe: Probe) -> Reported | Failure:
         result = probe.ask(backend)
     except (Exception, SystemExit) as error:
         detail = traceback.format_exception_only(error)[-1].strip()[:500]
-        return Failure("crash", detail, f"{type(error).__module__}.{type(error).__qualname__}")
+        return Failure("crash", detail, f"{type(error).__module__}.{type(error).__qualname__}", was_raised=True)
     try:
         if isinstance(result, str | os.PathLike):
             raise InputError("a backend returns values, not text.")
@@ -54,70 +53,98 @@ def answer(backend: Callable[..., Any], probe: Probe) -> Reported | Failure:
 class Worker:
     """Runs the backend in a forked copy of this process, which is kept for as long as it answers.
 
-    Forking lets the backend be any function, a lambda too. With `isolate=False` it is simply called.
+    A right backend can fail there: it may wait for a pool whose threads were not copied, or refuse to run after a fork.
+    So before such a failure counts, the backend is tried in this process. If it answers, the audit goes on here.
+    With `isolate=False` it is simply called. One that `needs_no_threads` is never tried here.
     """
 
-    def __init__(self, backend: Callable[..., Any], timeout: float, isolate: bool | None) -> None:
+    def __init__(
+        self, backend: Callable[..., Any], timeout: float, isolate: bool | None, needs_no_threads: bool = False
+    ) -> None:
         if not callable(backend):
             raise InputError(f"{brief(backend)} is not a function.")
         if not isinstance(timeout, int | float) or not 0 < timeout <= 10**6:
             raise InputError(f"timeout={brief(timeout)} must be a number of seconds above 0.")
-        if isolate and not _CAN_ISOLATE:
+        if isolate and not CAN_FORK:
             raise InputError("isolate=True needs a system that can fork.")
-        self._backend, self._timeout = backend, timeout
-        self._isolate = _CAN_ISOLATE if isolate is None else isolate
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._answer, self._timeout = partial(answer, backend), timeout
+        self._trusts_the_fork = needs_no_threads
+        self._confirmed_causes: set[str] = set()
+        self._fork: Fork | None = None
+        self._ask: Callable[[Probe], Reported | Failure] = self._answer
+        if CAN_FORK if isolate is None else isolate:
+            self._ask = self._ask_the_fork
 
     def __call__(self, probe: Probe) -> Reported | Failure:
-        if not self._isolate:
-            return answer(self._backend, probe)
-        process, pipe = self._child = self._child or self._start()
-        try:
-            pipe.send(probe)
-            if pipe.poll(self._timeout):
-                result: Reported | Failure = pipe.recv()
-                return result
-            failure = Failure("hang", f"no answer within {self._timeout:g} seconds")
-        except (EOFError, OSError):
-            process.join(1)
-            failure = Failure(
-                "crash", f"the process ended with status {process.exitcode}", f"status {process.exitcode}"
-            )
-        self.close()
-        return failure
+        return self._ask(probe)
 
     def close(self) -> None:
-        if self._child is not None:
-            (process, pipe), self._child = self._child, None
-            with suppress(ProcessLookupError, PermissionError):
-                assert process.pid
-                os.killpg(process.pid, signal.SIGKILL)  # With all that it has started.
-            process.kill()
-            process.join()
-            pipe.close()
+        if self._fork is not None:
+            self._fork.close()
+            self._fork = None
 
-    def _start(self) -> tuple[BaseProcess, Connection]:
-        context = multiprocessing.get_context("fork")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=self._serve, args=(theirs, ours))
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "This process .* is multi-threaded")
-            process.start()
-        theirs.close()
-        return process, ours
+    def _ask_the_fork(self, probe: Probe) -> Reported | Failure:
+        fork = self._fork = self._fork or Fork(self._answer)
+        try:
+            fork.pipe.send(probe)
+            result = self._wait_for(fork, probe)
+        except (EOFError, OSError):
+            status = fork.exit_status()
+            self.close()
+            return Failure("crash", f"the process ended with status {status}", f"status {status}")
+        if result is None or self._is_raised_in_the_fork_only(result, probe):
+            self.close()
+            self._ask = self._ask_here
+            return self._ask_here(probe)
+        if isinstance(result, Failure) and result.kind == "hang":
+            self.close()
+        return result
 
-    def _serve(self, pipe: Connection, other_end: Connection) -> None:
-        other_end.close()
-        os.setpgid(0, 0)
-        os.dup2(2, 1)  # What a backend prints is not part of our result.
-        sys.stdout = sys.stderr
+    def _wait_for(self, fork: Fork, probe: Probe) -> Reported | Failure | None:
+        """None if the backend is stuck in the fork, and is not stuck here."""
+        deadline = time.monotonic() + self._timeout
+        may_be_stuck = fork.has_lost_threads and not self._trusts_the_fork
+        while not fork.pipe.poll(min(TICK_SECONDS, self._timeout)):
+            is_late = time.monotonic() > deadline
+            if may_be_stuck and fork.idle_seconds >= (TICK_SECONDS if is_late else 4 * TICK_SECONDS):
+                may_be_stuck, started = False, time.monotonic()
+                with _printing_to_stderr():
+                    finished, _ = wait([on_a_new_thread(partial(self._answer, probe))], self._timeout)
+                if finished and not fork.pipe.poll(time.monotonic() - started):  # It was not merely slow.
+                    return None
+            elif is_late:
+                return self._hang
+        result: Reported | Failure = fork.pipe.recv()
+        return result
 
-        def serve() -> None:
-            with suppress(EOFError):
-                while True:
-                    pipe.send(answer(self._backend, pipe.recv()))
+    def _is_raised_in_the_fork_only(self, result: Reported | Failure, probe: Probe) -> bool:
+        if self._trusts_the_fork or not isinstance(result, Failure):
+            return False
+        if not result.was_raised or result.cause in self._confirmed_causes:
+            return False
+        self._confirmed_causes.add(result.cause)
+        return not isinstance(self._ask_here(probe), Failure)
 
-        # OpenMP's threads do not survive a fork, and the thread that owned them would wait for them for ever.
-        thread = threading.Thread(target=serve)
-        thread.start()
-        thread.join()
+    def _ask_here(self, probe: Probe) -> Reported | Failure:
+        try:
+            with _printing_to_stderr():
+                return within(self._timeout, partial(self._answer, probe))
+        except TimeoutError:
+            return self._hang
+
+    @property
+    def _hang(self) -> Failure:
+        return Failure("hang", f"no answer within {self._timeout:g} seconds")
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """What a backend prints, from Python or from C, is not part of our result."""
+    standard_output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(standard_output, 1)
+        os.close(standard_output)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -149,10 +150,13 @@ def _satisfies(vector: list[Scalar], rows: list[Row]) -> bool:
 
 
 def _as_index(table: Mapping[Cell, Scalar], n: int, order: int) -> Index:
-    def value(game: Game, coalition: frozenset[Player], k: int) -> Value:
-        if (game.n, k) != (n, order):
-            raise InputError(f"this index is defined for n={n}, k={order} only")
-        mask = game.roster.mask(coalition)
-        return export(combine((table[mask, c], derivative(game, c)) for c in range(1 << n) if table[mask, c]))
+    return FunctionIndex("another solution", partial(_value_from_table, table, n, order))
 
-    return FunctionIndex("another solution", value)
+
+def _value_from_table(
+    table: Mapping[Cell, Scalar], n: int, order: int, game: Game, coalition: frozenset[Player], k: int
+) -> Value:
+    if (game.n, k) != (n, order):
+        raise InputError(f"this index is defined for n={n}, k={order} only")
+    mask = game.roster.mask(coalition)
+    return export(combine((table[mask, c], derivative(game, c)) for c in range(1 << n) if table[mask, c]))

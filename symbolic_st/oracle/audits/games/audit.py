@@ -55,7 +55,8 @@ def audit(
             max_players, limits.REQUEST_PLAYERS, "players in the table that a program is sent", "Use vectors."
         )
         header = [f"backend = sst.oracle.command({list(backend.arguments)!r}, {backend.index!r})"]
-    with closing(Worker(backend, timeout, isolate)) as ask:
+    is_program = isinstance(backend, programs.ProgramBackend)
+    with closing(Worker(backend, timeout, isolate, needs_no_threads=is_program)) as ask:
         result = run_probes(ask, probes, terms, header, allowed, timeout)
         wrong = next((finding for finding in result.findings if finding.judgement is not None), None)
         if result.not_run or not (weights or wrong):
