@@ -32,7 +32,7 @@ def _may_be_rounded(number: float | np.floating | sympy.Float) -> bool:
     if exact.denominator == 1:
         return bool(abs(exact) > 2**precision)
     bits = exact.numerator.bit_length()
-    if bits <= min(10, precision // 2):
+    if bits <= min(18, precision // 2):
         return False
     prints_in_full = to_form(number, "decimal") == to_form(number)
     return not (prints_in_full and bits <= min(24, precision - 8))

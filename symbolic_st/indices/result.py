@@ -98,7 +98,11 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         return optional("pandas", "notebook").DataFrame(rows, columns=["coalition", "order", "exact", "value"])
 
     def to_shapiq(self) -> Any:
-        """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles."""
+        """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles.
+
+        The baseline is F(∅). shapiq then applies its own conventions: for BII, FBII and Fourier it takes I(∅) as the
+        baseline, and for Co-Moebius it stores F(∅) as I(∅).
+        """
         shapiq = optional("shapiq", "notebook")
         if self.is_partial:
             raise InputError("shapiq would show the coalitions that were not asked for as 0. Convert a whole result.")

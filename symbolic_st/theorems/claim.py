@@ -1,8 +1,9 @@
 """The vocabulary of claims: what is asked, and the ways in which it can be checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import Sign, alternating
@@ -13,6 +14,8 @@ from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.tally import Tally
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,17 @@ class Case:
     def evaluation(self) -> Evaluation:
         """The claims on one case share the index's values."""
         return Evaluation(self.index)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that several claims on this case need."""
+        if key not in self._shared:
+            self._shared[key] = compute()
+        result: T = self._shared[key]
+        return result
+
+    @cached_property
+    def _shared(self) -> dict[Hashable, Any]:
+        return {}
 
     @property
     def n(self) -> int:
@@ -85,3 +99,5 @@ class Claim:
     """Why it says nothing about a case, if so."""
     no_route: str = ""
     """Why it has no routes, if it has none."""
+    weaker: "Claim | None" = None
+    """What is checked in its place, under another name, where it is out of reach and was not asked for."""

@@ -83,6 +83,8 @@ def plan(claim: Claim, case: Case, method: str | None = None, asked_for: bool = 
         if obstacle is None:
             return Job(claim, case, route)
         obstacles.append(obstacle)
+    if claim.weaker and not asked_for and (job := plan(claim.weaker, case, method)).route:
+        return job
     told = [obstacle for obstacle in obstacles if obstacle.is_size] or obstacles
     reason = "; ".join(dict.fromkeys(obstacle.reason for obstacle in told))
     reason = reason or claim.no_route or f"the method {method} does not check this claim"

@@ -26,3 +26,9 @@ def test_shapiq_plots_our_values_and_they_read_back(index):
     assert values.plot_stacked_bar(show=False)[1].patches
     with pytest.raises(sst.InputError, match="symbols"):
         sst.shapley_taylor(sst.games.generic(2), 1).to_shapiq()
+
+
+def test_a_waterfall_starts_at_the_value_of_nobody_and_ends_at_that_of_everybody():
+    values = sst.interactions(sst.games.from_vector([10, 11, 12, 16], "binary"), "SII", 1).to_shapiq()
+    assert (values.baseline_value, values[()]) == (10, 12.5)
+    assert values.baseline_value + values[(0,)] + values[(1,)] == 16

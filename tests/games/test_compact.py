@@ -154,7 +154,7 @@ def test_far_apart_sizes_and_unrelated_denominators_stay_exact():
     [
         (lambda: weighted_voting(0, [1]), "above 0"),
         (lambda: weighted_voting(1, [1, -1]), "weights[2] must be a rational number that is not negative"),
-        (lambda: weighted_voting(0.5, [0.1, 0.2, 0.3]), "floats='decimal'"),
+        (lambda: sst.games.weighted_voting(0.9, [0.3] * 3), 'floats="decimal"'),
         (lambda: airport(["a"]), "costs[1] must be a rational"),
         (lambda: airport([1, 2], players=3), "is for 2 players"),
         (lambda: symmetric([0]), "at least one player"),

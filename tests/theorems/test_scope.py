@@ -11,6 +11,9 @@ import symbolic_st as sst
 from symbolic_st.exact.form import Form
 from symbolic_st.games import from_vector, generic
 from symbolic_st.indices.index import Index, WeightedIndex
+from symbolic_st.theorems.axioms.checking import axiom_claim
+from symbolic_st.theorems.claim import Case
+from symbolic_st.theorems.runner import plan
 
 M = sst.multilinear_extension
 STEPS = "taylor (n=9, k=2); corners, coefficients, chain-rule, delta-recursion (n=9)"
@@ -32,7 +35,7 @@ STEPS = "taylor (n=9, k=2); corners, coefficients, chain-rule, delta-recursion (
         (
             "-n 9 -k 2",
             0,
-            "PROVED for every game with 9 players, k=2: theorem-3, values, efficiency, efficiency-per-order; "
+            "PROVED for every game with 9 players, k=2: theorem-3, weights, efficiency, efficiency-per-order; "
             f"for every game with 9 players: shapley-weights. Not run: {STEPS}.",
         ),
         ("-n 1..3 -k 2..3 --claim theorem-3", 0, "PROVED for every game with 2..3 players, k=2..3 (k ≤ n): theorem-3."),
@@ -257,7 +260,26 @@ def test_a_rounded_float_is_refused_after_it_was_widened(third):
         sst.interactions(generic(1), sst.indices.from_moebius_weights(lambda: third), 1)[1]
 
 
-@pytest.mark.parametrize("number", [np.float32(0.375), np.float16(2.5), np.float32(1000.5), 2.0**-30])
+@pytest.mark.parametrize("number", [np.float32(0.375), np.float16(2.5), np.float32(1000.5), 2.0**-30, 46189 / 2**18])
 def test_a_short_float_of_any_precision_is_exact(number):
     exact = sympy.Rational(float(number))
     assert sst.prove(lambda F: (number * F[1], exact * F[1]), 1).verdict == "proved"
+
+
+def test_values_that_are_out_of_reach_are_not_proved_by_their_weights():
+    assert sst.verify(generic(8), 2, claim="values").verdict == "undecided"
+
+
+def test_a_doubt_is_kept_when_another_claim_on_the_case_runs_meanwhile():
+    """As it may on a thread pool."""
+    others = []
+
+    def function(F, S, k):
+        if others and len(S) == 2 and not hasattr(F[1], "_record") and F[1, 2] - F[1] == 1 == F[1, 2] - F[2]:
+            others.pop().run()
+        return sst.shapley_taylor(F, k)[S] + int(k == 2 and F[1] == 12345)
+
+    case = Case(generic(2), 2, index=sst.indices.from_function(function))
+    others.append(plan(axiom_claim("shapley-value"), case))
+    assert plan(axiom_claim("efficiency"), case).run().verdict == "undecided"
+    assert not others

@@ -9,9 +9,10 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.games.coalitions import count_up_to, everyone, up_to
+from symbolic_st.games.roster import Roster
 from symbolic_st.indices.compute import interactions
 from symbolic_st.theorems.axioms.conditions import vanishing
-from symbolic_st.theorems.axioms.evaluation import NoValue
+from symbolic_st.theorems.axioms.evaluation import NoValue, Setting, Values
 from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
@@ -87,8 +88,14 @@ def _take_declaration(axiom: Axiom, case: Case, tally: Tally) -> None:
 def _check_axiom(axiom: Axiom, every_carrier: bool, case: Case, tally: Tally) -> None:
     """On a basis of games, which is a proof if the index is linear. If that is in doubt, on other games too."""
     evaluation, roster = case.evaluation, case.game.roster
-    statements = Statements(evaluation, roster, case.order)
     basis = _basis(axiom, every_carrier, case)
+    asked: set[Setting] = set()  # An axiom may ask about smaller games, or another order.
+
+    def evaluate(players: Roster, order: int, game: Dividends) -> Values:
+        asked.add((players.labels, order))
+        return evaluation(players, order, game)
+
+    statements = Statements(evaluate, roster, case.order)
 
     def equations_on(game: Dividends) -> Iterator[Equations]:
         try:
@@ -97,9 +104,8 @@ def _check_axiom(axiom: Axiom, every_carrier: bool, case: Case, tally: Tally) ->
             tally.doubt = str(error)
 
     def doubt() -> str | None:
-        return next(filter(None, (evaluation.doubt(*setting) for setting in sorted(evaluation.asked))), tally.doubt)
+        return next(filter(None, (evaluation.doubt(*setting) for setting in sorted(asked))), tally.doubt)
 
-    evaluation.asked.clear()
     games = progress.track(basis, len(basis), "unanimity games")
     holds_elsewhere = _compare_empty_set_last((each for game in games for each in equations_on(game)), tally)
     if tally.witness is None and (reason := doubt()):
@@ -112,11 +118,11 @@ def _check_axiom(axiom: Axiom, every_carrier: bool, case: Case, tally: Tally) ->
             tally.fail_at_empty_set_only()
         if tally.witness.point and not doubt():
             pairs = [pair for game in basis for each in equations_on(game) for pair in each.pairs()]
-            values = {value for game in basis for value in evaluation(roster, case.order, game).values()}
+            values = {value for game in basis for value in evaluate(roster, case.order, game).values()}
             residuals = {left - right for left, right in pairs if left != right}
             if not doubt():
                 tally.condition = vanishing(residuals, values.union(*pairs))
-    if not evaluation.repeats(tally.failing_game):
+    if not evaluation.repeats(asked, tally.failing_game):
         tally.withdraw(DOES_NOT_REPEAT)
 
 

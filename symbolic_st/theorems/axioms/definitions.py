@@ -34,9 +34,13 @@ def _seconds(definition: Definition, case: Case) -> float:
 
 
 def _check(definition: Definition, case: Case, tally: Tally) -> None:
-    """On a given game the other side is the value that users get, and on the generic one the weights written out."""
+    """The other side is the value that users get or, on a large generic game, the weights written out."""
     n, order = case.n, case.order
-    delivered = None if case.is_generic else Delivered(case, tally)
+    delivered = None
+    if case.is_generic and n > limits.GENERIC_VALUES_PLAYERS:
+        tally.note = "of the weights from which the values are computed"
+    else:
+        delivered = Delivered(case, tally)
     compared = []
     for coalition, row in progress.track(definition.rows(n, order), count_up_to(n, order), definition.name):
         compared.append(coalition)

@@ -1,6 +1,6 @@
 """An index as the axioms see it: its values on games given by dividends, and whether it is known to be linear."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import sympy
 
@@ -31,11 +31,8 @@ class Evaluation:
         self._values: dict[object, Values] = {}
         self._traces: dict[Setting, Traced] = {}
         self._doubts: dict[Setting, str | None] = {}
-        self.asked: set[Setting] = set()
-        """Where values were looked up. An axiom may ask about smaller games."""
 
     def __call__(self, roster: Roster, order: int, game: Dividends) -> Values:
-        self.asked.add((roster.labels, order))
         key = roster.labels, order, frozenset(game.items())
         if key not in self._values:
             values = zip(up_to(roster.n, order), self._compute(roster, order, game), strict=True)
@@ -50,9 +47,9 @@ class Evaluation:
             self._doubts[labels, order] = _doubt_of_linearity(self._trace(self.index.function, Roster(labels), order))
         return self._doubts[labels, order]
 
-    def repeats(self, game: Dividends | None) -> bool:
+    def repeats(self, settings: Iterable[Setting], game: Dividends | None) -> bool:
         """Whether a user's function gives the same answers again: on opaque values, and on this game if it fits."""
-        traces = [self._traces[setting] for setting in self.asked if setting in self._traces]
+        traces = [self._traces[setting] for setting in settings if setting in self._traces]
         return all(each.repeats(game if max(game or [0]) <= each.roster.everyone else None) for each in traces)
 
     def _compute(self, roster: Roster, order: int, game: Dividends) -> list[Form]:

@@ -60,12 +60,20 @@ _VALUES = (
     replace(_VALUES_BY_LATTICE, by_default_up_to=limits.Default.WRITTEN_OUT_PLAYERS),
     _counting("values"),
     _VALUES_BY_LATTICE,
-    replace(_symmetry("values"), unit="weights", note="every value is computed from these weights on the dividends"),
+)
+_WEIGHTS = Claim(
+    "weights",
+    ("as declared", "by the theorem"),
+    (
+        replace(
+            _symmetry("weights"), unit="weights", note="every value is computed from these weights on the dividends"
+        ),
+    ),
 )
 
 SHAPLEY_TAYLOR = (
     Claim("theorem-3", ("by orders", "by calculus"), _every_method("theorem_3"), essential=True),
-    Claim("values", ("as computed", "by the theorem"), _VALUES),
+    Claim("values", ("as computed", "by the theorem"), _VALUES, weaker=_WEIGHTS),
     Claim("efficiency", ("index", "game"), _every_method("efficiency"), essential=True),
     Claim("efficiency-per-order", ("index", "game"), _PER_ORDER),
     _step("taylor", ("g", "Taylor's formula"), steps.taylor, uses_order=True),

@@ -14,13 +14,16 @@ from symbolic_st.calculus.derivative import derivative
 from symbolic_st.errors import count_text
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.layers import Layered, dot, entries, layered
-from symbolic_st.games.coalitions import class_count, of_size, representatives
+from symbolic_st.games.coalitions import class_count, representatives
 from symbolic_st.games.game import Integrands
 from symbolic_st.theorems.claim import Case, Obstacle
 from symbolic_st.theorems.delivered import number_of_coalitions
 from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 
 NOTE = "players who are alike in the game's parameters are checked once"
+
+Tie = tuple[str, Form, Form, int]
+"""The arguments of `Tally.tie`."""
 
 
 def obstacle(case: Case) -> Obstacle | None:
@@ -49,47 +52,52 @@ class Counting(Sides[Form]):
 
     def theorem_3(self) -> None:
         super().theorem_3()
-        self._tie_to_the_game()
-        self._tie_alike_players()
+        self._tie()
 
-    def _tie_to_the_game(self) -> None:
-        """g_S(0) = δ_S F(∅) and g_S(1) = δ_S F(N - S), for each player and for the largest S that are checked.
+    def values(self) -> None:
+        super().values()
+        self._tie()
 
-        Where that would look up too many values of F, an evenly spaced share of those S is taken.
+    def _tie(self) -> None:
+        for tie in self.case.once("ties", lambda: [*self._ends_of_the_diagonal(), *self._alike_players()]):
+            self.tally.tie(*tie)
+
+    def _ends_of_the_diagonal(self) -> Iterator[Tie]:
+        """g_S(0) = δ_S F(∅) and g_S(1) = δ_S F(N - S), for the single players and the largest S that are checked.
+
+        Where that would look up too many values of F, an evenly spaced share of the largest is taken.
         """
-        roster = self.game.roster
-        largest = [c for c, _ in representatives(self.game.classes, self.order) if c.bit_count() == self.order > 1]
+        roster, chosen = self.game.roster, [c for c, _ in representatives(self.game.classes, self.order)]
+        largest = [c for c in chosen if c.bit_count() == self.order > 1]
         step = 1 + (len(largest) << self.order) // limits.Effort.VALUES_TIED
-        ends: dict[Hashable, tuple[Form, Form]] = {}
-        for coalition in [0, *of_size(self.n, 1), *largest[::step]]:
-            alike = self.game.likeness(coalition)  # Alike players share one g_S here, as they do in a result.
-            if alike not in ends:
-                g = self._integrand(coalition)
-                ends[alike] = entries(g, 1)[0], combine((sum(row), unit) for unit, row in g)
-            for u, at in enumerate([0, roster.everyone & ~coalition]):
+        for coalition in [c for c in chosen if c.bit_count() <= 1] + largest[::step]:
+            g = self._integrand(coalition)
+            ends = (0, entries(g, 1)[0]), (roster.everyone & ~coalition, combine((sum(row), unit) for unit, row in g))
+            for u, (at, value) in enumerate(ends):
                 subject = f"g_S({u}) against δ_S F({roster.text(at)}), for S = {roster.text(coalition)},"
-                self.tally.tie(subject, derivative(self.game, coalition, at), ends[alike][u], coalition)
+                yield subject, derivative(self.game, coalition, at), value, coalition
 
-    def _tie_alike_players(self) -> None:
-        """The first player of a class stands for the others. So the last one must have the same g_S."""
+    def _alike_players(self) -> Iterator[Tie]:
+        """The first player of a class stands for the others, so they must have the same g_S. Most have it verbatim."""
         classes: dict[Hashable, list[int]] = {}
         for position, key in enumerate(self.game.classes):
             classes.setdefault(key, []).append(1 << position)
         for first, *others in classes.values():
-            if others:
-                subject = f"g_S of {self.game.roster.text(others[-1])} and of {self.game.roster.text(first)}"
-                own, shared = (entries(self._integrand(player), self.n) for player in (others[-1], first))
-                for power, pair in enumerate(zip(own, shared, strict=True)):
-                    self.tally.tie(f"the coefficient of u^{power} in {subject}", *pair, others[-1])
+            shared = self._integrand(first) if others else []
+            for player in others:
+                if (own := self._integrand(player)) != shared:
+                    subject = f"g_S of {self.game.roster.text(player)} and of {self.game.roster.text(first)}"
+                    for power, pair in enumerate(zip(entries(own, self.n), entries(shared, self.n), strict=True)):
+                        yield f"the coefficient of u^{power} in {subject}", *pair, player
 
     def value(self, coalition: int) -> Form:
         return self.game.at(coalition)
 
     def at_empty_set(self, coalition: int) -> Form:
-        return derivative(self.game, coalition, 0, self.formulas.sign)
+        return self.case.once(("at ∅", coalition), lambda: derivative(self.game, coalition, 0, self.formulas.sign))
 
     def mean_over_orders(self, coalition: int) -> Form:
-        return dot(self.game.sums_by_size(coalition) or [], self._shares)
+        return self.case.once(("mean", coalition), lambda: dot(self.game.sums_by_size(coalition) or [], self._shares))
 
     def at_origin(self, coalition: int) -> Form:
         return entries(self._integrand(coalition), 1)[0]

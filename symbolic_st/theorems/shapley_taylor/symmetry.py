@@ -57,11 +57,11 @@ class Symmetry:
                 outside = multilinear.outside_integrals(self.n - size, self.formulas.kernel(size))
             self._compare_classes(size, self._index(size, self.order), (multilinear.inside_factors(size), outside))
 
-    def values(self) -> None:
+    def weights(self) -> None:
         """On the unanimity game of an R ⊇ S, g_S(u) is u^(|R| - |S|), and the value is the index's weight."""
         n, order = self.n, self.order
         integrate = multilinear.integrator(self.formulas.kernel(order), n - order)
-        for size in progress.track(range(order + 1), order + 1, "values"):
+        for size in progress.track(range(order + 1), order + 1, "weights"):
             subject = f"I({self.game.roster.text(everyone(size))})"
             for power, weight in zip(range(n - size + 1), self.index.weights(n, order, size), strict=True):
                 expected = integrate([(ONE, [0] * power + [1])]) if size == order else Form.of(0**power)
