@@ -64,7 +64,7 @@ def test_digits_are_given_only_once_they_are_settled():
     hidden_zero = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)
     assert decimal_text(hidden_zero + sympy.Rational(1, 3 * 10**60), 3) == "3.33e-61"
     assert decimal_text(hidden_zero, 3) is None
-    assert decimal_text(sympy.gamma(sympy.Rational(1, 3)), 3) is None
+    assert decimal_text(sympy.erf(sympy.Rational(1, 3)), 3) is None
 
 
 def test_polynomials_at_the_ends_of_their_range():

@@ -32,7 +32,15 @@ def test_an_absolute_value_is_enclosed_on_both_sides_of_zero():
 
 @pytest.mark.parametrize(
     ("value", "at"),
-    [(sympy.gamma(a), 4), (sympy.floor(a), 4), (a + sympy.Symbol("b"), 1), (1 / a, 0), (log(a), 0), (sqrt(a), -1)],
+    [
+        (sympy.erf(a), 4),
+        (sympy.gamma(a), 0),
+        (sympy.floor(a), 4),
+        (a + sympy.Symbol("b"), 1),
+        (1 / a, 0),
+        (log(a), 0),
+        (sqrt(a), -1),
+    ],
     ids=str,
 )
 def test_there_is_no_enclosure_of_what_is_unknown_infinite_or_complex(value, at):
@@ -44,9 +52,7 @@ def test_there_is_no_enclosure_of_a_function_of_a_huge_argument(sign):
     assert enclose(sin(a), 64, {a: sympy.Integer(sign * 2**23)}) is None
 
 
-@pytest.mark.parametrize(
-    "zero", [sympy.gamma(a + 1) - a * sympy.gamma(a), sin(a) ** 2 + cos(a) ** 2 - 1, sin(pi * a), HIDDEN_ZERO], ids=str
-)
+@pytest.mark.parametrize("zero", [sympy.floor(a) - a, sin(a) ** 2 + cos(a) ** 2 - 1, sin(pi * a), HIDDEN_ZERO], ids=str)
 def test_what_vanishes_at_every_whole_number_gets_no_answer(zero):
     assert nonzero_at(to_form(zero)) is None
     assert is_zero(to_form(zero)) is None
@@ -54,7 +60,7 @@ def test_what_vanishes_at_every_whole_number_gets_no_answer(zero):
 
 def test_only_what_is_certainly_above_zero_is_positive():
     tiny = Rational(1, 10**60)
-    values = (HIDDEN_ZERO + tiny, HIDDEN_ZERO, HIDDEN_ZERO - tiny, 1 / HIDDEN_ZERO, sympy.gamma(Rational(1, 3)))
+    values = (HIDDEN_ZERO + tiny, HIDDEN_ZERO, HIDDEN_ZERO - tiny, 1 / HIDDEN_ZERO, sympy.erf(Rational(1, 3)))
     assert [is_positive(value) for value in values] == [True, False, False, False, False]
 
 
@@ -63,7 +69,7 @@ def test_the_size_of_a_constant_is_never_understated(sign):
     assert 2 < size_of(parse("sqrt(2)") * sign) ** 2 < 2 + Fraction(1, 10**100)
 
 
-@pytest.mark.parametrize("value", [a, sympy.gamma(Rational(1, 3))], ids=str)
+@pytest.mark.parametrize("value", [a, sympy.erf(Rational(1, 3))], ids=str)
 def test_a_value_without_an_enclosure_has_no_size(value):
     with pytest.raises(InputError, match="numbers"):
         size_of(to_form(value))
