@@ -51,7 +51,7 @@ def check(result: str, as_json: bool, **terms: Any) -> None:
     from symbolic_st.oracle import checking
 
     source = options.Source.taken_from(terms)
-    judgement = checking.check(source.game(), reported(result, source.decimal_mark), **terms)
+    judgement = checking.check(source.game(), reported(result, source.decimal_mark, source.encoding), **terms)
     options.finish(oracle_json(judgement) if as_json else str(judgement), judgement.verdict)
 
 

@@ -47,6 +47,8 @@ class Source:
     layout: Any
     players: str | None
     value_column: str | None
+    encoding: str | None
+    sheet: str | None
 
     @staticmethod
     def taken_from(arguments: dict[str, Any]) -> Source:
@@ -61,13 +63,22 @@ class Source:
             raise InputError("Give either a game file, or -n N for the generic game with N players.")
         if self.path is None:
             assert self.n is not None
-            if self.layout or self.players or self.value_column:
-                raise InputError("--layout, --players and --value-column are for reading a file, not for -n.")
+            if self.layout or self.players or self.value_column or self.encoding or self.sheet:
+                raise InputError(
+                    "--encoding, --sheet, --layout, --players and --value-column are for reading a file, not for -n."
+                )
             limits.require(self.n[-1], limits.PLAYERS, "players")
             return [generic(n) for n in self.n]
         players = None if self.players is None else members(self.players, ",")
         stated = {"floats": self.floats, "decimal_mark": self.decimal_mark, "layout": self.layout}
-        game = load(self.path, players=players, value_column=self.value_column, **stated)
+        game = load(
+            self.path,
+            players=players,
+            value_column=self.value_column,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            **stated,
+        )
         for note in game.notes:
             click.echo(f"note: {note}", err=True)
         return [game]
@@ -86,6 +97,8 @@ def reading(command: Command) -> Command:
     """The flags that say how to read a file."""
     floats = "Take a backend's doubles at their exact binary value (the default), or as they print."
     for option in (
+        click.option("--sheet", metavar="NAME", help="The sheet of a workbook that holds the game, if several could."),
+        click.option("--encoding", metavar="NAME", help="Of a text table that is not UTF-8, such as cp1252 or utf-16."),
         click.option("--value-column", metavar="NAME", help="The heading of a table's values, if it is not 'value'."),
         click.option(
             "--players", metavar="A,B,C", help="The players of a list or a table, or their columns, in order."

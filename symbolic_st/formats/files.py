@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import uuid
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -115,24 +114,9 @@ def named_errors(path: str | os.PathLike[str]) -> Iterator[None]:
         yield
     except InputError as error:
         name = "standard input" if str(path) == "-" else printable(str(path))
-        starts_with_place = str(error).startswith(("line ", "key ", "entry "))
+        starts_with_place = str(error).startswith(("line ", "sheet ", "key ", "entry "))
         mark = "," if starts_with_place else ":"
         raise type(error)(f"{name}{mark} {error}") from None
-
-
-def write_text(path: str | os.PathLike[str], text: str) -> None:
-    """Write the whole file or, if that fails, leave what was there."""
-    with named_errors(path):
-        target = Path(path).resolve()
-        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            try:
-                draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}.") from None
 
 
 def rows_of(document: JsonObject, name: str) -> list[tuple[tuple[Any, ...], object]]:

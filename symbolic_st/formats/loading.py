@@ -8,16 +8,15 @@ from pathlib import Path
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats
-from symbolic_st.formats import game_csv, native, shapiq_files
-from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, write_text
+from symbolic_st.formats import game_csv, native, shapiq_files, workbook
+from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, read_content
 from symbolic_st.formats.game_csv import TextOptions
 from symbolic_st.formats.numerals import DecimalMark
+from symbolic_st.formats.writing import write_text
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import Layout
 from symbolic_st.indices.result import Interactions
-
-_START_OF_ZIP = b"PK\x03\x04"
 
 
 def load(
@@ -28,30 +27,37 @@ def load(
     layout: Layout | None = None,
     players: Iterable[Player] | None = None,
     value_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Game:
-    """Read a game from a table, a list of values, our own JSON, or shapiq's npz or JSON. The content decides which.
+    """Read a game from a table or a list of values, in text or .xlsx; from our own JSON; or from shapiq's npz or JSON.
 
     Text is read as written. A double in a backend's file is its exact binary value, unless `floats="decimal"`.
     The other options are for tables and lists: `decimal_mark` settles numerals such as 1,234; `layout` is that of
-    a bare list; `players` names the players, or their columns; `value_column` is the heading of the values.
+    a bare list; `players` names the players, or their columns; `value_column` is the heading of the values;
+    `encoding` is that of a text, if it is not UTF-8; `sheet` names one of a workbook's sheets.
     """
     check_floats(floats)
     if decimal_mark not in (None, ".", ","):
         raise InputError(f"decimal_mark={brief(decimal_mark)} must be '.' or ','.")
-    options = TextOptions(decimal_mark, layout, None if players is None else Roster(players).labels, value_column)
+    labels = None if players is None else Roster(players).labels
+    options = TextOptions(decimal_mark, layout, labels, value_column, sheet)
     with named_errors(path):
-        content = read_bytes(Path(path))
-        if content.startswith(_START_OF_ZIP):
+        content = read_content(Path(path), encoding)
+        if isinstance(content, bytes) and workbook.is_workbook(content):
+            return game_csv.read_game(content, options)
+        if sheet is not None:
+            raise InputError(f"this is not an .xlsx workbook, so it has no sheet {brief(sheet)}.")
+        if isinstance(content, bytes):
             _require_no_table_options(options)
             return shapiq_files.read_npz(content, floats)
-        text = decode(content)
-        if not text.strip():
+        if not content.strip():
             raise InputError("there is nothing in it.")
-        is_bare_list = text.lstrip().startswith("[")
-        if is_bare_list or not is_json(text):
-            return game_csv.read_game(text, options)
+        is_bare_list = content.lstrip().startswith("[")
+        if is_bare_list or not is_json(content):
+            return game_csv.read_game(content, options)
         _require_no_table_options(options)
-        return _json_game(text, floats)
+        return _json_game(content, floats)
 
 
 def _require_no_table_options(options: TextOptions) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from symbolic_st.errors import InputError, brief
+from symbolic_st.formats.sheet import StoredNumber, StoredTruth
 
 DecimalMark = Literal[".", ","]
 
@@ -32,8 +33,9 @@ class Numerals:
     by the stated decimal mark, or by other cells that use the same mark in only one way, such as `0,5` or `1,234.5`.
     """
 
-    def __init__(self, cells: Iterable[str], delimiter: str, stated: DecimalMark | None) -> None:
-        clear = [(cell, mark) for cell in cells for mark in _OTHER if _only_fits(cell, mark)]
+    def __init__(self, cells: Iterable[str], delimiter: str | None, stated: DecimalMark | None) -> None:
+        texts = (cell for cell in cells if not isinstance(cell, StoredNumber))
+        clear = [(cell, mark) for cell in texts for mark in _OTHER if _only_fits(cell, mark)]
         self._stated = stated
         self._evidence = {seen: {mark for cell, mark in clear if seen in cell} for seen in _OTHER}
         self._has_decimal_comma = stated == "," or (not stated and any(mark == "," for _, mark in clear))
@@ -41,6 +43,10 @@ class Numerals:
             self._evidence["."] = {"."}
 
     def plain(self, cell: str) -> str:
+        if isinstance(cell, StoredNumber):
+            return str(cell)
+        if isinstance(cell, StoredTruth):
+            raise InputError(f"the value {cell} is not a number. Write 1 or 0.")
         if _DATE.fullmatch(cell) and not _NUMERALS[","].fullmatch(cell):
             raise InputError(f"the value {brief(cell)} looks like a date. Format the column as text and type it again.")
         if re.fullmatch(r"\([\d.,\s]+\)", cell):

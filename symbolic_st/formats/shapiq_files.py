@@ -97,7 +97,9 @@ def _unpack(content: bytes) -> dict[str, Array]:
         raise InputError(f"this is not an npz file of plain arrays: {brief(str(error))}.") from None
     for name in _REQUIRED_ARRAYS:
         if name not in arrays:
-            raise InputError(f"this archive has no array {name!r}, so it is no shapiq game. Save a spreadsheet as CSV.")
+            raise InputError(
+                f"this archive has no array {name!r}, so it is no shapiq game. Save a table as .xlsx or CSV."
+            )
     for name, array in arrays.items():
         if array.dtype.kind not in "biuf":
             raise InputError(f"the array {name!r} must hold real numbers, and holds {array.dtype}.")

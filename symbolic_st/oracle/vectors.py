@@ -13,7 +13,8 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import rational_text
-from symbolic_st.formats.files import named_errors, stamped, write_text
+from symbolic_st.formats.files import named_errors, stamped
+from symbolic_st.formats.writing import write_text
 from symbolic_st.games.coalitions import positions, up_to
 from symbolic_st.indices.catalogue import KNOWN, find
 from symbolic_st.indices.index import Index

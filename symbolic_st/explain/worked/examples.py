@@ -14,7 +14,7 @@ from symbolic_st.explain.render.markdown import figures_of, markdown
 from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.explain.worked.shap_story import ShapStory
 from symbolic_st.explain.worked.theorem_story import TheoremStory
-from symbolic_st.formats.files import write_text
+from symbolic_st.formats.writing import write_text, write_together
 from symbolic_st.games.coalitions import class_count, everyone
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.models.model_game import ModelGame
@@ -48,9 +48,8 @@ class Example:
         if suffix == ".md":
             drawings = figures_of(self.document)
             names = [f"{target.stem}-{number}.svg" for number in range(1, len(drawings) + 1)]
-            write_text(target, markdown(self.document, fragment, names))
-            for name, drawing in zip(names, drawings, strict=True):
-                write_text(target.with_name(name), svg(drawing))
+            figures = [(target.with_name(name), svg(drawing)) for name, drawing in zip(names, drawings, strict=True)]
+            write_together(dict([(target, markdown(self.document, fragment, names)), *figures]))
         elif suffix == ".tex":
             write_text(target, text := self.latex(fragment=fragment))
             if needs_unicode_engine(text):

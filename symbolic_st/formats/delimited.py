@@ -1,0 +1,122 @@
+"""Finding the header and the rows in delimited text, as it is typed, or saved by a spreadsheet, R or NumPy."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.formats.sheet import HeaderTest, Sheet, SheetRow, header_of, heading, is_comment
+from symbolic_st.formats.spare_cells import may_be_one_number
+
+_DELIMITERS = ",;\t|"
+
+
+def read_sheet(text: str, is_header: HeaderTest) -> Sheet | None:
+    """The table below the first row that is a header, if there is such a row."""
+    if 'c(\\"' in text:  # R's write.table puts a backslash before the quotes in c("a", "b").
+        text = text.replace('\\"', '""')
+    lines = io.StringIO(text, newline="").readlines()
+    for find in (_with_marks, _with_spaces, _below_comment):
+        if (sheet := find(lines, is_header)) is not None:
+            return _with_row_names(sheet, text)
+    return None
+
+
+def _with_marks(lines: list[str], is_header: HeaderTest) -> Sheet | None:
+    for delimiter in _DELIMITERS:
+        records = _records(lines, delimiter)
+        top: list[SheetRow] = []
+        with suppress(InputError):  # If this is the delimiter, the error comes again when the rows are read.
+            top.extend(islice(records, limits.Effort.ROWS_ABOVE_HEADER))
+        if (number := header_of(top, is_header)) is not None:
+            return _sheet(delimiter, top[number].cells, islice(_records(lines, delimiter), number + 1, None))
+    return None
+
+
+def _with_spaces(lines: list[str], is_header: HeaderTest) -> Sheet | None:
+    """Any sentence splits at spaces, so here a header also has to fit the row below it.
+
+    Two spaces in a row enclose a blank cell if that makes all rows alike, and otherwise only align the columns.
+    """
+    for is_aligned in (False, True):
+        records = _records(lines if not is_aligned else [line.strip() + "\n" for line in lines], " ", is_aligned)
+        with suppress(InputError):
+            for above, below in pairwise(islice(records, limits.Effort.ROWS_ABOVE_HEADER)):
+                header, first = above.cells, _rejoined(below.cells, " ")
+                if is_header(header) and not is_header(first) and len(first) - len(header) in (0, 1):
+                    sheet = _sheet(" ", header, chain([below], records))
+                    is_even = all(len(row.cells) == len(first) for row in sheet.rows)
+                    if is_aligned or (is_even and all(header) and all(any(sheet.cells(c)) for c in range(len(first)))):
+                        return sheet
+                    break
+    return None
+
+
+def _below_comment(lines: list[str], is_header: HeaderTest) -> Sheet | None:
+    """NumPy's savetxt writes its header as a comment, and does not see to it that the rows have the same delimiter."""
+    top = [line.strip() for line in lines[: limits.Effort.ROWS_ABOVE_HEADER]]
+    end = next((number for number, line in enumerate(top) if line and not is_comment(line)), 0)
+    for comment in reversed(top[:end]):
+        for mark in _DELIMITERS + " ":
+            titles = next(_records([comment[1:].strip()], mark), None)
+            if titles is None or not is_header(titles.cells):
+                continue
+            for delimiter in mark + _DELIMITERS + " ":
+                first = next(_records(lines, delimiter), None)
+                if first and len(_rejoined(first.cells, delimiter)) == len(titles.cells):
+                    return _sheet(delimiter, titles.cells, _records(lines, delimiter))
+    return None
+
+
+def _sheet(delimiter: str, header: list[str], records: Iterator[SheetRow]) -> Sheet:
+    rows = [row._replace(cells=_rejoined(row.cells, delimiter)) for row in records if row.cells != header]
+    return Sheet(delimiter, header, rows)
+
+
+def _records(lines: list[str], delimiter: str, skips_spaces: bool = True) -> Iterator[SheetRow]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=skips_spaces)
+    start = 0
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            if any(cells) and not is_comment(delimiter.join(cells)):
+                yield SheetRow(f"line {start + 1}", cells, "".join(lines[start : reader.line_num]))
+            start = reader.line_num
+    except csv.Error as error:
+        raise InputError(f"line {start + 1}: {error}. A quotation mark may be left open.") from None
+
+
+def _rejoined(cells: list[str], delimiter: str) -> list[str]:
+    """Rejoin a coalition such as {1,2} that was typed without quotes, and so was split at its delimiter."""
+    joined: list[str] = []
+    depth = 0
+    for cell in cells:
+        if depth > 0:
+            joined[-1] += delimiter + cell
+        else:
+            joined.append(cell)
+        depth = max(0, depth + sum(map(cell.count, "{[(")) - sum(map(cell.count, "}])")))
+    return cells if depth else joined
+
+
+def _with_row_names(sheet: Sheet, text: str) -> Sheet:
+    """R's write.table starts each row with a name that has no heading: in quotes, or else the row's number.
+
+    Rows are also one cell too long if each has a number that was split. Those are left as they are, to be refused.
+    """
+    width = len(sheet.header)
+    if any(len(row.cells) != width + 1 for row in sheet.rows) or not any(sheet.cells(width)):
+        return sheet
+    names = sheet.cells(0)
+    are_quoted = f'"{sheet.header[-1]}"' in text and all(row.source.startswith('"') for row in sheet.rows)
+    are_counted = names == [str(number) for number in range(1, len(names) + 1)]
+    may_be_split = all(may_be_one_number(row, width - 1, sheet.delimiter) for row in sheet.rows)
+    may_be_coalitions = re.fullmatch("coalitions?", heading(sheet.header[0]))
+    is_certain = are_quoted and are_counted and not may_be_coalitions
+    is_likely = are_counted or (are_quoted and len(set(names)) == len(names))
+    has_names = is_certain or (is_likely and not may_be_split)
+    return Sheet(sheet.delimiter, ["", *sheet.header], sheet.rows) if has_names else sheet
