@@ -55,7 +55,7 @@ def require_whole_numbers(
     a column that does not hold numbers. `members` are the columns that give the coalitions, and `sizes` their sizes.
     """
     spare = [column for column in range(value + 1, len(sheet.header)) if column not in members]
-    starts = [column for column in range(value + 1) if column not in members]
+    starts = [column for column in range(value + 1) if sheet.header[column] and column not in members]
     splits = [
         next((column for column in reversed(starts) if may_be_one_number(row, column, sheet.delimiter, mark)), None)
         for row in sheet.rows
@@ -90,7 +90,7 @@ def _is_number(row: SheetRow, column: int) -> bool:
 
 
 def _has_stray_number(row: SheetRow, spare: list[int], of_numbers: set[int]) -> bool:
-    """Whether the run of numbers after the value ends in a column that is not for them."""
+    """Whether a number stands in the first column after the value that is not for numbers."""
     first_other = next((column for column in spare if column not in of_numbers), None)
     return first_other is not None and _is_number(row, first_other)
 
@@ -101,4 +101,4 @@ def _holds_numbers(sheet: Sheet, column: int, splits: list[int | None]) -> bool:
         return False
     others = [row.cells[column].lower() for row in sheet.rows if not _is_number(row, column)]
     is_shown = any(split is None and _is_number(row, column) for row, split in zip(sheet.rows, splits, strict=True))
-    return set(others) <= _NO_NUMBER_GIVEN and (is_shown or "" not in others)
+    return set(others) <= _NO_NUMBER_GIVEN and (is_shown or not others)

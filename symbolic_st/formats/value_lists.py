@@ -63,7 +63,7 @@ def _below_heading(cells: list[str]) -> list[str]:
         if heading(cell.strip('"')) in VALUE_HEADINGS:
             is_one_of_the_symbols = number > 1 and any(map(_LETTER_OF_A_SYMBOL.search, cells[number:]))
             return cells if is_one_of_the_symbols or (number > 1 and number == len(cells)) else cells[number:]
-        if cell and not _LETTER_OF_A_SYMBOL.search(cell):
+        if cell.strip('"') and not _LETTER_OF_A_SYMBOL.search(cell):
             break
     return cells
 

@@ -26,6 +26,7 @@ def table(game):
         "coalition,value,note\nA,0,5\nB,1,5\nA+B,2,25\n",
         "coalition,value,why\nA,-1.234,5\nB,2,fine\nA+B,4,\n",
         "coalition,value,why\nA,1,5e-3\nB,2\nA+B,4\n",
+        "coalition,value,why\nA,1,500.25\nB,2,none\nA+B,4,-\n",
         "coalition,value,why\nA,1,000/3\nB,2,\nA+B,4,\n",
         "coalition,value,why\nA,a+0,5\nB,2,\nA+B,4,\n",
         "coalition,value,,note\nA,1,500,\nB,2,,\nA+B,4,,\n",
@@ -125,7 +126,7 @@ def test_a_vector_from_r(write, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["My game\n\nvalue\n1\n0.5\n-2\n7\n", "value,\n1,\n0.5,\n-2,\n7,\n", "```csv\n1\n0.5\n-2\n7\n```\n"],
+    ['My game\n""\nvalue\n1\n0.5\n-2\n7\n', "value,\n1,\n0.5,\n-2,\n7,\n", "```csv\n1\n0.5\n-2\n7\n```\n"],
 )
 def test_what_surrounds_a_list(write, text):
     assert table(sst.load(write(text), layout="size")) == VALUES
