@@ -97,7 +97,7 @@ def object_array(items: Iterable[Any]) -> Array:
 
 
 def _integer_limbs(values: Array, width: int) -> Iterator[Layer]:
-    rest = values if values.dtype == np.uint64 else values.astype(np.int64)
+    rest = values.astype(np.uint64 if values.dtype.kind == "u" else np.int64, copy=False)
     shift = 0
     while max(int(rest.max()), -int(rest.min())) >> width:
         yield Form.of(1 << shift), (rest & (2**width - 1)).astype(np.int64)

@@ -15,9 +15,11 @@ from symbolic_st.exact.convert import Floats, check_floats, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers, fits_limbs
+from symbolic_st.games.arrays import exact_array
 from symbolic_st.games.coalitions import holds, sizes, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, set_text, sorted_labels
+from symbolic_st.games.vector_labels import named_coalitions
 
 Layout = Literal["binary", "size"]
 
@@ -139,6 +141,7 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
     """A game from its 2^n values, or from 2^n - 1 values without F(∅), which is then 0.
 
     With `layout="binary"` they run ∅, {1}, {2}, {1,2}, {3}, ...; with `layout="size"`, ∅, {1}, {2}, {3}, {1,2}, ...
+    A Series whose index names the coalitions is read by that index.
 
     >>> [from_vector(range(8), layout)[1, 2] for layout in ("binary", "size")]
     [3, 4]
@@ -156,7 +159,9 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
     limits.require(n, limits.ARRAY_PLAYERS, "players in the table", _COMPACT)
     table = np.zeros(1 << n, dtype=vector.dtype)
     skipped = len(table) - len(vector)
-    if layout == "binary":
+    if (named := named_coalitions(values, roster)) is not None:
+        table[named] = vector
+    elif layout == "binary":
         table[skipped:] = vector
     else:
         table[_size_layout(n)[skipped:]] = vector
@@ -204,9 +209,11 @@ def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> 
 def _as_vector(values: Any) -> Array:
     """An array as it is. A list becomes an array of numbers only if that changes none of them."""
     if hasattr(values, "__array__"):
-        if np.ma.is_masked(values):
+        if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
             raise InputError("The vector has masked entries. Every coalition needs a value.")
-        vector = np.asarray(values)
+        vector = exact_array("The vector", values)
+        if vector.dtype.kind in "Mm":
+            raise InputError(f"The vector holds dates or durations ({vector.dtype}). Convert them to numbers.")
         if vector.ndim != 1:
             raise InputError(f"A vector has one axis; this has the shape {vector.shape}.")
         return vector if vector.dtype.kind in "biuf" else vector.astype(object)

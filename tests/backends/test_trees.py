@@ -345,3 +345,75 @@ def test_the_manual_s_examples_run(tmp_path):
     assert blocks
     (tmp_path / "examples.py").write_text("\n".join(blocks), encoding="utf-8")
     runpy.run_path(str(tmp_path / "examples.py"))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in CASES if name.startswith(("xgb", "lgb", "hist")) and "categories" not in name]
+)
+def test_infinities_go_where_the_model_sends_them(name):
+    model, output, _ = fitted(name)
+    rows = np.random.default_rng(0).choice([np.inf, -np.inf, 1e305, 0.2, np.nan], (9, N))
+    for x in rows[:3]:
+        expected = sst.games.from_model(margin(model, output), x, rows[3:])
+        assert_close(table(from_trees(model, x, rows[3:], output=output)), table(expected), model)
+        assert_close(table(from_trees(model, x, output=output))[-1], table(expected)[-1], model)
+
+
+def squared_error(truth, predicted):
+    return predicted - truth, np.ones(len(truth))
+
+
+def assert_only_output(model, x, accepted):
+    whole = list(table(from_trees(model, x)))
+    for output in 0, 1:
+        if output == accepted:
+            assert list(table(from_trees(model, x, output=output))) == whole
+        else:
+            with pytest.raises(InputError, match=f"output={output}"):
+                from_trees(model, x, output=output)
+
+
+LIGHTGBM_OBJECTIVES = {
+    **dict.fromkeys(["binary", "cross_entropy", "xentropy", "cross_entropy_lambda", "xentlambda"], 1),
+    **dict.fromkeys(["l2", "l1", "huber", "fair", "quantile", "mape", "poisson", "gamma", "tweedie"], 0),
+    **dict.fromkeys(["lambdarank", "rank_xendcg"], 0),
+}
+XGBOOST_OBJECTIVES = {
+    **dict.fromkeys(["binary:logistic", "binary:logitraw", "binary:hinge", "reg:logistic"], 1),
+    **dict.fromkeys(["reg:squarederror", "reg:squaredlogerror", "reg:pseudohubererror", "reg:absoluteerror"], 0),
+    **dict.fromkeys(["reg:quantileerror", "reg:expectileerror", "reg:gamma", "reg:tweedie", "count:poisson"], 0),
+    **dict.fromkeys(["survival:cox", "survival:aft", "rank:ndcg", "rank:map", "rank:pairwise"], 0),
+}
+
+
+@pytest.mark.parametrize(("objective", "accepted"), LIGHTGBM_OBJECTIVES.items())
+def test_what_each_of_lightgbm_s_margins_stands_for(objective, accepted):
+    rows, y = data(0)
+    training = lgb.Dataset(rows, target(y, 2) + (objective == "gamma"), group=[30] * 10)
+    assert_only_output(lgb.train({"objective": objective, "verbose": -1}, training, 2), rows[0], accepted)
+
+
+@pytest.mark.parametrize(("objective", "accepted"), XGBOOST_OBJECTIVES.items())
+def test_what_each_of_xgboost_s_margins_stands_for(objective, accepted):
+    rows, y = data(0)
+    labels = target(y, 2) + objective.startswith(("reg:gamma", "survival"))
+    training = xgb.DMatrix(rows, labels, label_lower_bound=labels, label_upper_bound=labels)
+    alpha = {"reg:quantileerror": {"quantile_alpha": 0.5}, "reg:expectileerror": {"expectile_alpha": 0.5}}
+    model = xgb.train({"objective": objective, "max_depth": 3, **alpha.get(objective, {})}, training, 2)
+    assert_only_output(model, rows[0], accepted)
+
+
+def test_what_the_margins_of_wrappers_and_custom_objectives_stand_for():
+    rows, y = data(0)
+    for model, accepted in [
+        (lgb.LGBMClassifier(objective=squared_error, **LGB), 1),
+        (lgb.LGBMClassifier(objective="l2", **LGB), 1),
+        (lgb.LGBMRegressor(objective="cross_entropy", **LGB), 1),
+        (lgb.LGBMRegressor(objective=squared_error, **LGB), 0),
+        (xgb.XGBClassifier(objective=squared_error, **XGB), 1),
+        (xgb.XGBClassifier(objective="reg:squarederror", **XGB), 1),
+        (xgb.XGBRegressor(objective="reg:logistic", **XGB), 1),
+        (xgb.XGBRegressor(objective=squared_error, **XGB), 0),
+    ]:
+        assert_only_output(model.fit(rows, target(y, 2)), rows[0], accepted)
+    assert_only_output(lgb.LGBMClassifier(objective=squared_error, **LGB).fit(rows, y > 1).booster_, rows[0], None)

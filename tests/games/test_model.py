@@ -77,3 +77,87 @@ def test_symbolic_models():
 def test_bad_models(arguments, options, message):
     with pytest.raises(sst.InputError, match=re.escape(message)):
         from_model(*arguments, **options)
+
+
+BIG = 2**53 + 1
+
+
+def first(rows):
+    return rows[:, 0]
+
+
+@pytest.mark.parametrize(
+    ("x", "background", "expected"),
+    [
+        (np.array([BIG]), np.array([[0.5]]), [0.5, BIG]),
+        (np.float32([0.5]), np.array([[BIG]]), [BIG, 0.5]),
+        (np.uint64([2**64 - 1]), np.array([[-1]]), [-1, 2**64 - 1]),
+        (np.uint64([BIG]), np.array([[-BIG]]), [-BIG, BIG]),
+        (np.array([2**64 - 1], ">u8"), np.array([[2**63]], ">u8"), [2**63, 2**64 - 1]),
+        (np.array([2**24 + 1], np.int32), np.float32([[0.5]]), [0.5, 2**24 + 1]),
+        ([BIG, 0.5], [[0, 0]], [0, BIG]),
+        ([np.int64(BIG), np.float32(1)], [[0, 0]], [0, BIG]),
+        ([2**63 + 1, -1], [[0, 0]], [0, 2**63 + 1]),
+        ([1], [np.array([BIG]), np.array([1.0])], [(BIG + 1) // 2, 1]),
+    ],
+)
+def test_joining_x_to_the_background_rounds_nothing(x, background, expected):
+    game = from_model(first, x, background)
+    assert [game[()], game[0]] == list(map(Fraction, expected))
+
+
+def test_rows_keep_a_type_of_numbers_where_one_holds_them():
+    seen = []
+    for x, background in ([1, 0.5], [0, 0]), (np.float32([1]), np.float32([0])), (np.uint64([BIG]), [-1]):
+        from_model(lambda rows: seen.append(rows.dtype) or first(rows), x, background)
+    assert seen == [np.float64, np.float32, np.int64]
+
+
+def test_predictions_are_not_rounded_or_wrapped():
+    assert from_model(lambda rows: np.full(len(rows), 2**64 - 1, ">u8"), [1], [0])[0] == 2**64 - 1
+    assert from_model(lambda rows: [[BIG, 0.5]] * len(rows), [1], [0], output=0)[0] == BIG
+    game = from_model(lambda rows: np.array([BIG if rows[0, 0] else 0.5]), [1], [0], batch_size=1)
+    assert game.predictions.tolist() == [[0.5], [BIG]]
+
+
+MASKED = np.ma.array([1, 2], mask=[0, 1])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (first, MASKED, [0, 0]),
+        (first, [0, 0], MASKED[None]),
+        (first, [0, 0], [MASKED, MASKED]),
+        (first, list(MASKED), [0, 0]),
+        ("a + b", MASKED, [0, 0]),
+        ("a + b", [0, 0], MASKED),
+        (lambda rows: np.ma.masked_equal(first(rows), 0), [1], [0]),
+        (lambda rows: list(np.ma.masked_equal(rows, 0)), [1], [0]),
+    ],
+)
+def test_a_mask_is_never_dropped(arguments):
+    with pytest.raises(sst.InputError, match="masked"):
+        from_model(*arguments)
+
+
+@pytest.mark.parametrize("dtype", ["M8[ns]", "m8[ns]", "M8[D]", "m8[M]"])
+def test_dates_and_durations_never_become_integers(dtype):
+    times = np.array([5, 7]).astype(dtype)
+    for arguments in [
+        (first, times, times),
+        (first, times, [0, 0]),
+        (first, [1, 1], [times]),
+        (first, [times[0], 1], [0, 0]),
+        ("a + b", times, [0, 0]),
+        ("a + b", [0, 0], [times]),
+        (lambda rows: times, [1], [0]),
+        (lambda rows: list(times[:, None]), [1], [0]),
+    ]:
+        with pytest.raises(sst.InputError, match=r"dates or durations|is not a"):
+            from_model(*arguments)
+
+
+def test_a_model_may_take_dates():
+    days = np.array(["2020-01-01", "2020-01-04"], dtype="M8[ns]")
+    assert from_model(lambda rows: (first(rows) - days[0]) / np.timedelta64(1, "D"), days[1:], days[:1])[0] == 3

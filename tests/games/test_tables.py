@@ -6,6 +6,7 @@ import pytest
 import sympy
 
 import symbolic_st as sst
+from symbolic_st.exact.layers import array_layers, entries
 from symbolic_st.games import from_dividends, from_function, from_table, from_vector, generic
 from tests.support import subsets
 
@@ -87,3 +88,22 @@ def test_generic_symbols_differ_whatever_the_names():
 def test_bad_input_names_the_cause(make, message):
     with pytest.raises(sst.InputError, match=re.escape(message)):
         make()
+
+
+@pytest.mark.parametrize("dtype", [">u8", "<u8", ">i8", ">u4", ">i2", ">u1"])
+def test_byte_order_changes_no_value(dtype):
+    values = [0, 1, np.iinfo(dtype).min, np.iinfo(dtype).max]
+    game = from_vector(np.array(values, dtype=dtype), "binary")
+    assert [game[c] for c in subsets([1, 2])] == values
+    assert sum(sst.interactions(game, "SV").values()) == values[-1]
+    assert [
+        form.rational for form in entries([(u, a.tolist()) for u, a in array_layers(np.array(values, dtype))], 4)
+    ] == values
+
+
+@pytest.mark.parametrize("dtype", ["M8[ns]", "m8[ns]", "M8[D]", "m8[Y]", "m8", ">M8[ps]"])
+def test_dates_and_durations_are_no_values(dtype):
+    times = np.arange(4).astype(dtype)
+    for values in times, list(times):
+        with pytest.raises(sst.InputError, match=r"dates or durations|is not a"):
+            from_vector(values, "binary")

@@ -178,6 +178,9 @@ def test_a_wrong_intercept_is_refused():
         ([1, 1], [[0, 0], [2**53 + 1, 0]], "background, row 1, column 0"),
         ([Fraction(1, 3), 1], None, "x, column 0"),
         (np.ma.array([1, 1], mask=[0, 1]), None, "masked"),
+        (np.array([1, 1], "M8[ns]"), None, "x, column 0"),
+        ([1, 1], [[0, np.timedelta64(1, "ns")]], "background, row 0, column 1"),
+        ([0.5, 2**53 + 1], None, "x, column 1"),
     ],
 )
 def test_bad_rows(x, background, message):

@@ -157,8 +157,7 @@ class ShapStory(Story):
     def _rows(self, coalition: int) -> tuple[tuple[Inline, ...], ...]:
         """The very rows that the model was given."""
         from_x = np.array([coalition >> owner & 1 for owner in self.model.owners], dtype=bool)
-        mixed = self.model.rows.mixed(from_x[None])[: limits.Shown.PREDICTIONS]
-        cells = mixed if isinstance(mixed, np.ndarray) else mixed.astype(object).to_numpy()
+        cells = self.model.rows.mixed_cells(from_x[None], limits.Shown.PREDICTIONS)
         return tuple(
             tuple(Strong(_cell(row[c])) if from_x[c] else _cell(row[c]) for c in self.columns) for row in cells
         )

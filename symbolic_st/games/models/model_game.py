@@ -1,6 +1,6 @@
 """The game that SHAP explains, from nothing but a model's predictions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from functools import cached_property, partial
 from typing import Any
@@ -14,10 +14,12 @@ from symbolic_st.exact.convert import Floats, check_floats, form_at, to_form, wh
 from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs
-from symbolic_st.games.coalitions import membership
+from symbolic_st.games.arrays import joined
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.feature_names import by_name
 from symbolic_st.games.models.inputs import read_inputs
 from symbolic_st.games.models.mixing import ModelRows, pooled
+from symbolic_st.games.models.predictions import output_notes, predicted
 from symbolic_st.games.models.substitution import formula_model
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import TableGame
@@ -64,9 +66,10 @@ def from_model(
 ) -> Game:
     """F(S) is the exact mean prediction, over the background rows, with x's values put in on S.
 
-    `predict` takes a batch of about `batch_size` rows: a DataFrame if x or the background is pandas', and otherwise an
-    array. `output` picks a column of what it returns. `groups` maps a player's name to its columns; the other columns
-    are players of their own. In place of a function, `predict` may be a formula, with x as {variable: value}.
+    `predict` takes a batch of about `batch_size` rows: a frame of pandas, polars or pyarrow if x or the background is
+    one, and otherwise an array. `output` picks a column of what it returns. `groups` maps a player's name to its
+    columns; the other columns are players of their own.
+    In place of a function, `predict` may be a formula, with x as {variable: value}.
     `sample` uses only so many background rows, drawn with `seed`.
 
     >>> game = from_model(lambda rows: rows[:, 0] * rows[:, 1], [3, 5], [[0, 1], [1, 2]])
@@ -81,7 +84,8 @@ def from_model(
     if isinstance(predict, str | sympy.Expr):
         predict, rows = formula_model(predict, x, background, floats)
     elif callable(predict):
-        rows = pooled(read_inputs(x, background), floats)
+        inputs = read_inputs(x, background)
+        predict, rows = by_name(predict, inputs), pooled(inputs, floats)
     else:
         raise InputError(f"predict={brief(predict)} must be a function such as model.predict, or a formula.")
     if sample is not None:
@@ -95,14 +99,18 @@ def from_model(
     batches = [coalitions[start : start + step] for start in coalitions[::step]]
     if output is not None:
         output = whole_number("output", output, 0)
-    work = partial(_predictions, predict, rows, owners, output)
+    work = partial(predicted, predict, rows, owners, output)
     values: list[Form] = []
-    kept = []
+    kept, names = [], []
     kept_rows = max(limits.Shown.PREDICTIONS_KEPT // len(coalitions), limits.Shown.PREDICTIONS)
-    for batch, predictions in zip(batches, progress.mapped(work, batches, executor, "predicting"), strict=True):
+    results = progress.mapped(work, batches, executor, "predicting")
+    for batch, (predictions, name) in zip(batches, results, strict=True):
         values += _means(predictions, roster, batch, floats)
         kept.append(predictions[:, :kept_rows].copy())
-    return ModelGame(roster, values, rows, owners, np.concatenate(kept), floats)
+        names.append(name)
+    game = ModelGame(roster, values, rows, owners, joined(kept), floats)
+    game.notes = output_notes(names, output)
+    return game
 
 
 def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> tuple[Roster, list[int]]:
@@ -120,26 +128,6 @@ def _players(columns: list[Player], groups: Mapping[Player, Iterable[Any]]) -> t
     owners = [(column in group_of, group_of.get(column, column)) for column in columns]
     players = list(dict.fromkeys(owners))
     return Roster([name for _, name in players]), [players.index(owner) for owner in owners]
-
-
-def _predictions(
-    predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: range
-) -> Array:
-    """One row for each coalition, and one column for each background row."""
-    from_x = membership(batch, owners)
-    returned = predict(rows.mixed(from_x))
-    result = np.asarray(returned, dtype=None if hasattr(returned, "__array__") else object)
-    if result.ndim not in (1, 2) or len(result) != len(batch) * rows.count:
-        raise InputError(f"predict returned the shape {result.shape} for {len(batch) * rows.count} rows.")
-    result = result.reshape(len(result), -1)
-    outputs = result.shape[1]
-    is_chosen = outputs == 1 if output is None else output < outputs
-    if not is_chosen:
-        raise InputError(f"predict returns {outputs} outputs. Choose one with output=, counting from 0.")
-    chosen: Array = result[:, output or 0].reshape(len(batch), rows.count)
-    if chosen.dtype.kind not in "biuf" and any(isinstance(value, str | bytes) for value in chosen.flat):
-        raise InputError("predict returned labels, not numbers. Use predict_proba or a margin, with output=.")
-    return chosen.copy()
 
 
 def _means(predictions: Array, roster: Roster, batch: range, floats: Floats) -> list[Form]:

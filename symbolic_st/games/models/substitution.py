@@ -20,12 +20,12 @@ def formula_model(
     """A `predict` that substitutes, and its rows. If x is a list, the variables are all symbols, sorted by name."""
     expression = form_at("the formula", formula, floats).expression()
     symbols = {symbol.name: symbol for symbol in expression.free_symbols}
-    x, background = as_records(x), as_records(background)
+    x, background = as_records("x", x), as_records("background", background)
     if isinstance(x, list) and len(x) == 1 and isinstance(x[0], Mapping):
         x = x[0]
     names = [str(name) for name in (x if isinstance(x, Mapping) else sorted_labels(symbols))]
 
-    point = as_matrix("x", _in_sequence(x, names), object)
+    point = as_matrix("x", _in_sequence(x, names), of_objects=True)
     if point.shape[1] != len(names):
         raise InputError(
             f"The formula has the symbols {brief(names)}. Give x as {{variable: value}}, for the variables."
@@ -33,7 +33,7 @@ def formula_model(
     if not hasattr(background, "shape"):
         rows = background if isinstance(background, Sequence) else [background]
         background = [_in_sequence(row, names) for row in rows]
-    point, others = read_inputs(point, as_matrix("background", background, object)).parts
+    point, others = read_inputs(point, as_matrix("background", background, of_objects=True)).parts
 
     cells = (form_at("x or the background", cell, floats).expression() for cell in [*others.flat, *point.flat])
     pool = object_array(cells).reshape(-1, len(names))

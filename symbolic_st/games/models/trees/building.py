@@ -34,7 +34,7 @@ def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None
     explained on the margin, and scikit-learn's trees and forests on the probability. `output` is the position of the
     class or target, where there are several.
 
-    The players are 0..n-1, or the column names of pandas input. Our routing is compared with the model's own at every
+    The players are 0..n-1, or the column names of a data frame. Our routing is compared with the model's own at every
     split that the game depends on, and any difference is an InputError. The cost is polynomial: see docs/trees.md.
     """
     inputs = read_inputs(x, background)

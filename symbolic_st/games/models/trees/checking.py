@@ -26,7 +26,8 @@ class CrossCheck:
         """The model's own tree must send each row to the very leaf that we expect."""
         for rows, expected in trials:
             with asking(f"Tree {number} could not be asked about the rows that check its routing"):
-                own = self._reading.leaves(number, self._encoded.shown(rows) if self._encoded.vocabulary else rows)
+                asked = np.clip(rows, -self._reading.largest, self._reading.largest)
+                own = self._reading.leaves(number, self._encoded.shown(asked) if self._encoded.vocabulary else asked)
             if len(differing := np.flatnonzero(own != expected)):
                 row = differing[0]
                 raise InputError(
@@ -41,7 +42,8 @@ class CrossCheck:
         encoded = self._encoded
         rows = np.vstack([encoded.rows, *self._kept])
         ours, allowed = self._sums(rows)
-        asked: list[tuple[int, Any]] = [*encoded.originals, (0, encoded.shown(rows))]
+        with asking("x and the background cannot be put in one table"):
+            asked: list[tuple[int, Any]] = [*encoded.originals, (0, encoded.shown(rows))]
         for start, data in asked:
             with asking("The model cannot predict on x or the background"):
                 own = np.asarray(self._reading.outputs(data), dtype=np.float64)

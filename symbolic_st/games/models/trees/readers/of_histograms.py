@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.models.inputs import Inputs, is_missing
+from symbolic_st.games.arrays import as_objects, is_missing
+from symbolic_st.games.models.frames import is_pandas
+from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.readers.from_treelite import own_numbers, trees_of
+from symbolic_st.games.models.trees.readers.objectives import Margin
 from symbolic_st.games.models.trees.readers.of_sklearn import require_fitted
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column
 
@@ -18,7 +21,7 @@ from symbolic_st.games.models.trees.readers.reading import Reading, chosen_outpu
 def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     require_fitted(model, inputs)
     is_classifier = hasattr(model, "decision_function")
-    position = chosen_output(output, model.n_trees_per_iteration_, binary=is_classifier)
+    position = chosen_output(output, model.n_trees_per_iteration_, Margin.CLASS_1 if is_classifier else Margin.TARGET)
 
     # The model encodes its categorical columns and moves them to the front. treelite undoes that for whole numbers
     # only, so it is given the trees behind the encoder.
@@ -28,7 +31,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         for feature, known in zip(
             features, model._preprocessor.named_transformers_["encoder"].categories_, strict=False
         ):
-            vocabulary[feature] = [level for level in known.tolist() if not is_missing(level)]
+            vocabulary[feature] = _levels(known, inputs)
     bare = copy.copy(model)
     bare._preprocessor = None
     trees = [
@@ -52,3 +55,10 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
 
     intercept = float(model._baseline_prediction.ravel()[position])
     return Reading(Ensemble(trees, intercept), leaves, outputs, vocabulary)
+
+
+def _levels(known: Array, inputs: Inputs) -> list[Any]:
+    """The encoder's categories, as the input holds them. None, as which it reads a null of polars, is one of them."""
+    are_pandas_times = known.dtype.kind in "Mm" and is_pandas(inputs.frame)
+    levels = import_module("pandas").Index(known) if are_pandas_times else as_objects(known)
+    return [level for level in levels if level is None or not is_missing(level)]

@@ -9,23 +9,29 @@ import numpy as np
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.feature_names import own_names, require_readable_by_lightgbm
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble, Tree
 from symbolic_st.games.models.trees.readers.from_treelite import trees_of
+from symbolic_st.games.models.trees.readers.objectives import margin_of
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 
 _ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
 
 
 def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
-    booster = model if isinstance(model, import_module("lightgbm").Booster) else model.booster_
+    lightgbm = import_module("lightgbm")
+    is_wrapped = not isinstance(model, lightgbm.Booster)
+    booster = model.booster_ if is_wrapped else model
     dump = booster.dump_model()  # Like `predict` and treelite, this stops at `best_iteration`.
-    names, count = dump["feature_names"], dump["num_tree_per_iteration"]
-    has_default_names = names == [f"Column_{i}" for i in range(len(names))]
-    require_columns(inputs, len(names), None if has_default_names else names)
+    count = dump["num_tree_per_iteration"]
+    require_columns(inputs, booster.num_feature(), own_names(booster))
+    require_readable_by_lightgbm(inputs)
     _require_unrounded(inputs)
-    position = chosen_output(output, count, binary=dump.get("objective", "").startswith("binary"))
+    objective = dump.get("objective", "custom").partition(" ")[0]
+    margin = margin_of(objective, is_wrapped=is_wrapped, is_classifier=isinstance(model, lightgbm.LGBMClassifier))
+    position = chosen_output(output, count, margin)
     described = [tree["tree_structure"] for tree in dump["tree_info"][position::count]]
     _require_constant_leaves(described)
     found = trees_of(import_module("treelite.frontend").from_lightgbm(booster), position, "data_count")

@@ -14,6 +14,7 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.readers.from_treelite import trees_of
+from symbolic_st.games.models.trees.readers.objectives import Margin
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
 
 _STRUCTURE = (
@@ -41,7 +42,7 @@ def read_forest(model: Any, inputs: Inputs, output: int | None) -> Reading:
 def read_boosting(model: Any, inputs: Inputs, output: int | None) -> Reading:
     require_fitted(model, inputs)
     is_classifier = hasattr(model, "decision_function")
-    position = chosen_output(output, model.estimators_.shape[1], binary=is_classifier)
+    position = chosen_output(output, model.estimators_.shape[1], Margin.CLASS_1 if is_classifier else Margin.TARGET)
     start, dummy = model.init_, import_module("sklearn.dummy")
     is_prior = type(start) is dummy.DummyClassifier and start.strategy == "prior"
     if not (isinstance(start, str) or type(start) is dummy.DummyRegressor or is_prior):

@@ -14,9 +14,14 @@ import numpy as np
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.inputs import Inputs
+from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.readers.from_treelite import output_count, trees_of
+from symbolic_st.games.models.trees.readers.objectives import margin_of
 from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
+
+# The numbers by which a saved model names the type of its integer categories.
+_INTEGER_TYPES = dict(enumerate(["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"], start=9))
 
 
 def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
@@ -37,9 +42,15 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])["model"]
     categories, weights = _take_categories(forest), _take_weights(learner["gradient_booster"], forest)
     frontend = import_module("treelite.frontend")
-    was_edited = bool(categories or weights)
+    objective = learner["objective"]["name"]
+    is_new_objective = objective == "reg:expectileerror"
+    if is_new_objective:  # treelite does not know it, and has no need to: the trees are read alike.
+        learner["objective"] = {"name": "reg:squarederror"}
+    was_edited = bool(categories or weights or is_new_objective)
     lite = frontend.from_xgboost_json(json.dumps(document)) if was_edited else frontend.from_xgboost(booster)
-    position = chosen_output(output, output_count(lite), binary=learner["objective"]["name"].startswith("binary:"))
+    is_classifier = isinstance(model, xgboost.XGBClassifier)
+    margin = margin_of(objective, is_wrapped=is_wrapped, is_classifier=is_classifier)
+    position = chosen_output(output, output_count(lite), margin)
     found = trees_of(lite, position, "sum_hess")
     trees = [replace(tree, weight=weights[place]) if weights else tree for place, tree in found.items()]
     places, rounds = list(found), forest["iteration_indptr"]
@@ -55,25 +66,35 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         return column(own, places[number] - rounds[step]).astype(int)
 
     def outputs(rows: Any) -> Array:
-        own = model.predict(rows if is_wrapped else matrix(rows), output_margin=True, validate_features=False)
-        return column(own, position)
+        if is_wrapped:
+            return column(model.predict(rows, output_margin=True, validate_features=False), position)
+        return column(model.inplace_predict(rows, predict_type="margin", validate_features=False), position)
 
     # The margin of an empty range of rounds is the intercept, after the objective's link and the model's rounding.
     blank = matrix(np.full((1, inputs.width), np.nan))
     start = booster.predict(blank, output_margin=True, validate_features=False, iteration_range=(1, 1))
     ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing)
-    return Reading(ensemble, leaves, outputs, {} if inputs.names is None else categories, np.float32)
+    return Reading(ensemble, leaves, outputs, {} if inputs.names is None else categories, np.float32, _largest(missing))
 
 
-def _take_categories(forest: dict[str, Any]) -> dict[int, list[Any]]:
+def _largest(missing: float) -> float:
+    """XGBoost predicts from infinities, but names leaves only for a DMatrix, which refuses them.
+
+    The largest float stands in for them, unless a value could then be taken for `missing`, or cease to be.
+    """
+    largest = float(np.finfo(np.float32).max)
+    return math.inf if abs(missing) >= largest else largest
+
+
+def _take_categories(forest: dict[str, Any]) -> Vocabulary:
     """Remove the encoder of pandas' categories, which treelite refuses, and return what it knows."""
-    categories: dict[int, list[Any]] = {}
+    categories: dict[int, list[str] | Array] = {}
     for feature, known in enumerate(forest.get("cats", {}).get("enc", [])):
         if known.get("offsets"):
             text = bytes(byte % 256 for byte in known["values"])
             categories[feature] = [text[start:end].decode() for start, end in pairwise(known["offsets"])]
         elif known["values"]:
-            categories[feature] = known["values"]
+            categories[feature] = np.array(known["values"], dtype=_INTEGER_TYPES.get(known.get("type", 15)))
     if categories:
         forest["cats"] = {key: [] for key in forest["cats"]}
     return categories

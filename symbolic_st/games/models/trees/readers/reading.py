@@ -1,5 +1,6 @@
 """What a reader hands over, and the checks that all readers make."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.feature_names import require_names
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble
+from symbolic_st.games.models.trees.readers.objectives import Margin
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Reading:
     outputs: Callable[[Any], Array]
     vocabulary: Vocabulary = field(default_factory=dict)
     sums_in: type[np.floating] = np.float64
+    largest: float = math.inf
+    """`leaves` takes no value larger than this in size, and is asked about this one instead."""
 
 
 @contextmanager
@@ -42,13 +47,18 @@ def asking(failure: str) -> Iterator[None]:
             raise InputError(f"{failure}. {type(error).__name__}: {cause}") from error
 
 
-def chosen_output(output: object, count: int, *, binary: bool = False) -> int:
+def chosen_output(output: object, count: int, margin: Margin = Margin.TARGET) -> int:
     """The position among the model's outputs. A binary model has one margin, and it is that of class 1."""
     if output is None:
         if count > 1:
             raise InputError(f"The model has {count} outputs. Choose one with output=, from 0 to {count - 1}.")
         return 0
-    if binary and count == 1:
+    if margin is Margin.UNKNOWN and count == 1:
+        raise InputError(
+            f"output={whole_number('output', output, 0)}: this model has one margin, and its objective does not say "
+            "whether that is of a target or of class 1. Leave output out."
+        )
+    if margin is Margin.CLASS_1 and count == 1:
         if whole_number("output", output, 0, 1) == 0:
             raise InputError("output=0: this model has one margin, that of class 1. Give output=1, or leave it out.")
         return 0
@@ -63,6 +73,4 @@ def require_columns(inputs: Inputs, count: int, names: Sequence[Any] | None) -> 
     if inputs.width != count:
         raise InputError(f"x has {inputs.width} columns, but the model has {count} features.")
     if inputs.names is not None and names is not None:
-        for position, (given, own) in enumerate(zip(inputs.names, names, strict=True)):
-            if str(given).replace(" ", "_") != str(own).replace(" ", "_"):  # LightGBM stores a space as "_".
-                raise InputError(f"Column {position} is {brief(given)}, but in the model it is {brief(str(own))}.")
+        require_names(inputs.names, names)
