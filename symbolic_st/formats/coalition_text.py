@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.games.roster import Player, Roster
 
@@ -15,6 +19,14 @@ _WIDE_SEPARATORS = "、，；｜＋＆"
 _SEPARATORS = ",;|+&" + _WIDE_SEPARATORS
 _NUMPY_SCALAR = re.compile(r"np\.\w+\((.*)\)")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+@dataclass(frozen=True)
+class WrittenCoalition:
+    """A coalition that is still text, with the separator to use where the game's labels do not settle it."""
+
+    text: str
+    separator: str | None
 
 
 def separator_in(texts: Sequence[str]) -> str | None:
@@ -38,12 +50,17 @@ def label(name: str) -> Player:
     return int(name) if _INTEGER.fullmatch(name) else name
 
 
-def members(text: str, separator: str | None) -> list[Player]:
+def _unwrapped(text: str) -> str:
     inner = text.strip()
     if wrapped := _WRAPPER.fullmatch(inner):
         inner = wrapped[1].strip()
     if inner[:1] + inner[-1:] in _BRACKETS:
         inner = inner[1:-1].strip()
+    return inner
+
+
+def members(text: str, separator: str | None) -> list[Player]:
+    inner = _unwrapped(text)
     if inner.lower() in _EMPTY:
         return []
     names = _split(inner, separator, text) if separator else re.findall(rf"{_QUOTED}|\S+", inner)
@@ -63,10 +80,58 @@ def _split(inner: str, separator: str, text: str) -> list[str]:
 
 def typed_coalition(text: str, roster: Roster) -> list[Player]:
     """A coalition of known players, as typed on the command line."""
-    by_name = {label(str(player)): player for player in roster.labels}
-    if label(text) in by_name:
-        return [by_name[label(text)]]
-    return [by_name.get(member, member) for member in members(text, separator_in([text]))]
+    if (known := known_members(text, roster)) is not None:
+        return known
+    by_name = _by_name(roster.labels)
+    return [by_name.get(str(member), member) for member in members(text, separator_in([text]))]
+
+
+def known_members(text: str, roster: Roster) -> list[Player] | None:
+    """The players, if the text is one of the game's labels or several with one kind of separator between them.
+
+    >>> known_members("{R&D & New York}", Roster(["New York", "R&D"]))
+    ['R&D', 'New York']
+    """
+    by_name = _by_name(roster.labels)
+    whole = unicodedata.normalize("NFC", text.strip())
+    if text in roster.labels:
+        return [text]
+    for inner in dict.fromkeys([whole, _unwrapped(whole)]):
+        if inner in by_name:
+            return [by_name[inner]]
+        readings: dict[frozenset[Player], list[Player]] = {}
+        for mark in _SEPARATORS + " ":
+            if mark in inner:
+                pieces = inner.removesuffix(",").split(mark)
+                readings |= {frozenset(found): found for found in _readings(pieces, mark, by_name)}
+        if len(readings) > 1:
+            first, second, *_ = readings.values()
+            raise InputError(f"{brief(text)} can be {brief(first)} or {brief(second)}. Put each name in quotes.")
+        if readings:
+            return readings.popitem()[1]
+    return None
+
+
+@lru_cache(maxsize=1)
+def _by_name(labels: tuple[Player, ...]) -> dict[str, Player]:
+    """Labels that differ only in white space or in the form of an accent are left out: a text cannot choose."""
+    names = [str(label(str(player))) for player in labels]
+    counts = Counter(names)
+    return {name: player for name, player in zip(names, labels, strict=True) if name and counts[name] == 1}
+
+
+def _readings(pieces: list[str], mark: str, by_name: dict[str, Player]) -> list[list[Player]]:
+    """The ways to join neighbouring pieces into the names of different players."""
+    longest = max((name.count(mark) for name in by_name), default=0) + 1
+    up_to: list[list[list[Player]]] = [[[]]]  # Entry i holds the ways to read the first i pieces.
+    for end in range(1, len(pieces) + 1):
+        found = []
+        for start in range(max(0, end - longest), end):
+            if (player := by_name.get(mark.join(pieces[start:end]).strip())) is not None:
+                found += [[*earlier, player] for earlier in up_to[start] if player not in earlier]
+        limits.require(len(found), limits.KEY_READINGS, "ways to read one coalition", "Put each name in quotes.")
+        up_to.append(found)
+    return up_to[-1]
 
 
 def _player(name: str, text: str) -> Player:

@@ -1,11 +1,11 @@
 """What a backend reported, from its objects and its files. No backend is imported to read them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,24 +13,39 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats import game_csv, shapiq_files
-from symbolic_st.formats.coalition_text import members, separator_in
+from symbolic_st.formats.coalition_text import WrittenCoalition, separator_in
 from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
+from symbolic_st.formats.result_frames import ResultFrame, is_frame, result_frame
 from symbolic_st.formats.numerals import DecimalMark
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 
 _NSHAP_FIELDS = ("index_type", "n", "d")
 
+ResultKey = tuple[Any, ...] | WrittenCoalition
+IntegerKeys = Literal["positions", "labels", "usually positions", "either"]
+
 
 @dataclass(frozen=True)
 class Reported:
-    """Values by coalition, or an array, and what the source says of them."""
+    """Values by coalition, an array, a frame or a list of whole results, and what the source says of them."""
 
-    entries: list[tuple[tuple[Any, ...], object]] | None = None
+    entries: Sequence[tuple[ResultKey, object]] | None = None
     array: Array | None = None
     base_values: Array | None = None
-    columns: tuple[str, ...] = ()
+    columns: tuple[Any, ...] = ()
     """The names that an array came with."""
+    row_names: tuple[Any, ...] = ()
+    """Those of a matrix's rows, if it has names for each axis."""
+    is_list: bool = False
+    """Whether the array came as a list, whose items may be the classes."""
+    frame: ResultFrame | None = None
+    is_from_frame: bool = False
+    parts: tuple["Reported", ...] = ()
+    """Whole results, one for each game or for each class."""
+    integers: IntegerKeys = "usually positions"
+    """What the whole numbers in the keys stand for."""
+    baseline_value: object = None
     partial: bool = False
     """Whether it was asked for chosen coalitions only."""
     index: str | None = None
@@ -60,25 +75,57 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str
             players=result.players,
             partial=result.is_partial,
         )
+    if is_frame(result):
+        return Reported(frame=result_frame(result))
     if hasattr(result, "dict_values") and hasattr(result, "max_order"):
         return _shapiq(_entries(result.dict_values.items()), vars(result))
     if hasattr(result, "base_values") and hasattr(result, "values"):
-        base = None if result.base_values is None else _array(result.base_values)
-        return Reported(
-            array=_array(result.values), base_values=base, columns=_columns(getattr(result, "feature_names", None))
-        )
+        return _explanation(result)
+    if isinstance(result, tuple) and hasattr(result, "_asdict"):
+        return _mapping(result._asdict(), {})
+    if isinstance(result, Mapping) and {"values", "interaction_lookup"} <= result.keys():
+        return _shapiq_dictionary(result)
     if isinstance(result, Mapping):
         return _mapping(result, {name: getattr(result, name) for name in _NSHAP_FIELDS if hasattr(result, name)})
-    return Reported(array=_array(result), columns=_columns(result.keys() if hasattr(result, "iloc") else None))
+    is_sequence = isinstance(result, Sequence) or (isinstance(result, np.ndarray) and result.ndim == 1)
+    if is_sequence and any(map(_is_whole_result, result)):
+        return Reported(parts=tuple(map(_part, result)))
+    return Reported(array=_array(result), is_list=isinstance(result, list | tuple))
 
 
-def _columns(names: Any) -> tuple[str, ...]:
-    return () if names is None else tuple(map(str, names))
+def _is_whole_result(item: object) -> bool:
+    """Whether it carries names or keys, which an array would lose."""
+    return is_frame(item) or any(hasattr(item, name) for name in ("items", "dict_values", "base_values", "_asdict"))
+
+
+def _part(item: object) -> Reported:
+    return Reported(array=_array(item)) if isinstance(item, str | os.PathLike) else reported(item)
+
+
+def _explanation(result: Any) -> Reported:
+    """shap's `Explanation`."""
+    names = getattr(result, "feature_names", None)
+    if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):
+        names = [names]
+    return Reported(
+        array=_array(result.values),
+        base_values=None if result.base_values is None else _array(result.base_values),
+        columns=() if names is None else tuple(map(str, names)),
+    )
+
+
+def _shapiq_dictionary(said: Mapping[str, Any]) -> Reported:
+    """What `InteractionValues.to_dict` returns."""
+    try:
+        items = [(key, said["values"][place]) for key, place in said["interaction_lookup"].items()]
+    except (AttributeError, LookupError, TypeError):
+        raise InputError("interaction_lookup must map each coalition to a place in values.") from None
+    return _shapiq(_entries(items), said)
 
 
 def from_document(document: Any) -> Reported:
     if not isinstance(document, dict):
-        return Reported(array=_array(document))
+        return reported(document) if isinstance(document, list) else Reported(array=_array(document))
     if document.get("data_type") == "game" or document.get("format") == "symbolic-st/game":
         raise InputError("this holds a game, not a result. The game comes first, and the result second.")
     if document.get("data_type") == "interaction_values":
@@ -99,10 +146,11 @@ def from_document(document: Any) -> Reported:
         order=order,
         players=None if players is None else tuple(players),
         partial=document.get("partial") is True,
+        baseline_value=document.get("baseline_value"),
     )
 
 
-def _shapiq(entries: list[tuple[tuple[Any, ...], object]], said: Mapping[str, Any]) -> Reported:
+def _shapiq(entries: Sequence[tuple[ResultKey, object]], said: Mapping[str, Any]) -> Reported:
     return Reported(
         entries,
         index=_name(said.get("index")),
@@ -110,6 +158,8 @@ def _shapiq(entries: list[tuple[tuple[Any, ...], object]], said: Mapping[str, An
         n=_count("n_players", said.get("n_players")),
         lowest=_count("min_order", said.get("min_order")) or 0,
         estimated=bool(said.get("estimated")),
+        integers="positions",
+        baseline_value=said.get("baseline_value"),
     )
 
 
@@ -119,16 +169,19 @@ def _mapping(data: Mapping[Any, object], nshap: Mapping[str, Any]) -> Reported:
         index=_name(nshap.get("index_type")),
         order=_count("n", nshap.get("n")),  # In nshap, n is the order and d the number of players.
         n=_count("d", nshap.get("d")),
+        integers="positions" if "index_type" in nshap else "usually positions",
     )
 
 
-def _entries(items: Iterable[tuple[Any, object]]) -> list[tuple[tuple[Any, ...], object]]:
-    def key_of(key: Any) -> tuple[Any, ...]:
-        if isinstance(key, str):
-            return tuple(members(key, separator_in([key]) or ","))
-        return tuple(key) if isinstance(key, Iterable) else (key,)
+def _entries(items: Iterable[tuple[Any, object]]) -> list[tuple[ResultKey, object]]:
+    return [(result_key(key), value) for key, value in items]
 
-    return [(key_of(key), value) for key, value in items]
+
+def result_key(key: Any) -> ResultKey:
+    """A text is kept whole, as only the game's labels tell where it splits."""
+    if isinstance(key, str):
+        return WrittenCoalition(str(key), separator_in([key]) or ",")
+    return tuple(key) if isinstance(key, Iterable) else (key,)
 
 
 def _array(values: Any) -> Array:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic_st.errors import InputError, brief
-from symbolic_st.formats.results import Reported
+from symbolic_st.formats.results import Reported, reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.terms import terms_of
 from symbolic_st.oracle.judging.verdict import judge
 from symbolic_st.oracle.reading import read_rows
-from symbolic_st.oracle.reading.lists import split_by_game
 from symbolic_st.oracle.results import Judgement
 
 
@@ -28,9 +27,9 @@ def check(
 ) -> Judgement:
     """Hold a backend's result against the exact values. The verdict is exact, rounding, inconclusive or wrong.
 
-    `result` is a mapping from tuples of positions, an array, a backend's own object, or the name of a file. For many
-    rows, give one game for each. `index` and `order` may be left out if the result says what they are. `output`
-    chooses a class.
+    `result` is a mapping from coalitions, an array, a data frame, a backend's own object, or the name of a file. What
+    carries names is matched by name. For many rows, give one game for each. `index` and `order` may be left out if the
+    result says what they are. `output` chooses a class.
 
     >>> from symbolic_st.games import from_dividends
     >>> judgement = check(from_dividends({(1, 2, 3): 1}), {(0, 1): 0.5, (0, 2): 0.5, (1, 2): 0.5}, "STII", 2)
@@ -42,15 +41,17 @@ def check(
         require_game(each)
     if len({game.n for game in games}) > 1:
         raise InputError("The games of one result must all have the same number of players.")
-    parts = split_by_game(result, [each.roster for each in games])
-    said, _ = parts[0]
+    source = reported(result)
+    parts = source.parts or (source,)
+    said = parts[0]
     if index is None and said.index is None:
         raise InputError("The result does not say which index it holds. Name it with index= (--index).")
     terms = terms_of(index or str(said.index), precision, tolerance, conventions, output)
     order = terms.index.order_for(games[0].roster, said.order if order is None else order)
-    rows = [row for part, rosters in parts for row in read_rows(part, rosters, order, terms.conventions, terms.output)]
+    rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output)
     judgement = judge(games, rows, terms, order)
-    return replace(judgement, notes=judgement.notes + tuple(_remarks(said, terms.index, order)))
+    remarks = dict.fromkeys(remark for part in parts for remark in _remarks(part, terms.index, order))
+    return replace(judgement, notes=(*judgement.notes, *remarks))
 
 
 def assert_matches(

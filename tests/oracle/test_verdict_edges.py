@@ -118,11 +118,11 @@ def test_each_row_and_class_has_its_own_base_value():
 
 
 @pytest.mark.parametrize("names", [["a", "b"], ["0", "1"]])
-def test_named_columns_must_be_in_the_sequence_of_the_game(names):
+def test_named_columns_are_matched_in_any_sequence(names):
     game = from_vector([1, 3, 6, 12], "binary", ["a", "b"])
     assert check(game, explanation([4, 7], feature_names=names), "SV").verdict == "exact"
-    with pytest.raises(sst.InputError, match="another sequence"):
-        check(game, explanation([4, 7], feature_names=names[::-1]), "SV")
+    assert check(game, explanation([4, 7], feature_names=names[::-1]), "SV").verdict == "wrong"
+    assert check(game, explanation([7, 4], feature_names=names[::-1]), "SV").verdict == "exact"
 
 
 def test_labels_that_look_like_positions_are_taken_as_labels():

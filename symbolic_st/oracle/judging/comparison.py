@@ -43,6 +43,7 @@ class Reference:
 
     def __init__(self, game: Game, order: int, precision: Precision, normalised: bool = False) -> None:
         magnitude = 0 if game.symbols else game.magnitude  # That of the game on which the backend starts to round.
+        self.given = game
         if normalised:
             game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
         self.game, self.precision = game, precision

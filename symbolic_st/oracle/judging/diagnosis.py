@@ -1,118 +1,168 @@
-"""What a wrong result is instead. An explanation is offered only if all values fit it, and zeros would not."""
+"""What a wrong result is instead. These functions only guess: a guess is offered once `Trial` has borne it out."""
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
+from functools import partial
+from itertools import islice, permutations
 
 from symbolic_st import limits
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import Form, Scalar, total
+from symbolic_st.exact.convert import export
+from symbolic_st.exact.form import ZERO, Form, total
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.indices.catalogue import KNOWN
-from symbolic_st.indices.index import Index
+from symbolic_st.indices.catalogue import K_SII, KNOWN, SII
 from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.comparison import Measured, Reference
+from symbolic_st.oracle.judging.terms import Terms
+from symbolic_st.oracle.judging.trial import Hypothesis, Trial
+from symbolic_st.oracle.reading.rows import OutputCell
 from symbolic_st.oracle.results import Diagnosis
 
 
-def diagnose(reference: Reference, index: Index, order: int, measured: list[Measured]) -> Iterator[Diagnosis]:
-    if any(m.got is None or m.got.rational is None or m.error is None for m in measured):
-        return
-    body = [m for m in measured if m.cell.coalition and m.cell.divisor]
-    failing = [m for m in measured if not m.passes]
-    if not failing:
-        return
-    if close := list(_precision(reference, failing, body)):
-        yield from close
-        return
-    sizes = {m.cell.size for m in failing}
-    if sizes == {0}:
-        text = "Only the value of ∅ is wrong"
-        if not failing[0].got:
-            text += ": it is 0, so the baseline was lost. If that is meant, state the convention normalised"
-        yield Diagnosis("baseline", f"{text}.")
-        return
-    if not any(m.got for m in body):
-        yield Diagnosis("zeros", "Every value is zero.")
-        return
-    for explain in (_other_index, _factor, _permutation, _spread_baseline):
-        yield from explain(reference, index, order, body)
-    if len(sizes) == 1 and len({m.cell.size for m in body}) > 1:
-        text = f"Only the values of order {sizes.pop()} are wrong."
-        if all(m.cell.missing for m in failing):
-            text += " They are missing: if that is meant, state the convention top-order."
-        yield Diagnosis("one-order", text)
+def diagnose(trial: Trial) -> list[Diagnosis]:
+    def first_true(hypotheses: Iterable[Hypothesis]) -> list[Diagnosis]:
+        return [hypothesis.diagnosis for hypothesis in islice(filter(trial.bears_out, hypotheses), 1)]
+
+    if any(m.got is None or m.got.rational is None or m.error is None for m in trial.first.measured):
+        return []
+    for explain in (_precision, _empty_set_alone, _zeros):
+        if found := first_true(explain(trial)):
+            return found
+    if not any(m.got for m in _body(trial)):
+        return []
+    found = _other_indices(trial)
+    for explain in (_other_order, _factor, _permutation, _spread_baseline, _one_order):
+        found += first_true(explain(trial))
+    return found
 
 
-def _fits(candidates: Iterable[Measured]) -> bool:
-    discriminates = False
-    for candidate in candidates:
-        if not candidate.passes:
-            return False
-        discriminates = discriminates or candidate.discriminates
-    return discriminates
+def _body(trial: Trial) -> list[Measured]:
+    return [m for m in trial.first.measured if m.cell.coalition and m.cell.divisor]
 
 
-def _precision(reference: Reference, failing: list[Measured], body: list[Measured]) -> Iterator[Diagnosis]:
-    if not all(m.scale and not m.cell.missing for m in failing):
+def _failing(trial: Trial) -> list[Measured]:
+    return [m for m in trial.first.measured if not m.passes]
+
+
+def _stating(trial: Trial, convention: str) -> Terms:
+    return replace(trial.terms, conventions=trial.terms.conventions | {convention})
+
+
+def _with_value(m: Measured, value: Form) -> OutputCell:
+    return replace(m.cell, value=export(value), missing=False)
+
+
+def _put_right(size: int, m: Measured, reference: Reference) -> OutputCell:
+    """The repair for a claim that the values of this order, and no others, are wrong."""
+    return _with_value(m, m.exact) if m.cell.size == size and m.cell.divisor else m.cell
+
+
+def _precision(trial: Trial) -> Iterator[Hypothesis]:
+    failing, stated = _failing(trial), trial.terms.precision
+    if not failing or not all(m.scale and not m.cell.missing for m in failing):
         return
     relative = max(Fraction(m.error or 0) / m.scale for m in failing)
-    largest = max((abs(Fraction(m.exact.rational or 0)) / m.scale for m in body if m.scale), default=0)
+    largest = max((abs(Fraction(m.exact.rational or 0)) / m.scale for m in _body(trial) if m.scale), default=0)
     if relative * 10**limits.Effort.DIGITS_AGREEING > largest:
         return
-    if Fraction(1, 2**30) < relative <= Precision("float32").relative(reference.game.n):
-        said, advice = "at float32 precision", "precision='float32'"
-    else:
-        digits = math.floor(math.log10(relative.denominator) - math.log10(relative.numerator))
-        said, advice = f"to {digits} digits", f"tolerance=1e-{digits}"
-    yield Diagnosis("precision", f"The values are right {said}. If that is all that is meant, state {advice}.")
+
+    def hypothesis(said: str, advice: str, precision: Precision) -> Hypothesis:
+        text = f"The values are right {said}. If that is all that is meant, state {advice}."
+        return Hypothesis(Diagnosis("precision", text), replace(trial.terms, precision=precision))
+
+    if relative > Fraction(1, 2**30):
+        yield hypothesis("at float32 precision", "precision='float32'", replace(stated, name="float32"))
+    most = math.floor(math.log10(relative.denominator) - math.log10(relative.numerator))
+    for digits in (most, most - 1):  # Another row may be a little further off.
+        tolerance = Fraction(1, 10**digits)
+        yield hypothesis(f"to {digits} digits", f"tolerance=1e-{digits}", replace(stated, tolerance=tolerance))
 
 
-def _other_index(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
-    n = reference.game.n
-    nearby = [k for k in dict.fromkeys([order, order + 1, order - 1, n]) if 1 <= k <= n]
-    for k in nearby:
-        others: list[Index] = [known for known in KNOWN if known is not index] if k == order else [index]
-        fitting = [o.name for o in others if o.takes(k) and _fits(reference.measure(m.cell, o, k) for m in body)]
-        if fitting:
-            said = f"These are the {' or '.join(fitting)} values of this game"
-            yield Diagnosis("index", f"{said}.") if k == order else Diagnosis("order", f"{said} at order {k}.")
+def _empty_set_alone(trial: Trial) -> Iterator[Hypothesis]:
+    failing = _failing(trial)
+    if {m.cell.size for m in failing} != {0}:
+        return
+    text = f"Only {'baseline_value' if all(m.cell.is_baseline_value for m in failing) else 'the value of ∅'} is wrong"
+    if not any(m.got for m in failing):
+        lost = f"{text}: it is 0, so the baseline was lost. If that is meant, state the convention normalised."
+        yield Hypothesis(Diagnosis("baseline", lost), _stating(trial, "normalised"))
+    yield Hypothesis(Diagnosis("baseline", f"{text}."), repair=partial(_put_right, 0))
 
 
-def _factor(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
+def _zeros(trial: Trial) -> Iterator[Hypothesis]:
+    def repair(m: Measured, reference: Reference) -> OutputCell:
+        return m.cell if m.got else _with_value(m, m.exact)
+
+    if _failing(trial) and not any(m.got for m in _body(trial)):
+        but = " but that of ∅" if any(m.got for m in trial.first.measured) else ""
+        yield Hypothesis(Diagnosis("zeros", f"Every value{but} is zero."), repair=repair)
+
+
+def _other_indices(trial: Trial) -> list[Diagnosis]:
+    """All the indices that fit are named together."""
+    others = [index for index in KNOWN if index is not trial.terms.index and index.takes(trial.order)]
+    claim = Diagnosis("index", "These are the {} values of this game.")
+    names = [index.name for index in others if trial.bears_out(Hypothesis(claim, replace(trial.terms, index=index)))]
+    return [replace(claim, text=claim.text.format(" or ".join(names)))] if names else []
+
+
+def _other_order(trial: Trial) -> Iterator[Hypothesis]:
+    index, n = trial.terms.index, trial.first.reference.game.n
+    for order in dict.fromkeys([trial.order + 1, trial.order - 1, n]):
+        if 1 <= order <= n and order != trial.order and index.takes(order):
+            text = f"These are the {index.name} values of this game at order {order}."
+            yield Hypothesis(Diagnosis("order", text), order=order)
+
+
+def _factor(trial: Trial) -> Iterator[Hypothesis]:
     """One factor for all values, or one for each order."""
-    factors: dict[int, Scalar] = {}
+    body = _body(trial)
+    ratios: dict[int, Fraction] = {}
     for size in sorted({m.cell.size for m in body}):
         group = [m for m in body if m.cell.size == size]
         pivot = max(group, key=lambda m: abs(Fraction(m.exact.rational or 0)))
         if pivot.discriminates and pivot.got is not None and pivot.exact.rational:
-            ratio = Fraction(pivot.got.rational or 0) / pivot.exact.rational
-            candidates = (ratio.limit_denominator(1000), ratio)
-            fitting = (
-                f for f in candidates if all(reference.measure(m.cell, index, order, m.exact * f).passes for m in group)
-            )
-            if (factor := next(fitting, None)) is None:
-                return
-            factors[size] = factor
-        elif not all(m.passes for m in group):
-            return
-    changed = {size: factor for size, factor in factors.items() if factor != 1}
-    if changed and all(changed.values()) and sum(m.discriminates for m in body) > len(set(factors.values())):
-        texts = {size: rational_text(f) if f.denominator <= 1000 else rounded(f, 6) for size, f in changed.items()}
-        if changed == factors and len(set(texts.values())) == 1:
-            said = f"Every value is {texts.popitem()[1]} times the right one."
-        else:
-            said = " ".join(
-                f"The values of order {size} are {text} times the right ones." for size, text in texts.items()
-            )
-        yield Diagnosis("sign" if set(changed.values()) == {-1} else "factor", said)
+            is_right = all(m.passes for m in group)
+            ratios[size] = Fraction(1) if is_right else Fraction(pivot.got.rational or 0) / pivot.exact.rational
+    simple = {size: ratio.limit_denominator(1000) for size, ratio in ratios.items()}
+    shared = dict.fromkeys(ratios, next(iter(ratios.values()), Fraction(1)))
+    for factors in (simple, shared, ratios):
+        distinct = set(factors.values())
+        if distinct <= {1} or 0 in distinct or sum(m.discriminates for m in body) <= len(distinct):
+            continue
+        if len(distinct) == 1:
+            (factor,) = distinct
+            yield _scaled(f"Every value is {_times(factor)} the right one.", range(trial.order + 1), factor)
+            text = f"Every value but that of ∅ is {_times(factor)} the right one."
+            yield _scaled(text, range(1, trial.order + 1), factor)
+        changed = {size: factor for size, factor in factors.items() if factor != 1}
+        text = " ".join(f"The values of order {size} are {_times(f)} the right ones." for size, f in changed.items())
+        yield _divided(text, changed)
 
 
-def _permutation(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
-    n, roster = reference.game.n, reference.game.roster
-    exact = {m.cell.coalition: m.exact for m in body}
+def _times(factor: Fraction) -> str:
+    return f"{rational_text(factor)} times" if factor.denominator <= 1000 else f"about {rounded(factor, 6)} times"
+
+
+def _scaled(text: str, sizes: range, factor: Fraction) -> Hypothesis:
+    return _divided(text, dict.fromkeys(sizes, factor))
+
+
+def _divided(text: str, factors: dict[int, Fraction]) -> Hypothesis:
+    def repair(m: Measured, reference: Reference) -> OutputCell:
+        if m.got is None or m.cell.size not in factors or m.cell.missing:
+            return m.cell
+        return _with_value(m, m.got * (1 / factors[m.cell.size]))
+
+    return Hypothesis(Diagnosis("sign" if set(factors.values()) == {-1} else "factor", text), repair=repair)
+
+
+def _permutation(trial: Trial) -> Iterator[Hypothesis]:
+    body, roster = _body(trial), trial.first.reference.game.roster
+    n = roster.n
 
     def ranked(values: list[Form]) -> list[int]:
         """The players, by the sum of the values that they are part of."""
@@ -122,32 +172,53 @@ def _permutation(reference: Reference, index: Index, order: int, body: list[Meas
                 sums[player] += value.rational or 0
         return sorted(range(n), key=sums.__getitem__)
 
-    pairs = zip(ranked([m.got or Form({}) for m in body]), ranked([m.exact for m in body]), strict=True)
+    def repair(guess: tuple[int, ...], m: Measured, reference: Reference) -> OutputCell:
+        return replace(m.cell, coalition=mask_of(guess[player] for player in positions(m.cell.coalition)))
+
+    pairs = zip(ranked([m.got or ZERO for m in body]), ranked([m.exact for m in body]), strict=True)
     guesses = [tuple(range(n))[::-1], tuple(right for _, right in sorted(pairs))]
+    names = [roster.text(mask_of([player])) for player in range(n)]
     for guess in [*guesses, *(permutations(range(n)) if n <= limits.Effort.PLAYERS_PERMUTED else ())]:
-        moved = ((m, exact.get(mask_of(guess[p] for p in positions(m.cell.coalition)))) for m in body)
-        if _fits(reference.measure(m.cell, index, order, value) for m, value in moved):
-            names = [roster.text(mask_of([player])) for player in range(n)]
-            swaps = [f"{names[i]} has the values of {names[j]}" for i, j in enumerate(guess) if i != j]
-            if len(swaps) > 4:
-                swaps = [*swaps[:4], "…"]
-            if swaps:
-                how = "reversed" if guess == guesses[0] else "permuted"
-                yield Diagnosis("permutation", f"The players are {how}: {', '.join(swaps)}.")
-            return
+        swaps = [f"{names[i]} has the values of {names[j]}" for i, j in enumerate(guess) if i != j]
+        if len(swaps) > 4:
+            swaps = [*swaps[:4], "…"]
+        if swaps:
+            text = f"The players are {'reversed' if guess == guesses[0] else 'permuted'}: {', '.join(swaps)}."
+            yield Hypothesis(Diagnosis("permutation", text), repair=partial(repair, guess))
 
 
-def _spread_baseline(reference: Reference, index: Index, order: int, body: list[Measured]) -> Iterator[Diagnosis]:
+def _spread_baseline(trial: Trial) -> Iterator[Hypothesis]:
     """Setting F(∅) to 0, and leaving the other values, takes (-1)^|R| F(∅) off every dividend."""
-    game = reference.game
-    if not game.at(0) or not index.has_weights:
+    n, stated = trial.first.reference.game.n, trial.terms.index
+    if not trial.first.reference.game.at(0) or not stated.has_weights:
         return
 
-    def shift(size: int) -> Form:
-        weights = enumerate(index.weights(game.n, order, size))
-        return multiply(game.at(0), total(w * ((-1) ** (size + j) * math.comb(game.n - size, j)) for j, w in weights))
+    def share(size: int, on_diagonal: bool) -> Form:
+        weights = (K_SII if on_diagonal and stated is SII else stated).weights(n, trial.order, size)
+        return total(w * ((-1) ** (size + j) * math.comb(n - size, j)) for j, w in enumerate(weights))
 
-    shifts = {size: shift(size) for size in range(1, order + 1)}
-    moved = ((m, m.exact - shifts[m.cell.size] / m.cell.divisor) for m in body)
-    if _fits(reference.measure(m.cell, index, order, value) for m, value in moved):
-        yield Diagnosis("baseline", "These are the values with F(∅) taken to be 0, so the baseline was lost.")
+    shares = {(size, diagonal): share(size, diagonal) for size in range(trial.order + 1) for diagonal in (False, True)}
+
+    def repair(m: Measured, reference: Reference) -> OutputCell:
+        baseline = reference.game.at(0)
+        if m.got is None or not m.cell.divisor:
+            return m.cell
+        if m.cell.is_bias or not (m.cell.coalition or m.got):
+            return _with_value(m, m.got + baseline)
+        return _with_value(m, m.got + multiply(baseline, shares[m.cell.size, m.cell.on_diagonal]) / m.cell.divisor)
+
+    text = "These are the values with F(∅) taken to be 0, so the baseline was lost."
+    yield Hypothesis(Diagnosis("baseline", text), repair=repair)
+
+
+def _one_order(trial: Trial) -> Iterator[Hypothesis]:
+    failing = _failing(trial)
+    sizes = {m.cell.size for m in failing}
+    if len(sizes) != 1 or sizes == {0} or len({m.cell.size for m in _body(trial)}) == 1:
+        return
+    (size,) = sizes
+    text = f"Only the values of order {size} are wrong."
+    if all(m.cell.missing for m in failing):
+        missing = f"{text} They are missing: if that is meant, state the convention top-order."
+        yield Hypothesis(Diagnosis("one-order", missing), _stating(trial, "top-order"))
+    yield Hypothesis(Diagnosis("one-order", text), repair=partial(_put_right, size))

@@ -14,9 +14,11 @@ CONVENTIONS = {
     "normalised": "the backend saw the game less F(∅), or less its file's normalization_value",
     "ignore-empty": "the value of ∅ is not to be compared",
     "by-label": "keys hold the game's labels, not positions",
+    "by-position": "whole numbers are positions, and the names on an array's axis are not to be read",
     "full-matrix": "a matrix holds whole pair values off the diagonal, not halves",
     "class-first": "an array's class axis comes before the players, as in XGBoost and LightGBM",
     "class-last": "an array's class axis comes last, as in shap",
+    "class-list": "the result is a list with one array for each class, as in older shap",
 }
 
 
@@ -46,4 +48,6 @@ def _checked_conventions(conventions: str | Iterable[str]) -> frozenset[str]:
     keys = frozenset(str(name).lower().replace("_", "-").replace("normalized", "normalised") for name in names)
     if unknown := sorted(keys - CONVENTIONS.keys()):
         raise InputError(f"The convention {brief(unknown[0])} is not one of {', '.join(CONVENTIONS)}.")
+    if {"by-label", "by-position"} <= keys:
+        raise InputError("The conventions by-label and by-position exclude each other. State one.")
     return keys

@@ -4,12 +4,20 @@ import math
 
 import numpy as np
 
-from symbolic_st.errors import InputError, brief, counted
+from symbolic_st.errors import InputError, counted
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import mask_of
 from symbolic_st.games.roster import Roster
-from symbolic_st.oracle.reading.rows import OutputCell, OutputRow, note_on_positions
+from symbolic_st.oracle.reading.names import match_axis
+from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
+
+_ONE_OUTPUT: dict[int | None, list[str]] = {
+    None: [],
+    0: ["The result has one output, and is read as it is. For a binary model that is class 1's margin, not class 0's."],
+    1: ["The result has one output, which is read as the margin of class 1 of a binary model."],
+}
+"""The values of output= that suit a result without an axis of classes, and the note for each."""
 
 
 def read_array(
@@ -19,35 +27,37 @@ def read_array(
     assert array is not None
     if not array.size:
         return [OutputRow(problems=["The result is empty."]) for _ in rosters]
-    _require_same_sequence(source.columns, rosters[0])
     if order > 2:
         raise InputError(f"An array holds values of order 1 or 2. For order {order}, give a mapping from coalitions.")
-    blocks = array.ravel()[_places(array.shape, len(rosters), n, order, conventions, output)]
+    layout, notes = _chosen_layout(source, len(rosters), n, order, conventions, output)
+    chosen = min(output or 0, layout.shape[1] - 1)
     rows = []
-    for number, (roster, block) in enumerate(zip(rosters, blocks, strict=True)):
-        row = OutputRow(notes=[note_on_positions(roster)])
-        if len(block) > n:
-            row.notes.append("The last column is read as the bias, which is F(∅).")
+    for number, (roster, unsorted) in enumerate(zip(rosters, array.ravel()[layout[:, chosen]], strict=True)):
+        block, how = _in_sequence(unsorted, source, roster, conventions)
+        row = OutputRow(notes=[*how, *notes])
         if order == 1:
             _read_vector(row, block, n)
         else:
             _read_matrix(row, block, n, conventions)
         if source.base_values is not None:
-            row.cells.append(OutputCell(0, _base_value(source.base_values, len(rosters), number, output), is_bias=True))
+            base = _base_value(source.base_values, len(rosters), number, output or 0, layout.shape[1])
+            row.cells.append(OutputCell(0, base, is_bias=True))
         rows.append(row)
     return rows
 
 
-def _require_same_sequence(columns: tuple[str, ...], roster: Roster) -> None:
-    """Columns that are named for the players, by label or else by position, must be in the game's sequence."""
-    for names in ([str(label) for label in roster.labels], [str(position) for position in range(roster.n)]):
-        held = [name for name in columns if name in names]
-        if held == names:
-            return
-        if sorted(held) == sorted(names):
-            raise InputError(
-                f"The result has the players in another sequence than the game: {brief(held)}. Reorder it."
-            )
+def _in_sequence(
+    block: Array, source: Reported, roster: Roster, conventions: frozenset[str]
+) -> tuple[Array, list[str]]:
+    """The vector or matrix with its players in the game's sequence and the bias last, and how they were matched."""
+    axes = [source.row_names or source.columns, source.columns][-block.ndim :]
+    matches = [match_axis(names, len(block), roster, conventions) for names in axes]
+    notes = [note for _, note in matches]
+    if len(block) > roster.n:
+        places, _ = matches[-1]
+        column = "last column" if places[-1] == roster.n else f"column {source.columns[places[-1]]!r}"
+        notes.append(f"The {column} is read as the bias, which is F(∅).")
+    return block[np.ix_(*(places for places, _ in matches))], notes
 
 
 def _read_vector(row: OutputRow, vector: Array, n: int) -> None:
@@ -77,28 +87,48 @@ def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[s
         row.cells.append(cell)
 
 
-def _places(
-    shape: tuple[int, ...], rows: int, n: int, order: int, conventions: frozenset[str], output: int | None
-) -> Array:
-    """For each row, where in the flat array its vector or matrix lies."""
+def _chosen_layout(
+    source: Reported, rows: int, n: int, order: int, conventions: frozenset[str], output: int | None
+) -> tuple[Array, list[str]]:
+    """The one way to read the shape, and what there is to say of it."""
+    assert source.array is not None
+    shape = source.array.shape
     layouts = _layouts(shape, rows, n, order)
-    if stated := conventions & {"class-first", "class-last"}:
-        layouts = {name: layout for name, layout in layouts.items() if name in stated}
+    if source.is_list or "class-list" in conventions:
+        layouts |= _list_of_classes(shape, rows, n, order)
+    if stated := conventions & {"class-first", "class-last", "class-list"}:
+        if "class-first" in stated and "class-first" not in layouts:
+            stated |= {"class-list"}  # There too the classes come before the players.
+        layouts = {name: layout for name, layout in layouts.items() if name in {*stated, "one output"}}
     wanted = f"{counted(rows, 'row')} of {counted(n, 'player')} at order {order}"
     if not layouts:
         raise InputError(f"The shape {shape} does not fit {wanted}. For many rows, give a list with one game for each.")
-    if output is None:
-        layouts = {name: layout for name, layout in layouts.items() if layout.shape[1] == 1}
-    chosen = {name: layout[:, output or 0] for name, layout in layouts.items() if layout.shape[1] > (output or 0)}
-    if not chosen:
-        raise InputError(
-            f"For {wanted}, the shape {shape} has an axis of classes: choose one that it has with output= (--class). "
-            "If it is a matrix of interactions, say order=2; if it has many rows, give a game for each."
-        )
-    first, *others = chosen.values()
-    if not all(np.array_equal(first, other) for other in others):
-        raise InputError(f"The shape {shape} can be read in two ways. State the convention class-first or class-last.")
-    return first
+    single = [layout for layout in layouts.values() if layout.shape[1] == 1]
+    several = {name: layout for name, layout in layouts.items() if layout.shape[1] > max(output or 0, 1)}
+    if output is not None and several:
+        first, *others = several.values()
+        if not all(np.array_equal(first[:, output], other[:, output]) for other in others):
+            raise InputError(
+                f"The shape {shape} can be read in two ways. State the convention {' or '.join(sorted(several))}."
+            )
+        return first, []
+    if single and output in _ONE_OUTPUT:
+        return single[0], _ONE_OUTPUT[output]
+    if single:
+        raise InputError(f"output={output}, but for {wanted} the shape {shape} has only one output. Leave output= out.")
+    raise InputError(
+        f"For {wanted}, the shape {shape} has an axis of classes: choose one that it has with output= (--class). "
+        "If it is a matrix of interactions, say order=2; if it has many rows, give a game for each."
+    )
+
+
+def _list_of_classes(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str, Array]:
+    """The layout in which the first axis is that of the classes, if the shape has it."""
+    block = shape[-order:]
+    has_rows = shape[1:-order] == (rows,) or (rows == 1 and len(shape) == order + 1)
+    if not has_rows or shape[0] < 2 or block not in ((n,) * order, (n + 1,) * order):
+        return {}
+    return {"class-list": np.arange(math.prod(shape)).reshape(shape[0], rows, *block).swapaxes(0, 1)}
 
 
 def _layouts(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str, Array]:
@@ -122,9 +152,11 @@ def _layouts(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str,
     return layouts
 
 
-def _base_value(base_values: Array, rows: int, row: int, output: int | None) -> object:
+def _base_value(base_values: Array, rows: int, row: int, output: int, classes: int) -> object:
     if base_values.size == 1:
         return base_values.ravel()[0]
-    if base_values.size % rows or (output or 0) >= base_values.size // rows:
+    if classes == 1 and base_values.size == rows:
+        return base_values.ravel()[row]
+    if base_values.size != rows * classes and (classes, base_values.shape) != (1, (rows, 2)):
         raise InputError(f"base_values has the shape {base_values.shape}, which does not fit {rows} rows.")
-    return base_values.reshape(rows, -1)[row, output or 0]
+    return base_values.reshape(rows, -1)[row, output]

@@ -1,25 +1,22 @@
 """Values that are keyed by coalition: mappings, shapiq's objects and result files."""
 
-import numbers
-from typing import Any
-
 from symbolic_st import limits
-from symbolic_st.errors import brief
+from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import count_up_to, mask_of, up_to
 from symbolic_st.games.roster import Roster
-from symbolic_st.oracle.reading.rows import OutputCell, OutputRow, note_on_positions
+from symbolic_st.oracle.reading.names import is_bias_name, matcher_for, members_of
+from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
 
 
 def read_mapping(source: Reported, roster: Roster, order: int, conventions: frozenset[str]) -> OutputRow:
     limits.require(count_up_to(roster.n, order), limits.OUTPUT_TERMS, "coalitions to compare")
-    by_label = source.players is not None or "by-label" in conventions
-    row = OutputRow(notes=["Players are matched by label." if by_label else note_on_positions(roster)])
+    row = OutputRow()
     if source.n not in (None, roster.n):
         row.problems.append(f"The result says that there are {source.n} players, and the game has {roster.n}.")
     if source.players is not None and set(map(str, source.players)) != set(map(str, roster.labels)):
         row.problems.append(f"The result is for the players {brief(list(source.players))}.")
-    _read_entries(row, source, roster, order, by_label)
+    _read_entries(row, source, roster, order, conventions)
     if not source.entries and source.lowest is None:
         row.problems.append("The result is empty.")
     lowest = order if "top-order" in conventions else source.lowest or 0
@@ -29,19 +26,34 @@ def read_mapping(source: Reported, roster: Roster, order: int, conventions: froz
         _add_absent_coalitions(row, source, roster.n, order, lowest)
     if lowest > 1:
         row.not_compared.append(f"coalitions of fewer than {lowest} players that the result leaves out")
+    if source.baseline_value is not None:
+        row.cells.append(OutputCell(0, source.baseline_value, is_bias=True, is_baseline_value=True))
     return row
 
 
-def _read_entries(row: OutputRow, source: Reported, roster: Roster, order: int, by_label: bool) -> None:
-    labels = {str(label): position for position, label in enumerate(roster.labels)}
+def _read_entries(row: OutputRow, source: Reported, roster: Roster, order: int, conventions: frozenset[str]) -> None:
+    entries = []
+    for written, value in source.entries or []:
+        if is_bias_name(written, roster):
+            row.cells.append(OutputCell(0, value, is_bias=True))
+        else:
+            entries.append((members_of(written, roster), value))
+    integers = "labels" if source.players is not None else source.integers
+    matcher = matcher_for([member for key, _ in entries for member in key], roster, integers, conventions)
+    row.notes.append(matcher.note)
     outside, has_higher_orders = [], False
-    for key, value in source.entries or []:
-        members = {position for member in key if (position := _position(member, labels, by_label)) is not None}
+    for key, value in entries:
+        members = {position for member in key if (position := matcher.position(member)) is not None}
         is_coalition = len(members) == len(key)  # Each member is a player, and none is named twice.
         if is_coalition and len(key) <= order:
             row.cells.append(OutputCell(mask_of(members), value))
         elif is_coalition and len(key) <= (source.order or 0):
             has_higher_orders = True
+        elif not is_coalition and source.is_from_frame:
+            raise InputError(
+                f"The result names {brief(key[0] if len(key) == 1 else key)}, which is no player or coalition of "
+                f"{roster.text(roster.everyone)}. Give the game and the result the same names."
+            )
         else:
             outside.append(key)
     if has_higher_orders:
@@ -49,8 +61,9 @@ def _read_entries(row: OutputRow, source: Reported, roster: Roster, order: int, 
     if outside:
         verb = f"and {len(outside) - 1} more are" if len(outside) > 1 else "is"
         problem = f"The key {brief(outside[0])} {verb} outside a game of {roster.n} players at order {order}."
+        labels = set(map(str, roster.labels))
         are_labels = all(str(member) in labels for key in outside if len(key) <= order for member in key)
-        if are_labels and not by_label and len(outside[0]) <= order:
+        if are_labels and not matcher.by_label and len(outside[0]) <= order:
             problem += " If the keys are labels, state the convention by-label."
         row.problems.append(problem)
 
@@ -62,14 +75,3 @@ def _add_absent_coalitions(row: OutputRow, source: Reported, n: int, order: int,
     for coalition in up_to(n, order):
         if coalition not in held and coalition.bit_count() >= smallest:
             row.cells.append(OutputCell(coalition, 0, missing=source.lowest is None))
-
-
-def _position(member: Any, labels: dict[str, int], by_label: bool) -> int | None:
-    if isinstance(member, bool) or not isinstance(member, str | numbers.Integral):
-        return None
-    if isinstance(member, str):
-        return labels.get(member)
-    number = int(member)
-    if by_label:
-        return labels.get(str(number)) if abs(number) < 10**18 else None
-    return number if 0 <= number < len(labels) else None

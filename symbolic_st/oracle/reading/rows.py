@@ -1,8 +1,11 @@
 """What every shape of output is read into."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from symbolic_st.games.roster import Roster
+
+NOTE_ON_LABELS = "Players are matched by label."
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class OutputCell:
     on_diagonal: bool = False
     is_bias: bool = False
     """If so, it is F(∅), whatever the index."""
+    is_baseline_value: bool = False
+    """If so, it is a bias that follows shapiq's conventions."""
 
     @property
     def size(self) -> int:
@@ -31,6 +36,8 @@ class OutputRow:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)
+    read_again: Callable[[int, frozenset[str]], "OutputRow"] | None = None
+    """The same row, as it is read at another order or under other conventions."""
 
 
 def note_on_positions(roster: Roster) -> str:
