@@ -116,6 +116,8 @@ def _explanation(result: Any) -> Reported:
 
 def _shapiq_dictionary(said: Mapping[str, Any]) -> Reported:
     """What `InteractionValues.to_dict` returns."""
+    if isinstance(said["values"], Mapping):
+        return _shapiq(_entries(said["values"].items()), said)
     try:
         items = [(key, said["values"][place]) for key, place in said["interaction_lookup"].items()]
     except (AttributeError, LookupError, TypeError):

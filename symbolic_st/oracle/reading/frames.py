@@ -37,7 +37,8 @@ def unframed(
     if len(frame.columns) == 1 and not (across and roster.n == 1) and (roster.n > 1 or len(rosters) == 1):
         return _column(index, frame.columns[0], roster, order, conventions)
     down = index is not None and any(_is_named(name, roster) for name in index)
-    if across and any(map(_is_coalition, titles or (), [roster] * len(frame.columns))):
+    is_no_matrix = order > 1 and len(cells) == len(rosters) != len(frame.columns) and not down
+    if across and (is_no_matrix or any(_is_coalition(title, roster) for title in titles or ())):
         return Reported(parts=tuple(_keyed(titles or (), row) for row in zip(*frame.columns, strict=True)))
     if down and not across and (order == 1 or any(_is_coalition(name, roster) for name in index or ())):
         if len(frame.columns) != len(rosters) and output is None:
@@ -49,7 +50,9 @@ def unframed(
     if order == 1:
         if down and all(isinstance(name, str) and not name.isdigit() for name in index or ()):
             raise InputError("Both the rows and the columns of the frame name players. For a matrix, say order=2.")
-        return Reported(array=cells, columns=titles or (), is_list=len(rosters) == 1 and titles is not None)
+        if across and len(rosters) == 1 < len(cells) and output is not None:
+            return Reported(parts=tuple(Reported(array=row, columns=titles or ()) for row in cells))
+        return Reported(array=cells, columns=titles or ())
     return _matrix(cells, index, titles, roster, conventions)
 
 
