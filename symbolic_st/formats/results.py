@@ -15,8 +15,8 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import WrittenCoalition, separator_in
 from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
-from symbolic_st.formats.result_frames import ResultFrame, is_frame, result_frame
 from symbolic_st.formats.numerals import DecimalMark
+from symbolic_st.formats.result_frames import ResultFrame, is_frame, result_frame
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 

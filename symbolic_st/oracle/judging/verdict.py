@@ -16,8 +16,8 @@ from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.judging.diagnosis import diagnose
 from symbolic_st.oracle.judging.row_verdict import measure_row, row_verdict
 from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.judging.trial import Trial, WrongRow
+from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.results import Entry, Judgement, OracleVerdict, worst_of
 
 
