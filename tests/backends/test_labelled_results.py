@@ -168,10 +168,21 @@ def test_shapiqs_tabular_explainer(index):
         return rows[:, 0] * rows[:, 1] * rows[:, 2] + 5
 
     rows, background = DATA.values[:2], DATA.values[5:6]
-    explainer = shapiq.TabularExplainer(predict, background, index=index, max_order=2, imputer="baseline")
+    explainer = shapiq.TabularExplainer(predict, background, index=index, max_order=2, imputer="marginal")
     games = [sst.games.from_model(predict, x, background) for x in rows]
     conventions = ["normalised"] * (index == "FBII")  # Its I(∅) is that of the normalised game.
     assert check(games, explainer.explain_X(rows, budget=8), tolerance=1e-6, conventions=conventions)
+
+
+@pytest.mark.parametrize("index", ["SII", "STII"])
+def test_shapiqs_baseline_imputer_loses_the_baseline_of_a_single_row(index):
+    def predict(rows):
+        return rows[:, 0] * rows[:, 1] * rows[:, 2] + 5
+
+    x, background = DATA.values[0], DATA.values[5:6]
+    result = shapiq.TabularExplainer(predict, background, index=index, imputer="baseline").explain(x, budget=8)
+    judgement = check(sst.games.from_model(predict, x, background), result, tolerance=1e-6)
+    assert (result.baseline_value, judgement.verdict, judgement.diagnoses[0].kind) == (0, "wrong", "baseline")
 
 
 @pytest.mark.parametrize("make", [xgboost.XGBClassifier, lambda **kw: lightgbm.LGBMClassifier(verbose=-1, **kw)])

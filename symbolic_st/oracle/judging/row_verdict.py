@@ -76,13 +76,13 @@ def _baseline_values(
         baseline = reference.measure(cell, terms.index, order)
         if any((m.got, m.exact) == (baseline.got, baseline.exact) for m in of_empty_set):
             continue
-        if baseline.passes or not (why := _excuse(baseline, reference, terms, order, of_empty_set)):
+        if baseline.passes or not (why := _excuse(baseline, reference, row, terms, order)):
             yield baseline
         else:
             row.not_compared.append(f"baseline_value, {why}")
 
 
-def _excuse(baseline: Measured, reference: Reference, terms: Terms, order: int, of_empty_set: list[Measured]) -> str:
+def _excuse(baseline: Measured, reference: Reference, row: OutputRow, terms: Terms, order: int) -> str:
     """The convention by which a baseline_value that is not F(∅) is right, if there is one."""
 
     def is_near(value: Form) -> bool:
@@ -99,7 +99,8 @@ def _excuse(baseline: Measured, reference: Reference, terms: Terms, order: int, 
         others = [other for other in (name, *_EMPTY_SET.get(name, ())) if other != "zero"]
         if any(is_near(_empty_set(reference, other, order)) for other in others):
             return "where shapiq keeps the value of ∅ for this index"
-    is_plainly_not_normalised = any(m.got for m in of_empty_set)
+    of_empty_set = (cell for cell in row.cells if not cell.coalition and not cell.is_baseline_value)
+    is_plainly_not_normalised = any(reference.measure(cell, terms.index, order).got for cell in of_empty_set)
     if not is_plainly_not_normalised and is_near(game.at(0) - (game.normalization or game.at(0))):
         return "which is that of the normalised game"
     return ""
