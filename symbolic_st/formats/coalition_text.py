@@ -27,6 +27,7 @@ class WrittenCoalition:
 
     text: str
     separator: str | None
+    place: str = "the result"
 
 
 def separator_in(texts: Sequence[str]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.formats import delimited, flags, spare_cells, value_lists, workbook
-from symbolic_st.formats.coalition_text import members, separator_in
+from symbolic_st.formats.coalition_text import WrittenCoalition, members, separator_in
 from symbolic_st.formats.numerals import DecimalMark, Numerals
 from symbolic_st.formats.sheet import CalculatedNumber, Sheet, heading, usable
 from symbolic_st.games.game import Game
@@ -47,15 +47,23 @@ def read_game(content: str | bytes, options: TextOptions) -> Game:
     return game
 
 
-def read_rows(content: str | bytes, decimal_mark: DecimalMark | None) -> list[CoalitionRow]:
-    """A table of coalitions that need not be a whole game."""
+def read_rows(content: str | bytes, decimal_mark: DecimalMark | None) -> list[tuple[WrittenCoalition, str]]:
+    """A table of coalitions that need not be a whole game. They stay text, for the game's labels to split."""
     sheet, value = _sheet(content, TextOptions())
     if (coalition := sheet.column(_COALITION)) is None:
         raise InputError("there is no column named coalition.")
-    rows, doubts = _rows(sheet, _listed_members(sheet, coalition), [coalition], value, decimal_mark)
+    written = _written_coalitions(sheet, coalition)
+    rows, doubts = _rows(sheet, list(map(_likely_members, written)), [coalition], value, decimal_mark)
     if doubts:  # A result has no notes in which to say so.
         raise InputError(doubts[0])
-    return rows
+    return [(key, text) for key, (_, _, text) in zip(written, rows, strict=True)]
+
+
+def _likely_members(key: WrittenCoalition) -> list[Player]:
+    try:
+        return members(key.text, key.separator)
+    except InputError:  # It may yet be a label, such as [0, 1).
+        return [key.text]
 
 
 def _table_game(content: str | bytes, options: TextOptions) -> Game:
@@ -129,18 +137,26 @@ def _rows(
 
 
 def _listed_members(sheet: Sheet, column: int) -> list[list[Player]]:
+    result = []
+    for key in _written_coalitions(sheet, column):
+        with placed(key.place):
+            result.append(members(key.text, key.separator))
+    return result
+
+
+def _written_coalitions(sheet: Sheet, column: int) -> list[WrittenCoalition]:
     cells = sheet.cells(column)
     separator = separator_in(cells)
     has_ranges = _has_ranges(cells)
-    result: list[list[Player]] = []
+    result = []
     for row, cell in zip(sheet.rows, cells, strict=True):
         with placed(row.place):
             if has_ranges and (ends := _RANGE_FROM_R.fullmatch(cell)):
                 first, last = sorted(map(int, ends.groups()))
                 limits.require(last - first + 1, limits.PLAYERS, f"players in {cell}")
-                result.append(list(range(first, last + 1)))
+                result.append(WrittenCoalition(",".join(map(str, range(first, last + 1))), ",", row.place))
             else:
-                result.append(members(usable(cell), separator))
+                result.append(WrittenCoalition(usable(cell), separator, row.place))
     return result
 
 

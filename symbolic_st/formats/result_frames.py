@@ -1,6 +1,7 @@
 """A data frame or a pandas Series of results as plain data, with all of its names."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,13 @@ def result_frame(frame: Any) -> ResultFrame:
         return ResultFrame(None, tuple(table.columns), tuple(tuple(table[title].to_list()) for title in table.columns))
     except NarwhalsError as error:
         raise InputError(f"The frame cannot be read: {error}") from None
+
+
+def frame_of_columns(columns: Mapping[Any, Any]) -> ResultFrame:
+    """A mapping from titles to lists."""
+    if len(set(map(len, columns.values()))) > 1:
+        raise InputError("The lists in the result differ in length. Give each one value for each game.")
+    return ResultFrame(None, tuple(columns), tuple(map(tuple, columns.values())))
 
 
 def _names(axis: Any) -> tuple[Any, ...] | None:

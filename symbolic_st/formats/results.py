@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from symbolic_st.formats import game_csv, shapiq_files
 from symbolic_st.formats.coalition_text import WrittenCoalition, separator_in
 from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
 from symbolic_st.formats.numerals import DecimalMark
-from symbolic_st.formats.result_frames import ResultFrame, is_frame, result_frame
+from symbolic_st.formats.result_frames import ResultFrame, frame_of_columns, is_frame, result_frame
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 
@@ -66,7 +66,8 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str
             content = read_content(Path(result), encoding)
             if isinstance(content, str) and is_json(content):
                 return from_document(parse_json(content))
-            return Reported([(tuple(key), value) for _, key, value in game_csv.read_rows(content, decimal_mark)])
+            rows = game_csv.read_rows(content, decimal_mark)
+            return Reported([(replace(key, place=f"{result}, {key.place}"), value) for key, value in rows])
     if isinstance(result, Interactions):
         return Reported(
             list(result.items()),
@@ -85,12 +86,22 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str
         return _mapping(result._asdict(), {})
     if isinstance(result, Mapping) and {"values", "interaction_lookup"} <= result.keys():
         return _shapiq_dictionary(result)
+    if isinstance(result, Mapping) and result and all(map(_is_column, result.values())):
+        return Reported(frame=frame_of_columns(result))
     if isinstance(result, Mapping):
         return _mapping(result, {name: getattr(result, name) for name in _NSHAP_FIELDS if hasattr(result, name)})
-    is_sequence = isinstance(result, Sequence) or (isinstance(result, np.ndarray) and result.ndim == 1)
-    if is_sequence and any(map(_is_whole_result, result)):
+    if isinstance(result, Sequence) and any(map(_is_whole_result, result)):
         return Reported(parts=tuple(map(_part, result)))
-    return Reported(array=_array(result), is_list=isinstance(result, list | tuple))
+    array = _array(result)
+    if array.ndim == 1 and array.dtype == object and any(map(_is_whole_result, array)):
+        return Reported(parts=tuple(map(_part, array)))
+    if getattr(getattr(result, "dtype", None), "fields", None):  # A Series of polars' structs, whose names NumPy drops.
+        return reported(result.to_list())
+    return Reported(array=array, is_list=isinstance(result, list | tuple))
+
+
+def _is_column(value: object) -> bool:
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def _is_whole_result(item: object) -> bool:
@@ -107,6 +118,9 @@ def _explanation(result: Any) -> Reported:
     names = getattr(result, "feature_names", None)
     if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):
         names = [names]
+    if names is None and is_frame(result.values):
+        frame = result_frame(result.values)
+        names = frame.index if frame.is_series else frame.titles
     return Reported(
         array=_array(result.values),
         base_values=None if result.base_values is None else _array(result.base_values),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import symbolic_st as sst
+from symbolic_st.formats.coalition_text import members
 from symbolic_st.formats.game_csv import read_rows
 from tests.support import subsets
 
@@ -61,7 +62,7 @@ def test_the_rest_of_a_number_is_never_dropped(write, text):
 def test_notes_and_columns_of_their_own(write, text):
     game = sst.load(write(text))
     assert (table(game), game.notes) == ([0, 1, 2, 4], ())
-    assert [value for _, _, value in read_rows(text, None)] == ["0", "1", "2", "4"]
+    assert [value for _, value in read_rows(text, None)] == ["0", "1", "2", "4"]
 
 
 def test_a_column_that_may_be_decimals_throughout_is_named(write):
@@ -116,7 +117,8 @@ def test_ranges_from_r(write):
     cells = ["integer(0)", "1", "2", "3", "1:2", "c(1, 3)", "2:3", "1:3"]
     text = '"coalition" "value"\n' + "".join(f'"{row + 1}" {cell} {row}\n' for row, cell in enumerate(cells))
     assert table(sst.load(write(text))) == table(sst.games.from_vector(range(8), "size"))
-    assert read_rows("coalition,value\n1,0\n3,0\n1:3,5\n", None)[-1][1] == ["1:3"]
+    key, _ = read_rows("coalition,value\n1,0\n3,0\n1:3,5\n", None)[-1]
+    assert members(key.text, key.separator) == ["1:3"]
 
 
 @pytest.mark.parametrize("text", ['"x"\n"1" 1\n"2" 0.5\n"3" -2\n"4" 7\n', '"","x"\n"1",1\n"2",0.5\n"3",-2\n"4",7\n'])

@@ -138,3 +138,9 @@ def test_one_output_is_class_1_and_is_never_negated():
     assert "not class 0's" in str(judgement)
     with pytest.raises(sst.InputError, match="only one output"):
         check(GAME, [[3, 4, 10]], "SV", output=2)
+
+
+def test_a_key_that_cannot_be_read_is_named_with_its_place(write):
+    with pytest.raises(sst.InputError, match=r"theirs.csv, line 3: the brackets"):
+        check(GAME, write("coalition,value\na,3\nb),4\n", "theirs.csv"), "SV")
+    assert check(GAME, {10**5000: 1}, "SV").verdict == "wrong"

@@ -36,7 +36,7 @@ def unframed(
     across = titles is not None and any(names_a_player(title, roster) for title in titles)
     if len(frame.columns) == 1 and not (across and roster.n == 1) and (roster.n > 1 or len(rosters) == 1):
         return _column(index, frame.columns[0], roster, order, conventions)
-    down = index is not None and any(_is_named(name, roster) for name in index)
+    down = index is not None and any(names_a_player(name, roster) for name in index)
     is_no_matrix = order > 1 and len(cells) == len(rosters) != len(frame.columns) and not down
     if across and (is_no_matrix or any(_is_coalition(title, roster) for title in titles or ())):
         return Reported(parts=tuple(_keyed(titles or (), row) for row in zip(*frame.columns, strict=True)))
@@ -69,7 +69,7 @@ def _with_names_as_index(frame: ResultFrame, roster: Roster) -> ResultFrame:
         of_values = of_values[1:]
     names = [frame.columns[place] for place in of_names]
     index = names[0] if len(names) == 1 else tuple(map(without_padding, zip(*names, strict=True)))
-    if frame.index is not None and frame.index != index and any(_is_named(name, roster) for name in frame.index):
+    if frame.index is not None and frame.index != index and any(names_a_player(name, roster) for name in frame.index):
         raise InputError(f"Both the index and the column {brief(titles[of_names[0]])} hold names. Drop one of them.")
     kept = None if frame.titles is None else tuple(titles[place] for place in of_values)
     return replace(frame, index=index, titles=kept, columns=tuple(frame.columns[place] for place in of_values))
@@ -92,10 +92,6 @@ def _is_number(text: str) -> bool:
         return not to_form(text).symbols
     except InputError:
         return False
-
-
-def _is_named(name: Any, roster: Roster) -> bool:
-    return isinstance(name, _COLLECTIONS) or names_a_player(name, roster)
 
 
 def _is_coalition(name: Any, roster: Roster) -> bool:

@@ -5,7 +5,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import count_up_to, mask_of, up_to
 from symbolic_st.games.roster import Roster
-from symbolic_st.oracle.reading.names import is_bias_name, matcher_for, members_of
+from symbolic_st.oracle.reading.names import Matcher, is_bias_name, matcher_for, members_of
 from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
 
 
@@ -61,8 +61,8 @@ def _read_entries(row: OutputRow, source: Reported, roster: Roster, order: int, 
     if outside:
         verb = f"and {len(outside) - 1} more are" if len(outside) > 1 else "is"
         problem = f"The key {brief(outside[0])} {verb} outside a game of {roster.n} players at order {order}."
-        labels = set(map(str, roster.labels))
-        are_labels = all(str(member) in labels for key in outside if len(key) <= order for member in key)
+        labels = Matcher(roster, by_label=True)
+        are_labels = all(labels.position(member) is not None for key in outside if len(key) <= order for member in key)
         if are_labels and not matcher.by_label and len(outside[0]) <= order:
             problem += " If the keys are labels, state the convention by-label."
         row.problems.append(problem)

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from symbolic_st.errors import InputError, brief
+import numpy as np
+
+from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.formats.coalition_text import WrittenCoalition, known_members, label, members
 from symbolic_st.formats.results import IntegerKeys, ResultKey
 from symbolic_st.games.roster import Roster
@@ -68,11 +70,12 @@ def matcher_for(names: Sequence[Any], roster: Roster, integers: IntegerKeys, con
 def members_of(key: ResultKey, roster: Roster) -> tuple[Any, ...]:
     if not isinstance(key, WrittenCoalition):
         return key
-    if (known := known_members(key.text, roster)) is not None:
-        return tuple(known)
-    if _POSITION.fullmatch(key.text):
-        return (label(key.text),)
-    return tuple(members(key.text, key.separator))
+    with placed(key.place):
+        if (known := known_members(key.text, roster)) is not None:
+            return tuple(known)
+        if _POSITION.fullmatch(key.text):
+            return (label(key.text),)
+        return tuple(members(key.text, key.separator))
 
 
 def is_bias_name(name: Any, roster: Roster) -> bool:
@@ -82,10 +85,12 @@ def is_bias_name(name: Any, roster: Roster) -> bool:
 
 
 def names_a_player(name: Any, roster: Roster) -> bool:
-    """Whether this text or tuple holds the label of a player, or a default name such as "Feature 0"."""
+    """Whether this text or collection is made of the game's labels, or of default names such as "Feature 0"."""
     if isinstance(name, str):
         return known_members(name, roster) is not None or _POSITION.fullmatch(name) is not None
-    return isinstance(name, tuple | list | set | frozenset)
+    if isinstance(name, tuple | list | set | frozenset | np.ndarray):
+        return all(_is_integer(member) or names_a_player(member, roster) for member in name)
+    return False
 
 
 def match_axis(names: Sequence[Any], length: int, roster: Roster, conventions: frozenset[str]) -> tuple[list[int], str]:
