@@ -21,7 +21,7 @@ def test_a_frame():
 def test_shapiq_plots_our_values_and_they_read_back(index):
     matplotlib.use("Agg")
     values = sst.interactions(GAME, index, 2).to_shapiq()
-    assert sst.oracle.check(GAME, values).compared == 7
+    assert sst.oracle.check(GAME, values).compared == 7 + (values.baseline_value != values[()])
     sst.oracle.assert_matches(GAME, values)
     assert values.plot_stacked_bar(show=False)[1].patches
     with pytest.raises(sst.InputError, match="symbols"):
