@@ -1,1 +1,1 @@
-"""Arguments that hold for every n and k. Run them with ``python -m proofs``."""
+"""The theorems for every n and k. They are stated and proved in `coq/`; `python -m proofs --kernel` checks them."""

@@ -101,7 +101,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         """shapiq's `InteractionValues`, for its plots. Players become positions, and values are rounded to doubles.
 
         The baseline is F(∅). shapiq then applies its own conventions: for BII, FBII and Fourier it takes I(∅) as the
-        baseline, and for Co-Moebius it stores F(∅) as I(∅).
+        baseline, and for Co-Moebius and for SII of order 1 it stores F(∅) as I(∅).
         """
         shapiq = optional("shapiq", "notebook")
         if self.is_partial:

@@ -283,3 +283,8 @@ def test_a_doubt_is_kept_when_another_claim_on_the_case_runs_meanwhile():
     others.append(plan(axiom_claim("shapley-value"), case))
     assert plan(axiom_claim("efficiency"), case).run().verdict == "undecided"
     assert not others
+
+
+def test_verify_says_where_the_proof_for_every_size_is():
+    assert "every n and k, by a proof in Coq: see docs/proofs.md" in str(sst.verify(generic(2), 1))
+    assert "Coq" not in str(sst.verify(generic(2), index="SII"))

@@ -12,13 +12,17 @@ from symbolic_st.games.roster import Player
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
 _RELATIONS = {True: "=", False: "≠", None: "?="}
+_FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see docs/proofs.md. This run shows:"
 
 
 def report_document(report: Report) -> Document:
     is_sweep = len({check.n for check in report}) > 1 and not any(check.comparisons for check in report)
     blocks: list[Block] = list(_sweep(report)) if is_sweep else [_checks_table(report.checks)]
     if len(report.checks) > 1:
-        blocks += [Gap(), say(report.summary)]
+        blocks.append(Gap())
+        if report and any(check.claim == "theorem-3" for check in report):
+            blocks.append(say(_FOR_EVERY_SIZE))
+        blocks.append(say(report.summary))
     players = dict.fromkeys(player for check in report if check.comparisons for player in check.players)
     return Document("Verification", tuple(players), tuple(blocks))
 

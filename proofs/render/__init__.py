@@ -1,1 +1,0 @@
-"""Renderers. They read verdicts and decide nothing."""
