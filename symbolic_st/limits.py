@@ -6,6 +6,9 @@ in the classes refuse nothing.
 
 from symbolic_st.errors import LimitError, count_text
 
+# The forecast of one job, unless the user raises it
+SECONDS = 60
+
 # One value
 EXPRESSION_LENGTH = 1_000_000
 EXPRESSION_DEPTH = 50

@@ -16,12 +16,14 @@ from symbolic_st.exact.convert import Value, export, form_at
 from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Layer, Layered, form_layers
+from symbolic_st.exact.layers import Layer, Layered, dot, form_layers, layered
 from symbolic_st.games import ranked
 from symbolic_st.games.coalitions import count_up_to, positions
 from symbolic_st.games.roster import Coalition, Player, Roster
 
 Integrands = Callable[[int], Layered]
+Weights = Callable[[int], list[Form]]
+"""From |S| to the weight on each power of u in g_S."""
 
 
 class Game(ABC, Displayable):
@@ -109,6 +111,21 @@ class Game(ABC, Displayable):
         """The coefficients of g_S(u) = Δ_S f(u, ..., u) for one S."""
         return ranked.integrand(ranked.sums_of_layers(self.layers(), coalition.bit_count(), coalition), coalition)
 
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        """A function from S, of at most `order` players, to the sum of g_S's coefficients times the weights for |S|.
+
+        A kind of game that can do this for all S at once, without writing each g_S out, does it here.
+        """
+        return weighted_one_by_one(self.integrands(order), weights)
+
+    def seconds(self, order: int, count: int) -> float:
+        """The forecast for `count` values of an index, for coalitions of at most `order` players that are not alike."""
+        return 2e-5 * count * self.width
+
+    def counting_seconds(self, order: int, count: int) -> float:
+        """The same for `sums_by_size`, and for the one or two values of F that are looked up beside each."""
+        return self.seconds(order, count)
+
     def sums_by_size(self, coalition: int) -> Layered | None:
         """Entry t is the sum of δ_S F(T) over the T of size t, if the game can count that without g_S.
 
@@ -141,6 +158,11 @@ class Game(ABC, Displayable):
     @cached_property
     def _kept_layers(self) -> list[Layer]:
         return list(self.layers())
+
+
+def weighted_one_by_one(integrand: Integrands, weights: Weights) -> Callable[[int], Form]:
+    layers = cache(lambda size: layered(weights(size)))
+    return lambda coalition: dot(integrand(coalition), layers(coalition.bit_count()))
 
 
 def _combination(parts: list[tuple[Form, Game]]) -> Game:

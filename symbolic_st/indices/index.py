@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from typing import Literal
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.layers import dot, layered
-from symbolic_st.games.game import Game, Integrands
+from symbolic_st.games.game import Game, Integrands, weighted_one_by_one
 from symbolic_st.games.roster import Player, Roster
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
@@ -57,8 +56,7 @@ class Index(ABC):
 
     def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
         """The function from S to I(S), from the weights and a game's g_S."""
-        weights = cache(lambda size: layered(self.weights(n, order, size)))
-        return lambda coalition: dot(integrand(coalition), weights(coalition.bit_count()))
+        return weighted_one_by_one(integrand, partial(self.weights, n, order))
 
     def takes(self, order: int) -> bool:
         return order == 1 or self.orders != "first"
@@ -99,4 +97,6 @@ class WeightedIndex(Index):
         return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
-        return self.on_integrands(game.integrands(order) if all_at_once else game.integrand, game.n, order)
+        if all_at_once:
+            return game.weighted(order, partial(self.weights, game.n, order))
+        return self.on_integrands(game.integrand, game.n, order)
