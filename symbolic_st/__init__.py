@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symbolic_st.calculus.routes import integral_remainder, permutation_average
     from symbolic_st.explain.tracing import trace
     from symbolic_st.explain.worked.examples import example
+    from symbolic_st.forecast import time_limit
     from symbolic_st.formats.loading import load, load_values, save
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
@@ -48,6 +49,7 @@ __all__ = [
     "shapley_taylor",
     "subset_lattice",
     "taylor_expansion",
+    "time_limit",
     "trace",
     "uniqueness",
     "verify",
@@ -60,6 +62,7 @@ _HOMES = {
     "calculus.routes": ("integral_remainder", "permutation_average"),
     "explain.tracing": ("trace",),
     "explain.worked.examples": ("example",),
+    "forecast": ("time_limit",),
     "formats.loading": ("load", "load_values", "save"),
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),

@@ -121,6 +121,7 @@ class Shown:
     MEMBERS = 24  # Of a coalition in a message.
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
+    JOINED_TERMS = 2**10  # Of a value over its common denominator.
     DENOMINATORS_JOINED = 4  # In one value.
     TERMS = 8  # Of one value in a formula.
     NAMED_PLAYERS = 10  # Past this, formulas number the players.

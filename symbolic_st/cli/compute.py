@@ -13,6 +13,7 @@ from symbolic_st.cli.options import Source
 @click.option("--coalition", multiple=True, metavar="S", help="Compute only this coalition; may be repeated.")
 @options.digits
 @options.as_json
+@options.time_limit
 def values(
     source: Source, order: int | None, index: str, coalition: tuple[str, ...], digits: int | None, as_json: bool
 ) -> None:
@@ -68,6 +69,7 @@ def trace(source: Source, coalition: str, at: str, digits: int | None, as_json: 
     "-o", "--output", metavar="FILE", help="Write FILE.md, FILE.tex or FILE.html. Without it, Markdown is printed."
 )
 @click.option("--fragment", is_flag=True, help="Leave out the title and the preamble, to paste it into a document.")
+@options.time_limit
 def example(source: Source, order: int, coalition: str | None, output: str | None, fragment: bool) -> None:
     """Write a derivation whose every equation is checked."""
     from symbolic_st.explain.worked import examples

@@ -44,6 +44,7 @@ def _terms(command: Command) -> Command:
 @click.option("--class", "output", type=int, help="The class to read from an array that has several.")
 @options.reading
 @_terms
+@options.time_limit
 def check(result: str, as_json: bool, **terms: Any) -> None:
     """Judge the values that a backend wrote for a game."""
     from symbolic_st.explain.json_output import oracle_json

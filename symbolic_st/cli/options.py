@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symbolic_st import limits
+from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError
 
 if TYPE_CHECKING:
@@ -125,6 +125,26 @@ def game_source(command: Command) -> Command:
         command(source=source, **arguments)
 
     return with_source
+
+
+def time_limit(command: Command) -> Command:
+    """Give a command the flag that raises the allowed time."""
+
+    @click.option(
+        "--time-limit",
+        "seconds",
+        type=float,
+        default=limits.SECONDS,
+        show_default=True,
+        metavar="SECONDS",
+        help="Accept a job that is forecast to end in this time.",
+    )
+    @wraps(command)
+    def with_time_limit(seconds: float, **arguments: Any) -> None:
+        with forecast.time_limit(seconds):
+            command(**arguments)
+
+    return with_time_limit
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON. Exact numbers are strings.")

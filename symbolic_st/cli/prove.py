@@ -21,6 +21,7 @@ from symbolic_st.cli.options import Source
 @click.option("--method", metavar="NAME", help="literal, lattice, symmetry or counting. The default is by size.")
 @click.option("--show", is_flag=True, help="Print both sides of every comparison.")
 @options.as_json
+@options.time_limit
 def verify(
     source: Source,
     order: range | None,
@@ -46,6 +47,7 @@ def verify(
 @click.option("-k", "--order", type=int, required=True, help="The order.")
 @click.option("--index", multiple=True, metavar="NAME", help="Check only this index; may be repeated.")
 @options.as_json
+@options.time_limit
 def axioms(n: int, order: int, index: tuple[str, ...], as_json: bool) -> None:
     """Print which index obeys which axiom, with a game for each no.
 

@@ -1,5 +1,6 @@
 """The edge of the API: users' values come in as forms, and forms go out as SymPy objects."""
 
+import math
 import numbers
 import operator
 from collections.abc import Iterable
@@ -83,12 +84,23 @@ def one_or_many(things: Any) -> Iterable[Any]:
 
 def export(form: Form) -> Value:
     """The value as users get it. Fractions over a few different sums are joined."""
+    if (number := form.rational) is not None:
+        return sympy.Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
     if secret := secret_in(form):
         return secret.conceal(form)
-    sums = {base for term in form.coefficients if not term.is_Atom for base in denominators(term)}
-    if 0 < len(sums) <= limits.Shown.DENOMINATORS_JOINED and is_small_rational_function(form):
-        return sympy.cancel(form.expression())
-    return form.expression()
+    return sympy.cancel(form.expression()) if _is_worth_joining(form) else form.expression()
+
+
+def _is_worth_joining(form: Form) -> bool:
+    """Whether the common denominator is short. Its terms multiply, and so does the time to cancel it."""
+    powers: dict[sympy.Expr, int] = {}
+    for term in form.coefficients:
+        for base, power in ({} if term.is_Atom else denominators(term)).items():
+            powers[base] = max(power, powers.get(base, 0))
+    if not 0 < len(powers) <= limits.Shown.DENOMINATORS_JOINED or not is_small_rational_function(form):
+        return False
+    terms = math.prod(math.comb(len(base.args) + power - 1, power) for base, power in powers.items())
+    return terms * len(form) <= limits.Shown.JOINED_TERMS
 
 
 def _exact_float(number: sympy.Float, floats: Floats) -> sympy.Rational:

@@ -22,6 +22,8 @@ Players = Iterable[Player] | int
 
 
 def as_label(thing: object) -> Player:
+    if type(thing) is int and abs(thing) < 10**18:  # The usual case, without the slow test for any whole number.
+        return thing
     if isinstance(thing, str):
         return str(thing)
     if isinstance(thing, numbers.Integral) and not isinstance(thing, bool) and abs(int(thing)) < 10**18:
@@ -33,7 +35,7 @@ def labels_in(coalition: Any) -> list[Player]:
     """The members of a coalition as a user gave it. A lone label is the coalition of that player."""
     if isinstance(coalition, np.ndarray):
         coalition = coalition.tolist()
-    is_many = isinstance(coalition, Iterable) and not isinstance(coalition, str | bytes)
+    is_many = type(coalition) is tuple or (isinstance(coalition, Iterable) and not isinstance(coalition, str | bytes))
     return [as_label(member) for member in (coalition if is_many else [coalition])]
 
 

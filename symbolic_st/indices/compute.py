@@ -9,6 +9,7 @@ from symbolic_st.calculus.orders import predecessors
 from symbolic_st.calculus.routes import arrival_positions
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.form import Form
+from symbolic_st.games.coalitions import class_count
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition, Player
 from symbolic_st.indices.catalogue import STII, find
@@ -39,10 +40,24 @@ def interactions(
     compute = _IndexOnGame(
         index, game, order, all_at_once=chosen is None or len(chosen) > limits.Default.LONE_COALITIONS
     )
-    likeness = game.likeness if index.is_symmetric else int
+    has_alike_players = index.is_symmetric and len(set(game.classes)) < game.n
+    largest = order if chosen is None else max((coalition.bit_count() for coalition in chosen), default=0)
     return Interactions(
-        index.name, order, game.roster, compute, likeness=likeness, chosen=chosen, width=game.width, baseline=game.at(0)
+        index.name,
+        order,
+        game.roster,
+        compute,
+        likeness=game.likeness if has_alike_players else int,
+        chosen=chosen,
+        width=game.width,
+        baseline=game.at(0),
+        seconds=partial(seconds_for_values, game, min(largest, order)) if index.has_weights else None,
     )
+
+
+def seconds_for_values(game: Game, order: int, count: int) -> float:
+    """Coalitions that are alike are computed once."""
+    return game.seconds(max(order, 1), count if count == 1 else min(count, class_count(game.classes, order)))
 
 
 def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None = None) -> Interactions:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from symbolic_st import limits, progress
+from symbolic_st import forecast, limits, progress
 from symbolic_st.display import Displayable
-from symbolic_st.errors import CoalitionError, InputError, optional
+from symbolic_st.errors import CoalitionError, InputError, counted, optional
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
 from symbolic_st.games.coalitions import count_up_to, positions, up_to
@@ -33,12 +33,15 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         chosen: list[int] | None = None,
         width: int = 1,
         baseline: Form | None = None,
+        seconds: Callable[[int], float] | None = None,
     ) -> None:
         self.index = index
         self.order = order
         self.roster = roster
         self._compute, self._likeness, self._width = compute, likeness, width
         self._baseline = baseline  # F(∅), which a file of values does not hold.
+        self._seconds = seconds  # The forecast for so many values.
+        self._accepted_count = 0
         self._chosen = None if chosen is None else dict.fromkeys(chosen)
         self._known: dict[Hashable, Form] = {}
         for coalition in chosen or ():
@@ -62,6 +65,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         """The coalitions, or the first few, unless their values would be too many to hold."""
         count = self.count if most is None else min(self.count, most)
         limits.require(count * self._width, limits.OUTPUT_TERMS, "terms in the result", "Ask for chosen coalitions.")
+        self._require_time(count)
         masks = up_to(self.roster.n, self.order) if self._chosen is None else self._chosen
         return iter(progress.track(islice(masks, count), count, "values"))
 
@@ -69,6 +73,8 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         self._require_held(coalition)
         key = self._likeness(coalition)
         if key not in self._known:
+            if not self._known:
+                self._require_time(1)
             self._known[key] = self._compute(coalition)
         return self._known[key]
 
@@ -84,10 +90,11 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
 
     def __getstate__(self) -> dict[str, object]:
         """Another process gets the values. Only if they are too many does it get the index and the game instead."""
-        if self.count * self._width > limits.Default.PICKLED_TERMS:
+        is_large = self.count * self._width > limits.Default.PICKLED_TERMS
+        if is_large or (self._seconds and self._seconds(self.count) > forecast.allowed_seconds()):
             return vars(self)
         values = {coalition: self.at(coalition) for coalition in self.masks()}
-        return vars(self) | {"_compute": values.__getitem__, "_likeness": int, "_known": values}
+        return vars(self) | {"_compute": values.__getitem__, "_likeness": int, "_known": values, "_seconds": None}
 
     def __repr__(self) -> str:
         return f"<{self.index} of order {self.order} for players {self.roster.text(self.roster.everyone)}>"
@@ -123,6 +130,12 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         raise InputError(
             f"shapiq needs F(∅), which the values of {self.index} do not tell. Compute them from the game."
         )
+
+    def _require_time(self, count: int) -> None:
+        if self._seconds and count > self._accepted_count:
+            job = f"{counted(count, 'value')} of {self.index}"
+            forecast.require_time(self._seconds(count), job, "Ask for a lower order, or for chosen coalitions.")
+            self._accepted_count = count
 
     def _require_held(self, coalition: int) -> None:
         if coalition.bit_count() > self.order:
