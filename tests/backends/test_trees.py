@@ -417,3 +417,12 @@ def test_what_the_margins_of_wrappers_and_custom_objectives_stand_for():
     ]:
         assert_only_output(model.fit(rows, target(y, 2)), rows[0], accepted)
     assert_only_output(lgb.LGBMClassifier(objective=squared_error, **LGB).fit(rows, y > 1).booster_, rows[0], None)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_model_that_is_read_once_gives_each_row_its_game(name):
+    model, output, nan = fitted(name)
+    assert building.output_count(model) == np.size(margin(model, slice(None))(np.zeros((1, N))))
+    once = building.TreeModel(model, output=output)
+    for x in hard_rows(model, output, nan, 2, 4):
+        assert list(table(once.game(x))) == list(table(from_trees(model, x, output=output)))

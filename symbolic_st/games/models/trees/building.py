@@ -18,7 +18,7 @@ from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.interventional import ArrivalWeights, arrivals
 from symbolic_st.games.models.trees.path_dependent import leaf_products
 from symbolic_st.games.models.trees.products import Factors, Products
-from symbolic_st.games.models.trees.readers import read_model
+from symbolic_st.games.models.trees.readers import count_outputs, read_model
 from symbolic_st.games.models.trees.readers.reading import Reading
 from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
@@ -37,8 +37,36 @@ def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None
     The players are 0..n-1, or the column names of a data frame. Our routing is compared with the model's own at every
     split that the game depends on, and any difference is an InputError. The cost is polynomial: see docs/trees.md.
     """
-    inputs = read_inputs(x, background)
-    return game_of(read_model(model, inputs, output), inputs)
+    return TreeModel(model, background, output).game(x)
+
+
+class TreeModel:
+    """One output of a tree ensemble, for the games of many rows. The model is read once, when the first is asked for.
+
+    It is read again for a row with other columns or kinds of column, and in another process.
+    """
+
+    def __init__(self, model: Any, background: Any = None, output: int | None = None) -> None:
+        self._model, self._background, self._output = model, background, output
+        self._last: tuple[object, Reading] | None = None
+
+    def game(self, x: Any) -> Game:
+        """The game of `from_trees` at the row x."""
+        inputs = read_inputs(x, self._background)
+        layout = inputs.width, inputs.names, inputs.categorical, type(inputs.frame)
+        if self._last is None or self._last[0] != layout:
+            self._last = layout, read_model(self._model, inputs, self._output)
+        reading = self._last[1]
+        reading.require_readable(inputs)
+        return game_of(reading, inputs)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_last": None}
+
+
+def output_count(model: Any) -> int | None:
+    """How many classes or targets `output` chooses from: 1 for a single margin. None if `from_trees` has no reader."""
+    return count_outputs(model)
 
 
 def game_of(reading: Reading, inputs: Inputs) -> TreeGame:

@@ -57,6 +57,10 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     return Reading(Ensemble(trees, intercept), leaves, outputs, vocabulary)
 
 
+def count(model: Any) -> int:
+    return int(model.n_trees_per_iteration_)
+
+
 def _levels(known: Array, inputs: Inputs) -> list[Any]:
     """The encoder's categories, as the input holds them. None, as which it reads a null of polars, is one of them."""
     are_pandas_times = known.dtype.kind in "Mm" and is_pandas(inputs.frame)

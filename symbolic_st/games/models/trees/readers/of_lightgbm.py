@@ -25,14 +25,13 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     is_wrapped = not isinstance(model, lightgbm.Booster)
     booster = model.booster_ if is_wrapped else model
     dump = booster.dump_model()  # Like `predict` and treelite, this stops at `best_iteration`.
-    count = dump["num_tree_per_iteration"]
+    per_round = dump["num_tree_per_iteration"]
     require_columns(inputs, booster.num_feature(), own_names(booster))
-    require_readable_by_lightgbm(inputs)
-    _require_unrounded(inputs)
+    _require_readable(inputs)
     objective = dump.get("objective", "custom").partition(" ")[0]
     margin = margin_of(objective, is_wrapped=is_wrapped, is_classifier=isinstance(model, lightgbm.LGBMClassifier))
-    position = chosen_output(output, count, margin)
-    described = [tree["tree_structure"] for tree in dump["tree_info"][position::count]]
+    position = chosen_output(output, per_round, margin)
+    described = [tree["tree_structure"] for tree in dump["tree_info"][position::per_round]]
     _require_constant_leaves(described)
     found = trees_of(import_module("treelite.frontend").from_lightgbm(booster), position, "data_count")
     weight = Fraction(1, len(found) if dump["average_output"] else 1)
@@ -47,7 +46,13 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         return column(model.predict(rows, raw_score=True), position) / weight.denominator
 
     ensemble = Ensemble([tree for tree, _ in completed], zero_band=_ZERO_THRESHOLD)
-    return Reading(ensemble, leaves, outputs, _vocabulary(booster.pandas_categorical or [], inputs))
+    vocabulary = _vocabulary(booster.pandas_categorical or [], inputs)
+    return Reading(ensemble, leaves, outputs, vocabulary, require_readable=_require_readable)
+
+
+def count(model: Any) -> int:
+    booster = model if isinstance(model, import_module("lightgbm").Booster) else model.booster_
+    return int(booster.num_model_per_iteration())
 
 
 def _completed(tree: Tree, root: dict[str, Any], weight: Fraction) -> tuple[Tree, Array]:
@@ -80,7 +85,8 @@ def _require_constant_leaves(roots: list[dict[str, Any]]) -> None:
             raise InputError("linear_tree=True is not supported: its leaves are not constants. Use from_model.")
 
 
-def _require_unrounded(inputs: Inputs) -> None:
+def _require_readable(inputs: Inputs) -> None:
+    require_readable_by_lightgbm(inputs)
     for start, part in inputs.originals:
         if isinstance(part, np.ndarray) and part.dtype.kind in "iu" and (part.astype(np.float32) != part).any():
             raise InputError(

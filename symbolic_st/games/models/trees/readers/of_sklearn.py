@@ -33,7 +33,7 @@ def read_forest(model: Any, inputs: Inputs, output: int | None) -> Reading:
     is_classifier = hasattr(model, "predict_proba")
     if is_classifier and model.n_outputs_ > 1:
         raise InputError(f"A classifier with {model.n_outputs_} targets is not supported. Fit one for each target.")
-    position = chosen_output(output, int(model.n_classes_) if is_classifier else model.n_outputs_)
+    position = chosen_output(output, count_forest(model))
     members = getattr(model, "estimators_", [model])
     predict = model.predict_proba if is_classifier else model.predict
     return _reading(members, position, Fraction(1, len(members)), 0.0, lambda rows: column(predict(rows), position))
@@ -42,7 +42,7 @@ def read_forest(model: Any, inputs: Inputs, output: int | None) -> Reading:
 def read_boosting(model: Any, inputs: Inputs, output: int | None) -> Reading:
     require_fitted(model, inputs)
     is_classifier = hasattr(model, "decision_function")
-    position = chosen_output(output, model.estimators_.shape[1], Margin.CLASS_1 if is_classifier else Margin.TARGET)
+    position = chosen_output(output, count_boosting(model), Margin.CLASS_1 if is_classifier else Margin.TARGET)
     start, dummy = model.init_, import_module("sklearn.dummy")
     is_prior = type(start) is dummy.DummyClassifier and start.strategy == "prior"
     if not (isinstance(start, str) or type(start) is dummy.DummyRegressor or is_prior):
@@ -51,6 +51,15 @@ def read_boosting(model: Any, inputs: Inputs, output: int | None) -> Reading:
     predict = model.decision_function if is_classifier else model.predict
     members, rate = model.estimators_[:, position], Fraction(float(model.learning_rate))
     return _reading(members, 0, rate, intercept, lambda rows: column(predict(rows), position))
+
+
+def count_forest(model: Any) -> int:
+    is_one_classifier = hasattr(model, "predict_proba") and model.n_outputs_ == 1
+    return int(model.n_classes_ if is_one_classifier else model.n_outputs_)
+
+
+def count_boosting(model: Any) -> int:
+    return int(model.estimators_.shape[1])
 
 
 def _reading(

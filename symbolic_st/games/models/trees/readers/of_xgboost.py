@@ -77,6 +77,14 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     return Reading(ensemble, leaves, outputs, {} if inputs.names is None else categories, np.float32, _largest(missing))
 
 
+def count(model: Any) -> int | None:
+    booster = model if isinstance(model, import_module("xgboost").Booster) else model.get_booster()
+    learner = json.loads(booster.save_config())["learner"]
+    if learner["gradient_booster"]["name"] == "gblinear":
+        return None
+    return max(int(learner["learner_model_param"].get(name, 1)) for name in ("num_class", "num_target"))
+
+
 def _largest(missing: float) -> float:
     """XGBoost predicts from infinities, but names leaves only for a DMatrix, which refuses them.
 

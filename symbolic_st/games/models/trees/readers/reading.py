@@ -31,6 +31,8 @@ class Reading:
     sums_in: type[np.floating] = np.float64
     largest: float = math.inf
     """`leaves` takes no value larger than this in size, and is asked about this one instead."""
+    require_readable: Callable[[Inputs], None] = lambda _: None
+    """Refuses rows whose cells the model would not read as we do."""
 
 
 @contextmanager
