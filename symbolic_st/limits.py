@@ -8,6 +8,7 @@ from symbolic_st.errors import LimitError, count_text
 
 # The forecast of one job, unless the user raises it
 SECONDS = 60
+SWEEP_JOBS = 15
 
 # One value
 EXPRESSION_LENGTH = 1_000_000
@@ -41,13 +42,11 @@ KEY_READINGS = 64
 # Methods of verification
 LITERAL_PLAYERS = 8
 LATTICE_PLAYERS = 20
-LATTICE_COEFFICIENTS = 2**26
 SYMMETRY_PLAYERS = 1_000
 GENERIC_VALUES_PLAYERS = 7
 STEP_PLAYERS = 10
 STEP_TERMS = 4
 SYMBOLIC_STEP_PLAYERS = 8
-VERIFY_SECONDS = 900
 FIT_UNKNOWNS = 180
 AXIOM_EQUATIONS = 2**20
 UNIQUENESS_PLAYERS = 7
@@ -76,6 +75,8 @@ DIGITS = 10_000
 class Default:
     """Where one way to a result gives way to another. The result is the same."""
 
+    LATTICE_PLAYERS = 14  # Up to here the generic game is compared coefficient by coefficient at every order,
+    LATTICE_COEFFICIENTS = 2**26  # and past that, if there are no more than so many.
     LITERAL_PLAYERS = 5  # Up to here the method that is easiest to read costs nothing.
     PICKLED_TERMS = 2**18  # Up to here a result is computed in full before it goes to another process.
     WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to check its values.
@@ -121,6 +122,7 @@ class Shown:
     MEMBERS = 24  # Of a coalition in a message.
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
+    PREVIEW_TERMS = 2**11  # In all the rows of a game or a result that prints itself.
     JOINED_TERMS = 2**10  # Of a value over its common denominator.
     DENOMINATORS_JOINED = 4  # In one value.
     TERMS = 8  # Of one value in a formula.

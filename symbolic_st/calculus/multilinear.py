@@ -3,7 +3,6 @@
 f is the sum over T of F(T) times one factor for each player: x_i if the player is in T, and 1 - x_i if not.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -44,21 +43,24 @@ class Extension:
         *self.x, self.t, self.u, self.a, self._tag = variables
         self._terms: list[Term] = list(game.terms)
         self._tags = {term: self._tag**j for j, term in enumerate(self._terms)}
+        self._partials: dict[int, PolyElement] = {}
 
     @cached_property
     def f(self) -> PolyElement:
-        return self.sum(
-            self._lift(self.game.at(coalition))
-            * math.prod(x if coalition >> i & 1 else 1 - x for i, x in enumerate(self.x))
-            for coalition in range(1 << self.game.n)
-        )
+        """The factors are multiplied in one player at a time, so that coalitions share what they have in common."""
+        parts = [self._lift(self.game.at(coalition)) for coalition in range(1 << self.game.n)]
+        for x in self.x:
+            parts = [(1 - x) * absent + x * present for absent, present in zip(parts[::2], parts[1::2], strict=True)]
+        return parts[0]
 
     def partial(self, coalition: int) -> PolyElement:
         """Δ_S f."""
-        result = self.f
-        for player in positions(coalition):
-            result = result.diff(self.x[player])
-        return result
+        if not coalition:
+            return self.f
+        if coalition not in self._partials:
+            player = positions(coalition)[-1]
+            self._partials[coalition] = self.partial(coalition ^ 1 << player).diff(self.x[player])
+        return self._partials[coalition]
 
     def diagonal(self, polynomial: PolyElement, variable: PolyElement) -> PolyElement:
         """Put one variable in the place of every x_i."""

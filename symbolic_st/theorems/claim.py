@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from symbolic_st import limits
 from symbolic_st.calculus.derivative import Sign, alternating
 from symbolic_st.calculus.multilinear import Kernel, taylor_kernel
 from symbolic_st.games.game import Game
@@ -76,12 +75,12 @@ class Route:
     run: Callable[[Case, Tally], None]
     obstacle: Callable[[Case], Obstacle | None] | None = None
     seconds: Callable[[Case], float] | None = None
-    """A rough forecast, used only to refuse a sweep that would not finish."""
+    """The forecast. A route that would take longer than is allowed is not taken."""
     unit: str | None = None
     """What it counts, if not the values of a given game or the coefficients of the generic one."""
     note: str = ""
-    by_default_up_to: int = limits.PLAYERS
-    """With more players than this, it is taken only if its method is asked for."""
+    is_default: Callable[[Case], bool] | None = None
+    """Whether it is tried when no method is asked for. If it does not say, it is."""
 
 
 @dataclass(frozen=True)

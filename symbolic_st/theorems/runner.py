@@ -1,15 +1,16 @@
 """The one runner: it picks a route for a claim on a case, runs it, and turns its comparisons into a check."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from symbolic_st import limits, progress
+from symbolic_st import forecast, progress
 from symbolic_st.errors import LimitError
 from symbolic_st.games.coalitions import count_up_to
-from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
 from symbolic_st.theorems.verdict import THIS_GAME, Check, every_game
@@ -69,17 +70,19 @@ class Job:
         )
 
 
-def plan(claim: Claim, case: Case, method: str | None = None, asked_for: bool = False) -> Job:
+def plan(
+    claim: Claim, case: Case, method: str | None = None, asked_for: bool = False, may_be_left_out: bool = False
+) -> Job:
     """Take the first route that reaches the case. A method that is asked for binds the claims that offer a choice."""
     if claim.vacuous and (reason := claim.vacuous(case)):
         return Job(claim, case, None, reason)
     if method is not None and len(claim.routes) > 1:
         routes = [route for route in claim.routes if route.method == method]
     else:
-        routes = [route for route in claim.routes if case.n <= route.by_default_up_to]
+        routes = [route for route in claim.routes if route.is_default is None or route.is_default(case)]
     obstacles = []
     for route in routes:
-        obstacle = route.obstacle(case) if route.obstacle else None
+        obstacle = _obstacle(route, case)
         if obstacle is None:
             return Job(claim, case, route)
         obstacles.append(obstacle)
@@ -88,25 +91,31 @@ def plan(claim: Claim, case: Case, method: str | None = None, asked_for: bool = 
     told = [obstacle for obstacle in obstacles if obstacle.is_size] or obstacles
     reason = "; ".join(dict.fromkeys(obstacle.reason for obstacle in told))
     reason = reason or claim.no_route or f"the method {method} does not check this claim"
-    if claim.essential:
+    if claim.essential and not may_be_left_out:
         instead = "Leave the method out, and one is chosen by size" if method else "Try a lower order or fewer players"
         raise LimitError(f"Cannot check {claim.name} for n={case.n}, k={case.order}: {reason}. {instead}.")
     return Job(claim, case, None, reason, owed=asked_for)
 
 
-def require_time(seconds: float) -> None:
-    if seconds > limits.VERIFY_SECONDS:
-        raise LimitError(
-            f"These checks would take more than {limits.VERIFY_SECONDS // 60} minutes. "
-            "Ask for one order (-k), one claim (--claim) or fewer players."
-        )
+def _obstacle(route: Route, case: Case) -> Obstacle | None:
+    if route.obstacle and (obstacle := route.obstacle(case)):
+        return obstacle
+    if route.seconds and (seconds := route.seconds(case)) > forecast.allowed_seconds():
+        return Obstacle(f"{route.method} would take {forecast.duration_text(seconds)}, which --time-limit can allow")
+    return None
 
 
 def run(jobs: Sequence[Job], show: bool = False, executor: Executor | None = None) -> tuple[Check, ...]:
     """A user's function that fails to repeat itself in one job loses its verdicts in the others too."""
-    checks = list(progress.mapped(partial(Job.run, show=show), jobs, executor, "claims"))
+    checks = list(progress.mapped(partial(_run_accepted, show), jobs, executor, "claims"))
     fickle = {check.index for check in checks if check.note == DOES_NOT_REPEAT}
     return tuple(_withdrawn(check) if check.index in fickle and check.method else check for check in checks)
+
+
+def _run_accepted(show: bool, job: Job) -> Check:
+    """A job was accepted as a whole. So no part is refused, even where an executor has the default limit."""
+    with forecast.time_limit(math.inf) if job.route and job.route.seconds else nullcontext():
+        return job.run(show)
 
 
 def _withdrawn(check: Check) -> Check:

@@ -117,6 +117,13 @@ class Tally:
         else:
             self.compare(subject, own, derived, coalition)
 
+    def counts_as_equal(self, left: Form, right: Form) -> bool:
+        """Count two values that are the same term by term. Otherwise, or if they are to be shown, call `compare`."""
+        if self.show or left != right:
+            return False
+        self.compared += 1 << self.game.n if isinstance(self.game, GenericGame) else 1
+        return True
+
     def compare_all(self, equations: Equations) -> None:
         """Equations on a game that is given by its dividends."""
         if equations.left == equations.right and not self.show:

@@ -1,10 +1,11 @@
 """`verify`: from what a user asks for to the claims and the cases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
+from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.secret import doubt_if_secret
@@ -18,6 +19,8 @@ from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from symbolic_st.theorems.verdict import Report
 
 METHODS = ("literal", "lattice", "symmetry", "counting")
+_FEWER_CHECKS = "Ask for one order (-k), one claim (--claim) or fewer players."
+_TIME_IS_SPENT = "with this order the checks would pass the time limit; name it with -k, or raise --time-limit"
 
 
 def verify(
@@ -32,7 +35,8 @@ def verify(
 ) -> Report:
     """Check claims exactly. On the generic game, that proves them for every game with as many players.
 
-    Without `order`, every k is checked. Several games and orders make a sweep, which leaves out the pairs with k > n.
+    Without `order`, every k is checked; on a given game, as many as the time limit allows. Several games and orders
+    make a sweep, which leaves out the pairs with k > n.
     Without `claim`, Theorem 3, efficiency and the steps between are checked, and the values that `shapley_taylor`
     gives are held against the theorem; with an `index`, its values are held against its definitions. If a claim or an
     index that was named cannot be checked in some case, the report is undecided. `show=True` keeps both sides of every
@@ -56,22 +60,42 @@ def verify(
 
     jobs: list[runner.Job] = []
     seconds = 0.0
-    for each_claim, case in _cells(claims, _sweep(game, order, subject), subject):
-        jobs.append(runner.plan(each_claim, case, method, asked_for=each_claim.name in named))
-        seconds += jobs[-1].seconds(show)
-        runner.require_time(seconds)
+    for each, orders in _sweep(game, order, subject):
+        for job in _jobs(claims, named, each, orders, subject, method, orders_are_named=order is not None):
+            jobs.append(job)
+            seconds += job.seconds(show)
+            forecast.require_time(seconds, "These checks", _FEWER_CHECKS, jobs=limits.SWEEP_JOBS)
     never_run = set(named) - {job.claim.name for job in jobs if job.route}  # Vacuous in every case, so not shown.
     jobs = [replace(job, owed=True) if job.claim.name in never_run else job for job in jobs]
     return Report(runner.run(jobs, show, executor))
 
 
-def _cells(claims: list[Claim], sweep: list[tuple[Game, list[int]]], index: Index) -> Iterable[tuple[Claim, Case]]:
-    for game, orders in sweep:
-        doubt_if_secret("verifies a claim on its game", game.at(0))  # Within `prove`, a verdict is a look at a game.
-        for order in orders:
-            case = Case(game, order, index=index)
-            yield from ((claim, case) for claim in claims if claim.uses_order)
-        yield from ((claim, Case(game, 1)) for claim in claims if not claim.uses_order)
+def _jobs(
+    claims: list[Claim],
+    named: list[str],
+    game: Game,
+    orders: list[int],
+    index: Index,
+    method: str | None,
+    orders_are_named: bool,
+) -> Iterator[runner.Job]:
+    """If no order is named, a given game gets its lowest, and then as many more as are within reach and time."""
+    doubt_if_secret("verifies a claim on its game", game.at(0))  # Within `prove`, a verdict is a look at a game.
+
+    def plan(case: Case, uses_order: bool, optional: bool = False) -> list[runner.Job]:
+        fitting = (claim for claim in claims if claim.uses_order == uses_order)
+        return [runner.plan(claim, case, method, claim.name in named, optional) for claim in fitting]
+
+    seconds = 0.0
+    for order in orders:
+        case = Case(game, order, index=index)
+        is_optional = not (orders_are_named or case.is_generic or order == orders[0])
+        jobs = plan(case, uses_order=True, optional=is_optional)
+        seconds += sum(job.seconds() for job in jobs)
+        if is_optional and seconds > forecast.allowed_seconds():
+            jobs = [runner.Job(job.claim, case, None, _TIME_IS_SPENT, job.claim.name in named) for job in jobs]
+        yield from jobs
+    yield from plan(Case(game, 1), uses_order=False)
 
 
 def _listed(things: Any) -> Iterable[Any]:

@@ -20,7 +20,13 @@ def preview_document(result: Game | Interactions) -> Document:
         masks, count = up_to(result.n, result.n), 1 << result.n
     else:
         masks, count = result.masks(limits.Shown.ROWS), result.count
-    values = {result.roster.members(mask): export(result.at(mask)) for mask in islice(masks, limits.Shown.ROWS)}
+    values, terms = {}, 0
+    for mask in islice(masks, limits.Shown.ROWS):
+        form = result.at(mask)
+        terms += len(form)
+        if terms > limits.Shown.PREVIEW_TERMS:
+            break
+        values[result.roster.members(mask)] = export(form)
     return table_document(repr(result)[1:-1], values, left_out=count - len(values))
 
 

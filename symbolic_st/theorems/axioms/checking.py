@@ -10,7 +10,7 @@ from symbolic_st import limits, progress
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.games.coalitions import count_up_to, everyone, up_to
 from symbolic_st.games.roster import Roster
-from symbolic_st.indices.compute import interactions
+from symbolic_st.indices.compute import interactions, seconds_for_values
 from symbolic_st.theorems.axioms.conditions import vanishing
 from symbolic_st.theorems.axioms.evaluation import NoValue, Setting, Values
 from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
@@ -158,7 +158,8 @@ def _sum_obstacle(case: Case) -> Obstacle | None:
 
 
 def _sum_seconds(case: Case) -> float:
-    return 1e-4 * count_up_to(case.n, case.order)
+    count = count_up_to(case.n, case.order)
+    return 2e-5 * count + seconds_for_values(case.game, case.order, count)
 
 
 def _check_sum(case: Case, tally: Tally) -> None:

@@ -30,7 +30,7 @@ def _obstacle(definition: Definition, case: Case) -> Obstacle | None:
 
 def _seconds(definition: Definition, case: Case) -> float:
     solving = 5e-6 * count_up_to(case.n, case.order) ** 3 if definition.solves_a_system else 0
-    return 4 * lattice.seconds(case) + solving
+    return 3 * lattice.seconds(case) + solving
 
 
 def _check(definition: Definition, case: Case, tally: Tally) -> None:

@@ -15,9 +15,17 @@ def _call(method: Callable[[Case, Tally], object], claim: str, case: Case, tally
     getattr(method(case, tally), claim)()
 
 
+def _is_tiny(case: Case) -> bool:
+    return case.n <= limits.Default.LITERAL_PLAYERS
+
+
+def _is_small(case: Case) -> bool:
+    return case.n <= limits.Default.WRITTEN_OUT_PLAYERS
+
+
 def _literal(claim: str) -> Route:
     run = partial(_call, literal.Literal, claim)
-    return Route("literal", run, literal.obstacle, literal.seconds, by_default_up_to=limits.Default.LITERAL_PLAYERS)
+    return Route("literal", run, literal.obstacle, literal.seconds, is_default=_is_tiny)
 
 
 def _counting(claim: str) -> Route:
@@ -26,7 +34,8 @@ def _counting(claim: str) -> Route:
 
 
 def _lattice(claim: str) -> Route:
-    return Route("lattice", partial(_call, lattice.Lattice, claim), lattice.obstacle, lattice.seconds)
+    run = partial(_call, lattice.Lattice, claim)
+    return Route("lattice", run, lattice.obstacle, lattice.seconds, is_default=lattice.is_default)
 
 
 def _symmetry(claim: str) -> Route:
@@ -46,18 +55,18 @@ _PER_ORDER = (
     _literal("efficiency_per_order"),
     replace(
         _lattice("efficiency_per_order"),
-        obstacle=lattice.per_order_obstacle,
         seconds=lattice.per_order_seconds,
         unit="partial sums and totals",
+        is_default=lattice.per_order_is_default,
     ),
     replace(_symmetry("efficiency_per_order"), obstacle=symmetry.per_order_obstacle),
 )
 
 # A small compact game is written out, so that its values are held against F itself and not against its parameters.
-_VALUES_BY_LATTICE = replace(_lattice("values"), obstacle=lattice.values_obstacle)
+_VALUES_BY_LATTICE = replace(_lattice("values"), obstacle=lattice.values_obstacle, seconds=lattice.values_seconds)
 _VALUES = (
     _literal("values"),
-    replace(_VALUES_BY_LATTICE, by_default_up_to=limits.Default.WRITTEN_OUT_PLAYERS),
+    replace(_VALUES_BY_LATTICE, is_default=_is_small),
     _counting("values"),
     _VALUES_BY_LATTICE,
 )

@@ -35,7 +35,10 @@ def obstacle(case: Case) -> Obstacle | None:
 
 
 def seconds(case: Case) -> float:
-    return 1e-4 * _work(case) + 1e-5 * case.n**2
+    """Both sides for each S that is checked, and g_S once more for each player and for the ties."""
+    game, count = case.game, class_count(case.game.classes, case.order)
+    integrands = game.seconds(case.order, count + min(count, limits.Effort.VALUES_TIED)) + game.seconds(1, case.n)
+    return game.counting_seconds(case.order, count) + integrands + 2e-5 * _work(case)
 
 
 def _work(case: Case) -> int:

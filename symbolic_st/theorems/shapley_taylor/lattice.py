@@ -1,10 +1,10 @@
 """The method `lattice`: count orders as maximal chains, and compare every coefficient for every S."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -12,30 +12,19 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus import lattice, orders
 from symbolic_st.calculus.derivative import at_empty_set, signed_corners, weighted_derivatives
 from symbolic_st.calculus.multilinear import Coefficients
-from symbolic_st.errors import count_text
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.functional import Functional, over_common_denominator
-from symbolic_st.games.coalitions import count_up_to, of_size, positions, subset_array, up_to
+from symbolic_st.exact.polynomials import binomials
+from symbolic_st.games.coalitions import count_up_to, everyone, of_size, positions, subset_array, up_to
 from symbolic_st.theorems.claim import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.literal import SingleOrders
 from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 
 
-def coefficients(case: Case) -> int:
-    """How many are compared. Each counts once for each term of a given game's values, up to the cost of a full form."""
-    return (count_up_to(case.n, case.order) << case.n) * (1 if case.is_generic else min(case.game.width, 64))
-
-
-def edge_terms(case: Case) -> int:
-    return math.comb(case.n, case.order) * case.order << case.n
-
-
 def obstacle(case: Case) -> Obstacle | None:
-    return _past_limits(case, coefficients)
-
-
-def per_order_obstacle(case: Case) -> Obstacle | None:
-    return _past_limits(case, edge_terms)
+    if case.n > limits.LATTICE_PLAYERS:
+        return Obstacle(f"lattice takes up to {limits.LATTICE_PLAYERS} players")
+    return None
 
 
 def values_obstacle(case: Case) -> Obstacle | None:
@@ -44,21 +33,33 @@ def values_obstacle(case: Case) -> Obstacle | None:
     return obstacle(case)
 
 
-def _past_limits(case: Case, work: Callable[[Case], int]) -> Obstacle | None:
-    if case.n > limits.LATTICE_PLAYERS:
-        return Obstacle(f"lattice takes up to {limits.LATTICE_PLAYERS} players")
-    if work(case) > limits.LATTICE_COEFFICIENTS:
-        count = count_text(work(case))
-        return Obstacle(f"lattice would handle {count} coefficients, and takes up to {limits.LATTICE_COEFFICIENTS:,}")
-    return None
+def seconds(case: Case) -> float:
+    """For each S, all 2^n coefficients. On a given game they are applied to each term of its values."""
+    each = 2.5e-8 if case.is_generic else 2e-7 * min(case.game.width, 64)
+    return count_up_to(case.n, case.order) * (3e-4 + each * (1 << case.n))
+
+
+def values_seconds(case: Case) -> float:
+    count = count_up_to(case.n, case.order)
+    return seconds(case) + case.game.seconds(case.order, count) + 2e-5 * (1 << case.n)
 
 
 def per_order_seconds(case: Case) -> float:
-    return 4e-7 * edge_terms(case)
+    """Each edge has a pool of m other players, and adds two terms for each small subset of it."""
+    n = case.n
+    edges = [n * ways for ways in binomials(n - 1)]
+    return sum(count * (6e-6 + 7e-7 * count_up_to(m, case.order - 1)) for m, count in enumerate(edges))
 
 
-def seconds(case: Case) -> float:
-    return coefficients(case) * (5e-8 if case.is_generic else 2e-7) + 5e-4 * count_up_to(case.n, case.order)
+def is_default(case: Case) -> bool:
+    """On a large generic game `symmetry` is instant, so it takes over long before the time limit."""
+    if not case.is_generic or case.n <= limits.Default.LATTICE_PLAYERS:
+        return True
+    return count_up_to(case.n, case.order) << case.n <= limits.Default.LATTICE_COEFFICIENTS
+
+
+def per_order_is_default(case: Case) -> bool:
+    return is_default(case) and not (case.is_generic and case.n > limits.Default.LATTICE_PLAYERS + 2)
 
 
 class Lattice(Sides[Functional]):
@@ -110,23 +111,59 @@ class Lattice(Sides[Functional]):
         All chains have the same sum exactly if, at every node, all edges into it bring the same partial sum. Then one
         order settles them all. Where two edges disagree, two orders that differ only below that node are compared.
         """
-        n, order, last, top = self.n, self.order, self.formulas.last, self.game.roster.everyone
-        corners = cache(lambda coalition: signed_corners(coalition, self.formulas.sign))
+        top = self.game.roster.everyone
         single = SingleOrders(self.case)
-        reached: dict[int, tuple[tuple[int, ...], dict[int, int]]] = {0: ((), {})}
-        for tail in progress.track(up_to(n, n - 1), top, "each order"):
+        # Start with the values that no order changes. Most terms then cancel on the way, and the sums stay short.
+        start = single.below_the_order + self.value(0)
+        reached: dict[int, tuple[tuple[int, ...], dict[int, int]]]
+        reached = {0: ((), {c: int(start.numerators[c]) for c in start.support()})}
+        for tail in progress.track(up_to(self.n, self.n - 1), top, "each order"):
             path, so_far = reached.pop(tail)
             for player in positions(top & ~tail):
-                sums = defaultdict(int, so_far)
-                for coalition in orders.cut_on_edge(n, order, tail, player, last):
-                    at = tail & ~coalition
-                    for sign, corner in corners(coalition):
-                        sums[at | corner] += sign
-                head, arrival = tail | 1 << player, ((*path, player), {c: x for c, x in sums.items() if x})
-                known = reached.setdefault(head, arrival)
-                if known is not arrival:
-                    self.tally.compared += 1
-                if known[1] != arrival[1]:
-                    for start, _ in (known, arrival):
-                        single.compare(self.tally, (*start, *positions(top & ~head)))
+                head, sums = tail | 1 << player, self._along_edge(so_far, tail, player)
+                if head not in reached:
+                    reached[head] = (*path, player), sums
+                    continue
+                self.tally.compared += 1
+                other_path, other_sums = reached[head]
+                if sums != other_sums:
+                    for first in (other_path, (*path, player)):
+                        single.compare(self.tally, (*first, *positions(top & ~head)))
         single.compare(self.tally, reached[top][0])
+
+    def _along_edge(self, so_far: dict[int, int], tail: int, player: int) -> dict[int, int]:
+        """The coefficients of a partial sum, after the derivatives that are cut on this edge have been added."""
+        pool = tail if self.formulas.last else self.game.roster.everyone & ~tail & ~(1 << player)
+        if pool.bit_count() not in self._edges:
+            self._edges[pool.bit_count()] = _edge_coefficients(self.case, pool.bit_count())
+        sums = so_far.copy()
+        for moved, pair in zip(_small_subsets(pool, self.order - 1), self._edges[pool.bit_count()], strict=True):
+            absent = tail ^ moved
+            for coalition, coefficient in ((absent, pair[0]), (absent | 1 << player, pair[1])):
+                if total := sums.pop(coalition, 0) + coefficient:
+                    sums[coalition] = total
+        return sums
+
+    @cached_property
+    def _edges(self) -> dict[int, list[tuple[int, int]]]:
+        return {}
+
+
+def _edge_coefficients(case: Case, pool_size: int) -> list[tuple[int, int]]:
+    """What an edge adds, if the other members of S come from a pool of the first players and the next one arrives.
+
+    The derivatives reach the coalitions that differ from the edge's tail in a small subset of the pool. For each such
+    subset, this gives the coefficient of that coalition without and with the player who arrives.
+    """
+    pool, last = everyone(pool_size), case.formulas.last
+    tail = pool if last else 0
+    sums: Counter[int] = Counter()
+    for coalition in orders.cut_on_edge(pool_size + 1, case.order, tail, pool_size, last):
+        for sign, corner in signed_corners(coalition, case.formulas.sign):
+            sums[tail & ~coalition | corner] += sign
+    return [(sums[tail ^ moved], sums[tail ^ moved | pool + 1]) for moved in _small_subsets(pool, case.order - 1)]
+
+
+def _small_subsets(pool: int, most: int) -> Iterator[int]:
+    members = [1 << position for position in positions(pool)] if most else []
+    return map(sum, chain.from_iterable(combinations(members, size) for size in range(most + 1)))

@@ -81,13 +81,12 @@ class SingleOrders:
         self._case = case
         n, order, sign = case.n, case.order, case.formulas.sign
         self._top = list(of_size(n, order))
-        self._lower = sum(
-            (at_empty_set(n, c, sign).numerators for c in up_to(n, order - 1) if c), np.zeros(1 << n, dtype=np.int64)
-        )
+        lower = (at_empty_set(n, c, sign).numerators for c in up_to(n, order - 1) if c)
+        self.below_the_order = Functional(sum(lower, np.zeros(1 << n, dtype=np.int64)))
         self._derivative = cache(self._coefficients) if n <= limits.LITERAL_PLAYERS else self._coefficients
 
     def total(self, arrival: tuple[int, ...]) -> Functional:
-        result = self._lower.copy()
+        result = self.below_the_order.numerators.copy()
         for coalition in self._top:
             result += self._derivative(coalition, orders.predecessors(arrival, coalition, self._case.formulas.last))
         return Functional(result)

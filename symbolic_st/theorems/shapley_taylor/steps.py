@@ -9,8 +9,10 @@ from sympy.polys.rings import PolyElement
 from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.multilinear import Extension
-from symbolic_st.exact.form import ZERO
+from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.games.coalitions import everyone, of_size, positions, subsets, up_to
+from symbolic_st.games.game import Game
+from symbolic_st.games.table import TableGame
 from symbolic_st.theorems.claim import Case, Obstacle
 from symbolic_st.theorems.tally import Tally
 
@@ -24,12 +26,16 @@ def obstacle(case: Case) -> Obstacle | None:
 
 
 def seconds(case: Case) -> float:
-    return 1e-4 * 4.0**case.n
+    return 2e-5 * 3.0**case.n * (2 + min(case.game.width, 32))
+
+
+def extension_of(case: Case) -> Extension:
+    return case.once("extension", lambda: Extension(case.game))
 
 
 def corners(case: Case, tally: Tally) -> None:
     """f agrees with F on the corners of the cube."""
-    extension = Extension(case.game)
+    extension = extension_of(case)
     fixed = [extension.f]
     for x in extension.x:
         fixed = [polynomial.subs(x, end) for end in (0, 1) for polynomial in fixed]
@@ -40,7 +46,7 @@ def corners(case: Case, tally: Tally) -> None:
 
 def coefficients(case: Case, tally: Tally) -> None:
     """The coefficient of Π_{i in S} x_i in f is δ_S F(∅), and f has no other monomial."""
-    extension = Extension(case.game)
+    extension = extension_of(case)
     found = extension.coefficients(extension.f)
     for coalition in up_to(case.n, case.n):
         powers = tuple(coalition >> i & 1 for i in range(case.n + 3))
@@ -54,7 +60,7 @@ def coefficients(case: Case, tally: Tally) -> None:
 
 def chain_rule(case: Case, tally: Tally) -> None:
     """g^(j) = Σ_{|α| = j} (j!/α!) ∂^α f = j! Σ_{|S| = j} Δ_S f on the diagonal, for every j, and ∂_i² f = 0."""
-    extension = Extension(case.game)
+    extension = extension_of(case)
     t = extension.t
     for player, x in enumerate(extension.x):
         subject = f"∂² f in the variable of {case.game.roster.text(1 << player)}"
@@ -78,7 +84,7 @@ def multinomial(alpha: tuple[int, ...]) -> int:
 
 def taylor(case: Case, tally: Tally) -> None:
     """g(t) = Σ_{j < k} g^(j)(a) (t - a)^j / j! + ∫_a^t g^(k)(u) (t - u)^(k - 1) / (k - 1)! du, with a and t symbols."""
-    extension, order = Extension(case.game), case.order
+    extension, order = extension_of(case), case.order
     t, u, a = extension.t, extension.u, extension.a
     g = derived = extension.diagonal(extension.f, u)
     formula = extension.ring.zero
@@ -94,16 +100,26 @@ def taylor(case: Case, tally: Tally) -> None:
 
 def recursion(case: Case, tally: Tally) -> None:
     """One step of the recursion holds for every S, T and member. By induction, so does every way to peel S."""
-    game, text = case.game, case.game.roster.text
+    text = case.game.roster.text
+    game, scale = _in_whole_numbers(case.game)
     summed = cache(lambda coalition, at: derivative(game, coalition, at, case.formulas.sign))
-    tally.compare("δ_∅ F(∅)", game.at(0), summed(0, 0))
+    tally.compare("δ_∅ F(∅)", case.game.at(0), summed(0, 0) / scale)
     for coalition in progress.track(up_to(case.n, case.n), 1 << case.n, "recursion"):
+        members = [1 << position for position in positions(coalition)]
         for at in subsets(everyone(case.n) & ~coalition):
-            subject = f"δ_S F(T) for S = {text(coalition)}, T = {text(at)}"
-            for player in positions(coalition):
-                rest = coalition ^ 1 << player
-                peeled = summed(rest, at | 1 << player) - summed(rest, at)
-                tally.compare(f"{subject}, peeling {text(1 << player)}", peeled, summed(coalition, at))
+            whole = summed(coalition, at)
+            for player in members:
+                peeled = summed(coalition ^ player, at | player) - summed(coalition ^ player, at)
+                if not tally.counts_as_equal(peeled, whole):
+                    subject = f"δ_S F(T) for S = {text(coalition)}, T = {text(at)}, peeling {text(player)}"
+                    tally.compare(subject, peeled / scale, whole / scale)
+
+
+def _in_whole_numbers(game: Game) -> tuple[Game, int]:
+    """A multiple of the game that has no fractions, which are slow to add, and the factor."""
+    values = [game.at(coalition).coefficients for coalition in range(1 << game.n)]
+    scale = math.lcm(*(c.denominator for value in values for c in value.values()))
+    return TableGame(game.roster, [Form({t: int(c * scale) for t, c in value.items()}) for value in values]), scale
 
 
 def _partials(
