@@ -1,6 +1,7 @@
 """The discrete derivative δ_S F(T) and the Moebius coefficients."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,7 +23,8 @@ def alternating(size: int, present: int) -> int:
     return -1 if (size - present) % 2 else 1
 
 
-def signed_corners(coalition: int, sign: Sign = alternating) -> list[tuple[int, int]]:
+@lru_cache(maxsize=2)  # One S is often taken at many T in a row.
+def signed_corners(coalition: int, sign: Sign = alternating) -> Sequence[tuple[int, int]]:
     """Each subset W of S, after its sign."""
     size = coalition.bit_count()
     return [(sign(size, corner.bit_count()), corner) for corner in subsets(coalition)]
