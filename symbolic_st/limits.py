@@ -87,6 +87,7 @@ class Default:
     CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model.
     SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
     COALITIONS_AT_ONCE = 2**20  # Past this, a table's g_S are computed one by one.
+    ROW_BATCHES = 16  # Into which the rows of a model are split for an executor.
     TERMS_AS_LAYERS = 32  # Past this, a table is held as one array of forms.
 
 
@@ -119,6 +120,7 @@ class Shown:
     """How much is written out before the rest is cut or summed up."""
 
     WORST_ENTRIES = 5  # Of a judgement.
+    FAILED_ROWS = 10  # Whose numbers a judgement of a model lists.
     MEMBERS = 24  # Of a coalition in a message.
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.

@@ -8,6 +8,7 @@ from symbolic_st.oracle.audits.games.audit import audit, pytest_tests
 from symbolic_st.oracle.audits.games.probe import value_function
 from symbolic_st.oracle.audits.games.programs import command
 from symbolic_st.oracle.checking import assert_matches, check
+from symbolic_st.oracle.models.checking import check_model
 from symbolic_st.oracle.vectors import write_vectors
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "audit",
     "audit_explainer",
     "check",
+    "check_model",
     "command",
     "pytest_tests",
     "strategies",

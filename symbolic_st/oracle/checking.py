@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from symbolic_st.errors import InputError, brief
-from symbolic_st.formats.results import Reported, reported
+from symbolic_st.errors import InputError
+from symbolic_st.formats.results import reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.terms import terms_of
 from symbolic_st.oracle.judging.verdict import judge
 from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_order
 from symbolic_st.oracle.results import Judgement
 
 
@@ -42,16 +43,11 @@ def check(
     if len({game.n for game in games}) > 1:
         raise InputError("The games of one result must all have the same number of players.")
     source = reported(result)
-    parts = source.parts or (source,)
-    said = parts[0]
-    if index is None and said.index is None:
-        raise InputError("The result does not say which index it holds. Name it with index= (--index).")
-    terms = terms_of(index or str(said.index), precision, tolerance, conventions, output)
-    order = terms.index.order_for(games[0].roster, said.order if order is None else order)
+    terms = terms_of(stated_index(source, index), precision, tolerance, conventions, output)
+    order = terms.index.order_for(games[0].roster, stated_order(source, order))
     rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output)
     judgement = judge(games, rows, terms, order)
-    remarks = dict.fromkeys(remark for part in parts for remark in _remarks(part, terms.index, order))
-    return replace(judgement, notes=(*judgement.notes, *remarks))
+    return replace(judgement, notes=(*judgement.notes, *remarks(source, terms.index, order)))
 
 
 def assert_matches(
@@ -72,10 +68,3 @@ def assert_matches(
     )
     if not judgement:
         raise AssertionError(str(judgement))
-
-
-def _remarks(said: Reported, index: Index, order: int) -> Iterable[str]:
-    if said.index not in (None, index.name) or said.order not in (None, order):
-        yield f"The result calls itself {brief(said.index)} of order {said.order}."
-    if said.estimated:
-        yield "The result calls itself an estimate."

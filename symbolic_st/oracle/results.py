@@ -29,6 +29,8 @@ class Entry:
     allowance: Value
     passes: bool
     remark: str = ""
+    output: int | None = None
+    """The class, if `check_model` judged a model that has several."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,19 @@ class Judgement(Displayable):
 
     def __repr__(self) -> str:
         return str(self)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ModelJudgement(Judgement):
+    """What `check_model` found. `worst` holds one entry for each of the worst rows. Rows count from 0."""
+
+    rows: int
+    outputs: tuple[int, ...]
+    """The classes that were judged. It is empty if the model has one output."""
+    failed_rows: tuple[int, ...]
+    """The rows that are wrong in any class."""
+    inconclusive_rows: tuple[int, ...]
+    """The other rows that did not pass."""
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from symbolic_st import limits
 from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import decimal_text, exact_text
 from symbolic_st.explain.document import Block, Code, Document, Gap, Indented, Strong, Table, say
 from symbolic_st.games.roster import set_text
-from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement
+from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement, ModelJudgement
 
 
 def judgement_document(judgement: Judgement) -> Document:
@@ -28,11 +29,14 @@ def _judgement(judgement: Judgement) -> Iterator[Block]:
     if judgement.failed:
         compared += f", {judgement.failed:,} past the allowance"
     subject = f"{judgement.index} of order {judgement.order}, {judgement.precision}"
+    if isinstance(judgement, ModelJudgement):
+        subject += f", {_coverage_text(judgement)}"
     yield say(Strong(judgement.verdict.upper()), f"  {subject}: {compared}")
     failing = [entry for entry in judgement.worst if not entry.passes]
     shown = failing or [entry for entry in judgement.worst[:1] if entry.error]
-    has_rows = any(entry.row for entry in judgement.worst)
+    has_rows = isinstance(judgement, ModelJudgement) or any(entry.row for entry in judgement.worst)
     details = [
+        *(_failing_rows(judgement) if isinstance(judgement, ModelJudgement) else ()),
         *judgement.problems,
         *(_entry_text(entry, judgement.index, has_rows) for entry in shown),
         *(diagnosis.text for diagnosis in judgement.diagnoses),
@@ -42,8 +46,25 @@ def _judgement(judgement: Judgement) -> Iterator[Block]:
     yield Indented(tuple(map(say, details)))
 
 
+def _coverage_text(judgement: ModelJudgement) -> str:
+    rows, outputs = counted(judgement.rows, "row"), judgement.outputs
+    if len(outputs) == 1:
+        return f"{rows}, class {outputs[0]} only"
+    return f"{rows}, {len(outputs)} classes" if outputs else rows
+
+
+def _failing_rows(judgement: ModelJudgement) -> Iterator[str]:
+    for verdict, rows in (("Wrong", judgement.failed_rows), ("Inconclusive", judgement.inconclusive_rows)):
+        if rows:
+            listed = ", ".join(map(str, rows[: limits.Shown.FAILED_ROWS]))
+            end = ", …" if len(rows) > limits.Shown.FAILED_ROWS else "."
+            yield f"{verdict} in {len(rows):,} of {counted(judgement.rows, 'row')}: {listed}{end}"
+
+
 def _entry_text(entry: Entry, index: str, has_rows: bool) -> str:
     text = f"{index}({set_text(entry.coalition)})"
+    if entry.output is not None:
+        text = f"class {entry.output}, {text}"
     if has_rows:
         text = f"row {entry.row}, {text}"
     if entry.remark:

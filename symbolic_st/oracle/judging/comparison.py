@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
@@ -10,7 +10,7 @@ from symbolic_st.exact.form import ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import Game, Integrands
 from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision, total_weight
@@ -28,7 +28,7 @@ class Measured:
     scale: Scalar
     allowance: Scalar
 
-    @property
+    @cached_property
     def passes(self) -> bool:
         return self.error is not None and self.error <= self.allowance
 
@@ -39,7 +39,7 @@ class Measured:
 
 
 class Reference:
-    """One game. Its g_S are kept, as a diagnosis tries many indices on them."""
+    """One game, with the exact values and the allowances that have been asked of it."""
 
     def __init__(self, game: Game, order: int, precision: Precision, normalised: bool = False) -> None:
         magnitude = 0 if game.symbols else game.magnitude  # That of the game on which the backend starts to round.
@@ -47,16 +47,21 @@ class Reference:
         if normalised:
             game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
         self.game, self.precision = game, precision
-        self._integrand = cache(game.integrands(order))
+        self._order, self._magnitude = order, magnitude
+        self._integrand: Integrands | None = None
         self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
         self._known: dict[tuple[Index, int, Hashable], Form] = {}
-        self._scale = cache(lambda index, k, size: magnitude * total_weight(index, game.n, k, size) if magnitude else 0)
+        self._allowances: dict[tuple[Index, int, int], tuple[Scalar, Scalar]] = {}
+
+    def keep_integrands(self) -> None:
+        """From now on, get any further index from g_S, and keep those. A diagnosis tries a few values of many."""
+        self._integrand = cache(self.game.integrands(self._order))
 
     def value(self, index: Index, order: int, coalition: int) -> Form:
         if coalition.bit_count() > order:
             return ZERO
         if (index, order) not in self._values:
-            if index.has_weights:
+            if index.has_weights and self._integrand is not None:
                 self._values[index, order] = index.on_integrands(self._integrand, self.game.n, order)
             else:
                 self._values[index, order] = index.on(self.game, order)
@@ -72,9 +77,10 @@ class Reference:
         if cell.is_bias:
             index, exact = MOEBIUS, self.game.at(0)
         if exact is None:
-            exact = self.value(index, order, cell.coalition) / cell.divisor if cell.divisor else ZERO
-        scale = self._scale(index, order, min(cell.size, order))
-        allowance = self.precision.allowance(self.game.n, scale)
+            exact = self.value(index, order, cell.coalition) if cell.divisor else ZERO
+            if cell.divisor > 1:
+                exact /= cell.divisor
+        scale, allowance = self._scale_and_allowance(index, order, min(cell.size, order))
         try:
             got = to_form(cell.value)
         except InputError:
@@ -83,3 +89,9 @@ class Reference:
         if difference.rational is None and is_zero(difference):
             difference = ZERO
         return Measured(cell, got, exact, None if difference.symbols else size_of(difference), scale, allowance)
+
+    def _scale_and_allowance(self, index: Index, order: int, size: int) -> tuple[Scalar, Scalar]:
+        if (index, order, size) not in self._allowances:
+            scale = self._magnitude * total_weight(index, self.game.n, order, size) if self._magnitude else 0
+            self._allowances[index, order, size] = scale, self.precision.allowance(self.game.n, scale)
+        return self._allowances[index, order, size]

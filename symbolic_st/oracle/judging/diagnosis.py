@@ -28,6 +28,7 @@ def diagnose(trial: Trial) -> list[Diagnosis]:
 
     if any(m.got is None or m.got.rational is None or m.error is None for m in trial.first.measured):
         return []
+    trial.first.reference.keep_integrands()
     for explain in (_precision, _empty_set_alone, _zeros):
         if found := first_true(explain(trial)):
             return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many, whole_number
-from symbolic_st.indices.catalogue import find
+from symbolic_st.indices.catalogue import KNOWN, find
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision, precision_of
 
@@ -30,6 +30,15 @@ class Terms:
     precision: Precision
     conventions: frozenset[str]
     output: int | None = None
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        """A known index travels by name: it is told by its identity, which a copy would not have."""
+        index = self.index.name if self.index in KNOWN else self.index
+        return _unpickled, (index, self.precision, self.conventions, self.output)
+
+
+def _unpickled(index: str | Index, precision: Precision, conventions: frozenset[str], output: int | None) -> Terms:
+    return Terms(find(index), precision, conventions, output)
 
 
 def terms_of(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.games.game import Game
 from symbolic_st.oracle.judging.comparison import Measured, Reference
@@ -12,6 +13,8 @@ from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
 from symbolic_st.oracle.results import Diagnosis, OracleVerdict
 
 Repair = Callable[[Measured, Reference], OutputCell]
+
+TRYING = "trying a diagnosis"
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class Hypothesis:
 class Trial:
     """A result that was judged wrong."""
 
-    games: Sequence[Game]
+    game: Callable[[int], Game]
+    """From the number of a row to its game, which may be built anew each time."""
     rows: Sequence[OutputRow]
     verdicts: Sequence[OracleVerdict]
     terms: Terms
@@ -45,7 +49,9 @@ class Trial:
     def bears_out(self, hypothesis: Hypothesis) -> bool:
         others = (number for number in range(len(self.rows)) if number != self.first.number)
         try:
-            return all(self._passes(number, hypothesis) for number in (self.first.number, *others))
+            return self._passes(self.first.number, hypothesis) and all(
+                self._passes(number, hypothesis) for number in progress.track(others, len(self.rows) - 1, TRYING)
+            )
         except InputError:  # On those terms, `check` would refuse the result.
             return False
 
@@ -62,7 +68,7 @@ class Trial:
             return False
         reference = self.first.reference
         if not is_first or order > self.order or replace(terms, index=self.terms.index) != self.terms:
-            reference = Reference(self.games[number], order, terms.precision, "normalised" in terms.conventions)
+            reference = Reference(self.game(number), order, terms.precision, "normalised" in terms.conventions)
         cells = row.cells
         if hypothesis.repair is not None:
             measured = self.first.measured if is_first else measure_row(reference, OutputRow(cells), terms, order)

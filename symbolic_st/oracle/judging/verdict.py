@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symbolic_st import limits, progress
@@ -12,69 +12,105 @@ from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.games.game import Game
+from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.judging.diagnosis import diagnose
 from symbolic_st.oracle.judging.row_verdict import measure_row, row_verdict
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.trial import Trial, WrongRow
 from symbolic_st.oracle.reading.rows import OutputRow
-from symbolic_st.oracle.results import Entry, Judgement, OracleVerdict, worst_of
+from symbolic_st.oracle.results import Diagnosis, Entry, Judgement, OracleVerdict, worst_of
+
+
+@dataclass(frozen=True)
+class JudgedRow:
+    """What is kept of one game once it is judged. It holds no game, and can be sent between processes."""
+
+    verdict: OracleVerdict
+    compared: int
+    failed: int
+    worst: list[Measured]
+    """The values that are furthest off, the worst first."""
+    all_zero: bool
+    problems: list[str]
+    not_compared: list[str]
+    notes: list[str]
 
 
 def judge(
     games: Sequence[Game], rows: Sequence[OutputRow], terms: Terms, order: int, explain: bool = True
 ) -> Judgement:
     """With `explain`, the first wrong row suggests the diagnoses, and all rows have to bear them out."""
-    verdicts: list[OracleVerdict] = []
-    worst: list[tuple[int, Measured]] = []
-    compared = failed = 0
-    first_wrong, all_zero = None, True
+    judged: list[JudgedRow] = []
+    first_wrong = None
     for number, (game, row) in enumerate(progress.track(zip(games, rows, strict=True), len(games), "rows")):
-        reference = Reference(game, order, terms.precision, "normalised" in terms.conventions)
+        reference = reference_for(game, terms, order)
         measured = measure_row(reference, row, terms, order)
-        all_zero = all_zero and not any(m.exact for m in measured if m.cell.coalition)
-        verdicts.append(row_verdict(measured, row))
-        compared += len(measured)
-        failed += sum(not m.passes for m in measured)
-        worst = heapq.nlargest(
-            limits.Shown.WORST_ENTRIES, worst + [(number, m) for m in measured], key=lambda pair: _badness(pair[1])
-        )
-        if first_wrong is None and verdicts[-1] == "wrong":
+        judged.append(judged_row(measured, row, limits.Shown.WORST_ENTRIES))
+        if first_wrong is None and judged[-1].verdict == "wrong":
             first_wrong = WrongRow(number, reference, measured)
     diagnoses = []
     if explain and first_wrong is not None:
-        diagnoses = diagnose(Trial(games, rows, verdicts, terms, order, first_wrong))
+        verdicts = [row.verdict for row in judged]
+        diagnoses = diagnose(Trial(games.__getitem__, rows, verdicts, terms, order, first_wrong))
         if len(games) > 1:
             diagnoses = [replace(d, text=f"Row {first_wrong.number}: {d.text}") for d in diagnoses]
-    return Judgement(
-        verdict=worst_of(verdicts),
-        index=terms.index.name,
-        order=order,
-        precision=str(terms.precision),
-        compared=compared,
-        failed=failed,
-        worst=tuple(_entry(games[number], number, m) for number, m in worst),
-        problems=_distinct(row.problems for row in rows),
-        diagnoses=tuple(diagnoses),
-        not_compared=_distinct(row.not_compared for row in rows),
-        notes=_distinct(row.notes for row in rows),
-        all_zero=all_zero,
+    candidates = ((number, m) for number, row in enumerate(judged) for m in row.worst)
+    worst = heapq.nlargest(limits.Shown.WORST_ENTRIES, candidates, key=lambda pair: badness(pair[1]))
+    return summed_up(judged, terms, order, [entry(games[number].roster, number, m) for number, m in worst], diagnoses)
+
+
+def reference_for(game: Game, terms: Terms, order: int) -> Reference:
+    return Reference(game, order, terms.precision, "normalised" in terms.conventions)
+
+
+def judged_row(measured: list[Measured], row: OutputRow, kept: int) -> JudgedRow:
+    return JudgedRow(
+        verdict=row_verdict(measured, row),
+        compared=len(measured),
+        failed=sum(not m.passes for m in measured),
+        worst=heapq.nlargest(kept, measured, key=badness),
+        all_zero=not any(m.exact for m in measured if m.cell.coalition),
+        problems=row.problems,
+        not_compared=row.not_compared,
+        notes=row.notes,
     )
 
 
-def _badness(m: Measured) -> tuple[bool, Fraction | float]:
+def summed_up(
+    judged: Sequence[JudgedRow], terms: Terms, order: int, worst: Iterable[Entry], diagnoses: Iterable[Diagnosis]
+) -> Judgement:
+    return Judgement(
+        verdict=worst_of(row.verdict for row in judged),
+        index=terms.index.name,
+        order=order,
+        precision=str(terms.precision),
+        compared=sum(row.compared for row in judged),
+        failed=sum(row.failed for row in judged),
+        worst=tuple(worst),
+        problems=_distinct(row.problems for row in judged),
+        diagnoses=tuple(diagnoses),
+        not_compared=_distinct(row.not_compared for row in judged),
+        notes=_distinct(row.notes for row in judged),
+        all_zero=all(row.all_zero for row in judged),
+    )
+
+
+def badness(m: Measured) -> tuple[bool, int | float, Fraction | float]:
+    """The error in allowances. Its leading bits come first, as long fractions are slow to compare."""
     if m.error is None:
-        return True, math.inf
-    return not m.passes, Fraction(m.error) / (m.allowance or 1)
+        return True, math.inf, math.inf
+    ratio = Fraction(m.error) / (m.allowance or 1)
+    return not m.passes, (ratio.numerator << 128) // ratio.denominator, ratio
 
 
-def _entry(game: Game, row: int, m: Measured) -> Entry:
+def entry(roster: Roster, row: int, m: Measured, output: int | None = None) -> Entry:
     got = error = None
     if m.got is not None:
         difference = m.got - m.exact
         got, error = export(m.got), export(difference if difference.symbols else Form.of(size_of(difference)))
-    members = game.roster.members(m.cell.coalition)
-    return Entry(row, members, got, export(m.exact), error, export(Form.of(m.allowance)), m.passes, _remark(m))
+    members, allowance = roster.members(m.cell.coalition), export(Form.of(m.allowance))
+    return Entry(row, members, got, export(m.exact), error, allowance, m.passes, _remark(m), output)
 
 
 def _remark(m: Measured) -> str:

@@ -15,10 +15,15 @@ from symbolic_st.oracle.reading.rows import OutputRow
 
 
 def read_rows(
-    source: Reported, rosters: list[Roster], order: int, conventions: frozenset[str], output: int | None
+    source: Reported,
+    rosters: list[Roster],
+    order: int,
+    conventions: frozenset[str],
+    output: int | None,
+    outputs: int | None = None,
 ) -> list[OutputRow]:
-    """One row for each game."""
-    read = cache(lambda order, conventions: _read(source, rosters, order, conventions, output))
+    """One row for each game. `outputs` is the model's number of classes, if known: it can tell which axis is theirs."""
+    read = cache(lambda order, conventions: _read(source, rosters, order, conventions, output, outputs))
 
     def read_again(number: int, order: int, conventions: frozenset[str]) -> OutputRow:
         return read(order, conventions)[number]
@@ -30,14 +35,19 @@ def read_rows(
 
 
 def _read(
-    source: Reported, rosters: list[Roster], order: int, conventions: frozenset[str], output: int | None
+    source: Reported,
+    rosters: list[Roster],
+    order: int,
+    conventions: frozenset[str],
+    output: int | None,
+    outputs: int | None = None,
 ) -> list[OutputRow]:
     if source.frame is not None:
         source = unframed(source.frame, rosters, order, conventions, output)
     if source.parts:
         return _read_parts(source.parts, rosters, order, conventions, output)
     if source.array is not None:
-        return read_array(source, rosters, order, conventions, output)
+        return read_array(source, rosters, order, conventions, output, outputs)
     if len(rosters) > 1:
         raise InputError(f"There are {len(rosters)} games, so the result must be an array or a list with as many rows.")
     return [read_mapping(source, rosters[0], order, conventions)]
@@ -57,5 +67,6 @@ def _read_parts(
         )
     rows = _read(parts[output], rosters, order, conventions - {"class-list"}, None)
     for row in rows:
+        row.outputs = len(parts)
         row.notes.append(f"The list is read as one result for each class, and item {output} is compared.")
     return rows

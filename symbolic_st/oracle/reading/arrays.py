@@ -21,7 +21,12 @@ _ONE_OUTPUT: dict[int | None, list[str]] = {
 
 
 def read_array(
-    source: Reported, rosters: list[Roster], order: int, conventions: frozenset[str], output: int | None
+    source: Reported,
+    rosters: list[Roster],
+    order: int,
+    conventions: frozenset[str],
+    output: int | None,
+    outputs: int | None,
 ) -> list[OutputRow]:
     array, n = source.array, rosters[0].n
     assert array is not None
@@ -29,12 +34,12 @@ def read_array(
         return [OutputRow(problems=["The result is empty."]) for _ in rosters]
     if order > 2:
         raise InputError(f"An array holds values of order 1 or 2. For order {order}, give a mapping from coalitions.")
-    layout, notes = _chosen_layout(source, len(rosters), n, order, conventions, output)
+    layout, notes = _chosen_layout(source, len(rosters), n, order, conventions, output, outputs)
     chosen = min(output or 0, layout.shape[1] - 1)
     rows = []
     for number, (roster, unsorted) in enumerate(zip(rosters, array.ravel()[layout[:, chosen]], strict=True)):
         block, how = _in_sequence(unsorted, source, roster, conventions)
-        row = OutputRow(notes=[*how, *notes])
+        row = OutputRow(notes=[*how, *notes], outputs=layout.shape[1])
         if order == 1:
             _read_vector(row, block, n)
         else:
@@ -88,7 +93,13 @@ def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[s
 
 
 def _chosen_layout(
-    source: Reported, rows: int, n: int, order: int, conventions: frozenset[str], output: int | None
+    source: Reported,
+    rows: int,
+    n: int,
+    order: int,
+    conventions: frozenset[str],
+    output: int | None,
+    outputs: int | None,
 ) -> tuple[Array, list[str]]:
     """The one way to read the shape, and what there is to say of it."""
     assert source.array is not None
@@ -106,6 +117,7 @@ def _chosen_layout(
     single = [layout for layout in layouts.values() if layout.shape[1] == 1]
     several = {name: layout for name, layout in layouts.items() if layout.shape[1] > max(output or 0, 1)}
     if output is not None and several:
+        several = {name: layout for name, layout in several.items() if layout.shape[1] == outputs} or several
         first, *others = several.values()
         if not all(np.array_equal(first[:, output], other[:, output]) for other in others):
             raise InputError(

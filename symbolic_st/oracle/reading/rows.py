@@ -8,7 +8,7 @@ from symbolic_st.games.roster import Roster
 NOTE_ON_LABELS = "Players are matched by label."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class OutputCell:
     """One number of the backend's, and the coalition that it is for."""
 
@@ -36,6 +36,8 @@ class OutputRow:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)
+    outputs: int = 1
+    """How many classes the result holds for this game. The cells are those of one."""
     read_again: Callable[[int, frozenset[str]], "OutputRow"] | None = None
     """The same row, as it is read at another order or under other conventions."""
 

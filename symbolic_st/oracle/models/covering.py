@@ -1,0 +1,90 @@
+"""Laying a result over every row and class of a model. One that covers any other number of them is refused."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from symbolic_st.errors import InputError, brief, counted, placed
+from symbolic_st.formats.results import Reported, reported
+from symbolic_st.games.roster import Roster
+from symbolic_st.oracle.judging.terms import Terms
+from symbolic_st.oracle.models.table import ExplainedRows
+from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.reading.names import names_a_player
+from symbolic_st.oracle.reading.rows import OutputRow
+
+_CLASS_CONVENTIONS = frozenset({"class-first", "class-last", "class-list"})
+
+
+def reported_by_class(result: Any) -> Reported:
+    """As `reported`, and also a list of lists of whole results, such as one batch of shapiq's for each class."""
+    if isinstance(result, list | tuple) and result and all(isinstance(item, Sequence) for item in result):
+        with suppress(InputError):  # The whole is then read, and refused, as `check` does it.
+            if reported(result[0]).parts:
+                return Reported(parts=tuple(map(reported, result)))
+    return reported(result)
+
+
+def read_all(
+    source: Reported, table: ExplainedRows, roster: Roster, outputs: int, terms: Terms, order: int
+) -> list[tuple[OutputRow, ...]]:
+    """For each row of X, what the result says of each class that is judged. The model has so many `outputs`."""
+    source = _in_sequence(source, table.names, roster)
+
+    def read(output: int | None) -> list[OutputRow]:
+        return read_rows(source, [roster] * len(table), order, terms.conventions, output, outputs)
+
+    with placed(f"X has {counted(len(table), 'row')}, and the model has {counted(outputs, 'output')}"):
+        if outputs == 1:
+            return [(row,) for row in read(terms.output)]
+        if terms.output is not None and not terms.conventions & _CLASS_CONVENTIONS:
+            with suppress(InputError):  # It is raised again below, unless the result has classes.
+                return [(row,) for row in read(None)]
+        _require_one_nesting(source, len(table), outputs, terms)
+        by_class = []
+        for output in range(outputs) if terms.output is None else [terms.output]:
+            by_class.append(read(output))
+            _require_outputs(by_class[-1], outputs)
+    return list(zip(*by_class, strict=True))
+
+
+def _require_outputs(rows: list[OutputRow], outputs: int) -> None:
+    for row in rows:
+        if row.outputs != outputs:
+            raise InputError(
+                f"The result holds {counted(row.outputs, 'output')}. Give the values of every class or, to judge one "
+                "class alone, give its values and name it with output=."
+            )
+
+
+def _require_one_nesting(source: Reported, rows: int, outputs: int, terms: Terms) -> None:
+    is_square = len(source.parts) == rows == outputs and all(len(part.parts) == rows for part in source.parts)
+    if is_square and not terms.conventions & _CLASS_CONVENTIONS:
+        raise InputError(
+            "The result may hold a list for each class, or one for each row. State the convention class-list for the "
+            "first, or class-last for the second."
+        )
+
+
+def _in_sequence(source: Reported, names: list[Any] | None, roster: Roster) -> Reported:
+    """If X and a frame of results both name their rows, the result's are put in X's sequence."""
+    if names is None or len(names) == 1:
+        return source
+    if source.parts:
+        return replace(source, parts=tuple(_in_sequence(part, names, roster) for part in source.parts))
+    frame = source.frame
+    if frame is None or frame.is_series or frame.index is None or len(frame.index) != len(names):
+        return source
+    if list(frame.index) == names:
+        return source
+    places = {name: place for place, name in enumerate(frame.index)}
+    if len(places) == len(names) and places.keys() == set(names):
+        columns = tuple(tuple(column[places[name]] for name in names) for column in frame.columns)
+        return replace(source, frame=replace(frame, index=tuple(names), columns=columns))
+    if any(names_a_player(name, roster) for name in frame.index):
+        return source
+    raise InputError(
+        f"The result's rows are named {brief(list(frame.index))}, and those of X {brief(names)}. Give both the same "
+        "index or, to read the rows by position, drop the result's with reset_index(drop=True)."
+    )

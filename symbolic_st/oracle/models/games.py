@@ -1,0 +1,81 @@
+"""The game of each row and class of a model: from its trees if it has any that can be read, or else from its output."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError, brief, counted, placed
+from symbolic_st.exact.convert import whole_number
+from symbolic_st.games.game import Game
+from symbolic_st.games.models.feature_names import by_name
+from symbolic_st.games.models.inputs import read_inputs
+from symbolic_st.games.models.mixing import pooled
+from symbolic_st.games.models.model_game import ModelGame, from_model
+from symbolic_st.games.models.trees.building import TreeModel, output_count
+
+_METHODS = ("predict", "predict_proba", "decision_function")
+_SECONDS_PER_PREDICTION = 1e-6  # Of a quick model, with mixing the row and adding the result up.
+
+
+class ModelGames:
+    """`outputs` is how many the model has. `judged` holds the `output=` of each game of one row."""
+
+    def __init__(self, model: Any, background: Any, first_row: Any, output: int | None) -> None:
+        self._background = background
+        self._predict: Callable[[Any], Any] | None = None
+        count = output_count(model)
+        if count is None:
+            self._predict = _function_of(model)
+            count = _count_predicted(self._predict, first_row, background)
+        self.outputs = count
+        self.judged: tuple[int | None, ...] = tuple(range(count)) if count > 1 and output is None else (output,)
+        if count > 1 and output is not None:
+            whole_number("output", output, 0, count - 1)
+        self._trees = {} if self._predict else {each: TreeModel(model, background, each) for each in self.judged}
+
+    def game(self, x: Any, number: int, output: int | None) -> Game:
+        with placed(f"X, row {number}"):
+            if self._predict is None:
+                return self._trees[output].game(x)
+            return from_model(self._predict, x, self._background, output=output)
+
+    def description(self, game: Game) -> str:
+        """Which game the values are held against."""
+        if not isinstance(game, ModelGame):
+            return f"Each row is held against its {game.kind}."
+        name = getattr(self._predict, "__name__", type(self._predict).__name__)
+        return f"Each row is held against the mean of {name} over {counted(game.rows.count, 'background row')}."
+
+    def building_seconds(self, game: Game) -> float:
+        """The forecast for the predictions behind a game like this one, which `Game.seconds` knows nothing of."""
+        return _SECONDS_PER_PREDICTION * (game.rows.count << game.n) if isinstance(game, ModelGame) else 0
+
+
+def _function_of(model: Any) -> Callable[[Any], Any]:
+    """The one function that a model offers. A choice among several is the user's."""
+    offered = {f"model.{name}": getattr(model, name) for name in _METHODS if callable(getattr(model, name, None))}
+    if callable(model):
+        offered["model.__call__"] = model
+    if not offered:
+        raise InputError(f"model={brief(model)} must be a fitted model, or a function from rows to predictions.")
+    if len(offered) > 1:
+        raise InputError(
+            f"This {type(model).__name__} can be explained on {' or '.join(offered)}. "
+            "In place of the model, give the one that the backend explained."
+        )
+    function: Callable[[Any], Any] = offered.popitem()[1]
+    return function
+
+
+def _count_predicted(predict: Callable[[Any], Any], x: Any, background: Any) -> int:
+    """The number of columns in the predictions for the background."""
+    if background is None:
+        raise InputError("Only a tree model has a game without a background. Give the backend's, with background=.")
+    with placed("X, row 0"):
+        inputs = read_inputs(x, background)
+        rows = pooled(inputs, "binary")
+        shape = np.shape(by_name(predict, inputs)(rows.mixed(np.zeros((1, inputs.width), dtype=bool))))
+    if len(shape) not in (1, 2) or shape[0] != rows.count or 0 in shape:
+        raise InputError(f"The model returned the shape {shape} for {counted(rows.count, 'row')}.")
+    return shape[1] if len(shape) == 2 else 1
