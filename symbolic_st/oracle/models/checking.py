@@ -28,7 +28,7 @@ from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_
 from symbolic_st.oracle.results import Diagnosis, Entry, ModelJudgement, worst_of
 
 _JUDGING = "judging rows"
-_SECONDS_PER_VALUE = 1e-4  # To read it and compare it. A matrix holds each pair twice.
+_SECONDS_PER_VALUE = 2e-4  # To read it and compare it. A matrix holds each pair twice.
 
 
 def check_model(

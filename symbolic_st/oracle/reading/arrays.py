@@ -113,7 +113,10 @@ def _chosen_layout(
         layouts = {name: layout for name, layout in layouts.items() if name in {*stated, "one output"}}
     wanted = f"{counted(rows, 'row')} of {counted(n, 'player')} at order {order}"
     if not layouts:
-        raise InputError(f"The shape {shape} does not fit {wanted}. For many rows, give a list with one game for each.")
+        advice = "For many rows, give a list with one game for each."
+        if outputs is not None:
+            advice = "Give the rows that were explained, and no others."
+        raise InputError(f"The shape {shape} does not fit {wanted}. {advice}")
     single = [layout for layout in layouts.values() if layout.shape[1] == 1]
     several = {name: layout for name, layout in layouts.items() if layout.shape[1] > max(output or 0, 1)}
     if output is not None and several:
