@@ -1,7 +1,7 @@
 """Sums and multiples of games. Each part keeps its own way to g_S, so compact parts stay compact."""
 
-from collections.abc import Hashable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, cached_property
 
 import sympy
 
@@ -11,7 +11,10 @@ from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layered
-from symbolic_st.games.game import Game, Integrands
+from symbolic_st.games.coalitions import class_count
+from symbolic_st.games.compact.base import once_for_each
+from symbolic_st.games.compact.costs import bounded
+from symbolic_st.games.game import Game, Integrands, Weights
 
 
 class Combination(Game):
@@ -54,6 +57,26 @@ class Combination(Game):
 
     def integrand(self, coalition: int) -> Layered:
         return self._joined([game.integrand(coalition) for _, game in self.parts])
+
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        """Each part is weighed in its own way, and once for all the coalitions that are alike in that part."""
+        shared = cache(weights)
+        each = []
+        for factor, game in self.parts:
+            value = game.weighted(order, shared)
+            has_alike_players = len(set(game.classes)) < self.n
+            each.append((factor, once_for_each(game.likeness, value) if has_alike_players else value))
+        return lambda coalition: total(multiply(factor, value(coalition)) for factor, value in each)
+
+    def seconds(self, order: int, count: int) -> float:
+        parts = sum(game.seconds(order, min(count, class_count(game.classes, order))) for _, game in self.parts)
+        return parts + self._joining_seconds(count)
+
+    def counting_seconds(self, order: int, count: int) -> float:
+        return sum(game.counting_seconds(order, count) for _, game in self.parts) + self._joining_seconds(count)
+
+    def _joining_seconds(self, count: int) -> float:
+        return 8e-6 * bounded(count) * sum(len(factor) * game.width for factor, game in self.parts)
 
     def sums_by_size(self, coalition: int) -> Layered | None:
         each = [sums for _, game in self.parts if (sums := game.sums_by_size(coalition)) is not None]

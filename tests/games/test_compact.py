@@ -168,3 +168,20 @@ def test_far_apart_sizes_and_unrelated_denominators_stay_exact():
 def test_bad_parameters(make, message):
     with pytest.raises(sst.InputError, match=re.escape(message)):
         make()
+
+
+@pytest.mark.parametrize("kind", [*LARGE, "halves", "indicator"])
+def test_forecasts_grow_with_the_count_and_never_overflow(kind):
+    others = {
+        "halves": lambda: weighted_voting(10**9, [10**8 + i**3 for i in range(20)]),
+        "indicator": lambda: IndicatorGame(Roster(2000), 0b0110),
+    }
+    game = (LARGE | others)[kind]()
+    for forecast in game.seconds, game.counting_seconds:
+        assert 0 < forecast(2, 1) < forecast(2, 1000) <= forecast(game.n, 2**game.n) < float("inf")
+
+
+def test_a_sum_asks_each_part_to_weigh_itself(monkeypatch):
+    runway, vote = airport([1, 2, 3]), weighted_voting(2, [1, 1, 1])
+    monkeypatch.setattr(runway, "weighted", lambda order, weights: lambda coalition: ONE)
+    assert sst.shapley_taylor(a * runway + vote, 2)[1, 2] == a + Fraction(1, 3)

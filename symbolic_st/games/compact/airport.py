@@ -1,18 +1,18 @@
 """Airport games."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from symbolic_st import limits
 from symbolic_st.exact.convert import Floats, check_floats
 from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact.base import CompactGame, per_player, rationals
-from symbolic_st.games.game import Game
+from symbolic_st.games.compact.base import CompactGame, once_for_each, per_player, rationals
+from symbolic_st.games.compact.costs import bounded, weighing_seconds
+from symbolic_st.games.game import Game, Weights
 from symbolic_st.games.roster import Players, Roster
 
 
@@ -26,22 +26,35 @@ class AirportGame(CompactGame):
         self.classes, self.magnitude = tuple(costs), max(costs)
         scale = math.lcm(*(cost.denominator for cost in costs))
         self._unit, self._whole = Form.of(1) / scale, [int(cost * scale) for cost in costs]
+        self._integrands: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def at(self, coalition: int) -> Form:
         return Form.of(max((self.costs[player] for player in positions(coalition)), default=0))
 
     def integrand(self, coalition: int) -> Layered:
+        key = self._size_and_cheapest(coalition)
+        if key not in self._integrands:
+            self._integrands[key] = self._along_the_runway(*key)
+        return [(self._unit, self._integrands[key])]
+
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        return once_for_each(self._size_and_cheapest, super().weighted(order, weights))
+
+    def _size_and_cheapest(self, coalition: int) -> tuple[int, int]:
+        """All that g_S depends on. The empty coalition sees the whole runway."""
+        costs = [self._whole[player] for player in positions(coalition)]
+        return len(costs), min(costs or [max(self._whole)])
+
+    def _along_the_runway(self, size: int, cheapest: int) -> tuple[int, ...]:
         """Each stretch of runway that m players need adds its length times 1 - Π (1 - x_i) to f."""
-        size = coalition.bit_count()
-        cheapest = min((self._whole[player] for player in positions(coalition)), default=math.inf)
         result = [0] * (self.n - size + 1)
-        if not coalition:
-            result[0] = max(self._whole)
+        if not size:
+            result[0] = cheapest
         for end, length, users in self._stretches:
             if end <= cheapest:
                 for power, ways in enumerate(binomials(users - size)):
                     result[power] += length * ways if (size + power) % 2 else -length * ways
-        return [(self._unit, result)]
+        return tuple(result)
 
     def sums_by_size(self, coalition: int) -> Layered:
         """δ_S F(T) depends only on the dearest player of T. So does the sign of a subset of S, once added up."""
@@ -62,6 +75,23 @@ class AirportGame(CompactGame):
                     result[size] += value * ways
         return [(self._unit, result)]
 
+    def seconds(self, order: int, count: int) -> float:
+        distinct = min(count, order * len(self._stretches) + 1)
+        binomials_added = sum(users * users / self.n for _, _, users in self._stretches)
+        along = distinct * binomials_added * self._seconds_per_binomial
+        return along + weighing_seconds(self.n, order, distinct) + 8e-6 * bounded(count)
+
+    def counting_seconds(self, order: int, count: int) -> float:
+        """Only the players who are cheaper than all of S add a row of binomials."""
+        binomials_added = self.n**2 / ((order + 1) * (order + 2))
+        each = binomials_added * self._seconds_per_binomial + 5e-7 * (order + 2) * self.n
+        return bounded(count) * each + weighing_seconds(self.n, order, count)
+
+    @property
+    def _seconds_per_binomial(self) -> float:
+        """Past 256 players, the rows of binomials no longer stay in their cache."""
+        return 1.3e-7 if self.n <= 256 else 2.5e-7 + 3e-10 * self.n
+
     @cached_property
     def _stretches(self) -> list[tuple[int, int, int]]:
         """Where each ends, its length, and how many players need it."""
@@ -81,5 +111,4 @@ def airport(
     check_floats(floats)
     roster, given = per_player("costs", costs, players)
     numbers = rationals("costs", roster, given, floats)
-    limits.require(roster.n, limits.AIRPORT_PLAYERS, "players in an airport game")
     return AirportGame(roster, numbers)

@@ -1,14 +1,14 @@
 """Games that are held by a few parameters and never written out."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, form_at
-from symbolic_st.exact.form import Scalar
+from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.games.game import Game, Integrands
 from symbolic_st.games.roster import Players, Roster
@@ -22,6 +22,19 @@ class CompactGame(Game):
 
     def integrands(self, order: int) -> Integrands:
         return self.integrand
+
+
+def once_for_each(key_of: Callable[[int], Hashable], value_of: Callable[[int], Form]) -> Callable[[int], Form]:
+    """`value_of`, asked once for all the coalitions that share a key."""
+    known: dict[Hashable, Form] = {}
+
+    def value(coalition: int) -> Form:
+        key = key_of(coalition)
+        if key not in known:
+            known[key] = value_of(coalition)
+        return known[key]
+
+    return value
 
 
 def listed(name: str, items: Any) -> list[Any]:

@@ -17,6 +17,7 @@ from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, layered, object_array
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.compact.base import CompactGame, listed, roster_for
+from symbolic_st.games.compact.costs import bounded, product_seconds, weighing_seconds
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Players, Roster, labels_in, sorted_labels
 
@@ -64,6 +65,24 @@ class CountGame(CompactGame):
                 derivatives = derivatives + sign * ways * values[with_every_t]
             result.append((unit, _by_total(np.asarray(derivatives))))
         return result
+
+    def seconds(self, order: int, count: int) -> float:
+        """Each term's table is multiplied by a triangle of binomials along each axis, where it is not zero."""
+        shape: tuple[int, ...] = self.values.shape
+        entries = sum(map(len, self.values.flat))
+        triangle = max(shape) ** 2 * (1.5e-7 + 1e-10 * max(shape))
+        dividends = triangle + entries * (2e-6 + sum(shape) * (4e-8 + 3e-11 * self.n))
+        return dividends + self._totals_seconds(order, count, self.n)
+
+    def counting_seconds(self, order: int, count: int) -> float:
+        subsets_by_class = (order / self.values.ndim + 1) ** self.values.ndim
+        derivatives = bounded(count) * self.width * subsets_by_class * (5e-6 + 4e-8 * self.values.size)
+        return 2e-6 * self.values.size + derivatives + self._totals_seconds(order, count, 0)
+
+    def _totals_seconds(self, order: int, count: int, bits: int) -> float:
+        """For `_by_total` on cells of about so many bits, and the weights after it."""
+        each = self.width * (3e-5 + self.values.size * (1e-7 + product_seconds(bits)))
+        return bounded(count) * each + weighing_seconds(self.n, order, count, self.width)
 
     def _counts(self, coalition: int) -> tuple[int, ...]:
         return tuple((coalition & group).bit_count() for group in self.groups)

@@ -1,29 +1,29 @@
 """Weighted voting games."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats
 from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
-from symbolic_st.exact.layers import Array, Layered
-from symbolic_st.exact.polynomials import binomials
-from symbolic_st.games.coalitions import positions
+from symbolic_st.exact.layers import Layered
+from symbolic_st.games.coalitions import class_count, positions
 from symbolic_st.games.compact.base import CompactGame, per_player, rational, rationals
 from symbolic_st.games.compact.close_votes import TwoReadings, decided_by_rounding
+from symbolic_st.games.compact.costs import bounded, weighing_seconds
+from symbolic_st.games.compact.votes.counts_by_halves import CountsByHalves
+from symbolic_st.games.compact.votes.counts_by_weight import CountsByWeight
+from symbolic_st.games.compact.votes.diagonal_by_halves import DiagonalByHalves
+from symbolic_st.games.compact.votes.diagonal_by_weight import DiagonalByWeight
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster
 
 
 class VotingGame(CompactGame):
-    """Whole weights and a whole quota. Only total weights below the quota are tracked: above it nothing changes."""
+    """Whole weights and a whole quota. Tables by weight serve a small quota, and two halves serve few players."""
 
     kind = "weighted voting game"
     terms = frozenset([UNIT])
@@ -33,60 +33,37 @@ class VotingGame(CompactGame):
         super().__init__(roster)
         self.quota, self.weights = quota, weights
         self.classes = tuple(weights)
+        diagonals: list[DiagonalByWeight | DiagonalByHalves] = []
+        counts: list[CountsByWeight | CountsByHalves] = []
+        if self.n <= limits.VOTING_PLAYERS:
+            bits = 4 * sum(weights).bit_length() << (self.n + 1) // 2
+            limits.require(bits, limits.TABLE_BITS, "bits in the totals of the weights", "Use rounder weights.")
+            diagonals.append(DiagonalByHalves(quota, weights))
+            counts.append(CountsByHalves(quota, weights))
+        if (table_size := self.n**2 * quota) <= limits.VOTING_TABLE:
+            diagonals.append(DiagonalByWeight(quota, weights))
+            counts.append(CountsByWeight(quota, weights))
+        if not diagonals:
+            instead = f"Use rounder weights. Any weights will do for up to {limits.VOTING_PLAYERS} players."
+            limits.require(table_size, limits.VOTING_TABLE, "players squared, times the quota in whole units", instead)
+        pairs = class_count(weights, 2)
+        self._diagonal = min(diagonals, key=lambda kernel: kernel.seconds(2, pairs))
+        self._counts = min(counts, key=lambda kernel: kernel.seconds(2, pairs))
 
     def at(self, coalition: int) -> Form:
         return ONE if sum(self.weights[player] for player in positions(coalition)) >= self.quota else ZERO
 
     def integrand(self, coalition: int) -> Layered:
-        """1 - f adds up the low powers of z in Π_i (1 + x_i (z^w_i - 1)), and ∂/∂x_i leaves z^w_i - 1 of its factor."""
-        product = self._generating_function
-        for player in positions(coalition):
-            rest = [product[0] * 0]
-            for row in product[:-1]:  # Divide the player's factor out, one power of u at a time.
-                rest.append(row - self._step(rest[-1], self.weights[player]))
-            product = self._step(np.array(rest[1:]), self.weights[player])
-        derivative_of_one = 0 if coalition else 1
-        return [(-ONE, product.sum(axis=1).tolist()), (ONE, [derivative_of_one])]
+        return [(ONE, self._diagonal.integrand(coalition))]
 
     def sums_by_size(self, coalition: int) -> Layered:
-        counts = self._losing_coalitions.copy()
-        signs = Counter({0: 1})  # For each weight of a subset W of S, the sum of the signs.
-        for weight in (self.weights[player] for player in positions(coalition)):
-            for size in range(1, self.n + 1):  # Take away the coalitions that hold this player.
-                counts[size, weight:] -= counts[size - 1, : max(self.quota - weight, 0)]
-            reachable = {*signs, *(w + weight for w in signs)}
-            signs = Counter({w: signs[w - weight] - signs[w] for w in reachable})
-        others = self.n - coalition.bit_count()
-        every = np.array(binomials(others), dtype=object)
-        sums = np.zeros(others + 1, dtype=object)
-        for weight, sign in signs.items():
-            losing = counts[: others + 1, : max(self.quota - weight, 0)].sum(axis=1)
-            sums += sign * (every - losing)
-        return [(ONE, list(sums))]
+        return [(ONE, self._counts.sums_by_size(coalition))]
 
-    def _step(self, polynomials: Array, weight: int) -> Array:
-        """Multiply by z^weight - 1."""
-        result: Array = -polynomials
-        result[..., weight:] += polynomials[..., : max(self.quota - weight, 0)]
-        return result
+    def seconds(self, order: int, count: int) -> float:
+        return self._diagonal.seconds(order, bounded(count)) + weighing_seconds(self.n, order, count)
 
-    @cached_property
-    def _generating_function(self) -> Array:
-        """The coefficient of u^j z^w on the diagonal."""
-        product = np.zeros((self.n + 1, self.quota), dtype=object)
-        product[0, 0] = 1
-        for degree, weight in enumerate(self.weights, 1):
-            product[1 : degree + 1] += self._step(product[:degree], weight)
-        return product
-
-    @cached_property
-    def _losing_coalitions(self) -> Array:
-        """How many coalitions have each size and weight."""
-        counts = np.zeros((self.n + 1, self.quota), dtype=object)
-        counts[0, 0] = 1
-        for weight in self.weights:
-            counts[1:, weight:] = counts[1:, weight:] + counts[:-1, : max(self.quota - weight, 0)]
-        return counts
+    def counting_seconds(self, order: int, count: int) -> float:
+        return self._counts.seconds(order, bounded(count)) + weighing_seconds(self.n, order, count)
 
 
 def weighted_voting(
@@ -117,8 +94,6 @@ def weighted_voting(
             )
         readings.append(_in_whole_units(read_quota.decimal, [weight.decimal for weight in read_weights]))
     least, whole = min(readings)  # They give the same game.
-    instead = "Use rounder weights, or from_function for up to 20 players."
-    limits.require(roster.n**2 * least, limits.VOTING_WORK, "players squared, times the quota in whole units", instead)
     return VotingGame(roster, least, whole)
 
 
