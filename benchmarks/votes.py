@@ -85,6 +85,7 @@ def measure(name: str, make: Callable[[], Game]) -> None:
 
 
 if __name__ == "__main__":
+    dict(sst.shapley_taylor(majority(3, 3), 2))  # Modules that are imported on first use are not timed.
     for name, make in GAMES.items():
         if any(part in name for part in sys.argv[1:] or [""]):
             measure(name, make)

@@ -39,7 +39,7 @@ class DiagonalByHalves:
         subsets = 2 ** (n / 2)
         sorting = min(count, 2) * subsets * (3e-7 if bits < 63 else 1.5e-6 + 1e-9 * bits)
         tables = min(count, 1 + class_count(self._weights[: self._middle], order - 1))
-        return sorting + tables * (1e-4 + 8e-9 * n * subsets) + count * (8e-6 * n + 2e-10 * order * n * subsets)
+        return sorting + tables * (1e-4 + 5e-9 * n * subsets) + count * (8e-6 * n + 1.2e-10 * order * n * subsets)
 
 
 class _Split:
