@@ -37,20 +37,20 @@ def floats_against_shapiq() -> None:
     values = CHANCE.normal(size=2**16)
     lookup = lambda rows: values[np.atleast_2d(rows) @ 2 ** np.arange(16)]  # noqa: E731
     peer = best_of(1, lambda: shapiq.ExactComputer(n_players=16, game=lookup)("STII", 2))
-    report("STII, floats, n = 16", best_of(5, partial(ours, values)), "shapiq", peer)
+    report("STII, floats, n = 16", best_of(20, partial(ours, values)), "shapiq", peer)
 
 
 def fractions_against_nshap() -> None:
     values = [Fraction(int(p), int(q)) for p, q in CHANCE.integers(1, 100, size=(2**12, 2))]
     peer = best_of(1, lambda: nshap.shapley_taylor(np.zeros(12), lambda x, c: values[sum(1 << i for i in c)], n=2))
-    report("STII, Fractions, n = 12", best_of(5, partial(ours, values)), "nshap", peer)
+    report("STII, Fractions, n = 12", best_of(20, partial(ours, values)), "nshap", peer)
 
 
 def large_table() -> None:
     values = CHANCE.normal(size=2**24)
     peer = best_of(3, partial(float_moebius, values))
     for index in ("STII", "FSII"):
-        report(f"{index}, floats, n = 24", best_of(2, partial(ours, values, index)), "float Moebius transform", peer)
+        report(f"{index}, floats, n = 24", best_of(3, partial(ours, values, index)), "float Moebius transform", peer)
     for n in (21, 24):
         work = partial(ours, values[: 2**n])
         print(f"n = {n}: {best_of(2, work):.3g} s, {peak_megabytes(work):.0f} MB beside the caller's array")

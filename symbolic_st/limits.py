@@ -83,6 +83,11 @@ class Default:
     GRAPH_PLAYERS = 8  # Up to here chains are counted on a graph, and past it on arrays.
     LONE_COALITIONS = 4  # Up to here chosen coalitions are computed one by one.
     SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
+    FOLDED_CELLS = 2**25  # Past this, the limbs of a table are not folded, and are taken one at a time.
+    BATCHED_CELLS = 2**15  # Up to here small tables go through the kernel together.
+    PASS_SECONDS = 2  # Past this forecast for all of a table's values, the first few are computed one by one.
+    CELLS_AS_LIMBS = 2**8  # From here a table of Python integers is cut into machine integers.
+    BITS_AS_LIMBS = 384  # Past this, its integers are so long that they are faster whole.
     SHARED_DENOMINATOR_BITS = 1024  # Past this, leaves start a new common denominator.
     CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model.
     SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
@@ -111,6 +116,7 @@ class Effort:
     VECTOR_PLAYERS = 34  # In a test vector.
     SUMMED_TRIALS = 256  # Trial rows on which the sum of a model's leaves is checked.
     POINTS_TRIED = 8  # To show that a value with symbols is not zero.
+    DENOMINATOR_STEPS = 2**23  # Products of digits, in which a forecast looks for a common denominator.
     BINARY_EXPONENT = 2**22  # Of a number that is enclosed in an interval.
     TRIAL_DIVISION = 10**4  # The largest prime that is split off under a logarithm.
     DIGITS_AGREEING = 4  # At least, before a diagnosis blames the precision.

@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ Layered = Sequence[tuple[Form, Sequence[int]]]
 _SMALLER_TABLE = "Round the values to a common number of decimals, or use fewer players."
 
 
+class Places(NamedTuple):
+    """Every entry of an array is a whole multiple of 2^bottom, and smaller in size than 2^top."""
+
+    bottom: int
+    top: int
+
+
 def layered(forms: Sequence[Form]) -> Layered:
     """One layer of Python integers for each term, over that term's common denominator."""
     columns: dict[Term, dict[int, Scalar]] = {}
@@ -31,15 +38,21 @@ def layered(forms: Sequence[Form]) -> Layered:
             columns.setdefault(term, {})[position] = coefficient
     result = []
     for term, column in columns.items():
-        common = 1
-        for denominator in {c.denominator for c in column.values()}:
-            common = math.lcm(common, denominator)
-            limits.require(common.bit_length() * len(column), limits.TABLE_BITS, "bits in the table", _SMALLER_TABLE)
+        common = common_denominator({c.denominator for c in column.values()}, len(column))
         integers = [0] * len(forms)
         for position, coefficient in column.items():
             integers[position] = coefficient.numerator * (common // coefficient.denominator)
         result.append((Form({term: Fraction(1, common)}), integers))
     return result
+
+
+def common_denominator(denominators: Iterable[int], cells: int) -> int:
+    """Their least common multiple, unless so many cells over it would be too large to hold."""
+    common = 1
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        limits.require(common.bit_length() * cells, limits.TABLE_BITS, "bits in the table", _SMALLER_TABLE)
+    return common
 
 
 def entries(vector: Layered, length: int) -> list[Form]:
@@ -71,17 +84,42 @@ def fits_limbs(values: Array, floats: str) -> bool:
 
 def array_layers(values: Array) -> Iterator[Layer]:
     """Cut finite floats or machine integers into int64 limbs, so narrow that no signed sum of a layer overflows."""
-    width = 63 - len(values).bit_length()
+    width = _limb_width(values)
     return _float_limbs(values, width) if values.dtype.kind == "f" else _integer_limbs(values, width)
 
 
-def array_bits(values: Array) -> int:
-    """How many binary places lie between the highest and the lowest bit that the array can have set."""
+def machine_layers(unit: Form, table: Array) -> list[Layer]:
+    """A layer of short Python integers as int64 limbs, of which no signed sum overflows. Any other stays as it is."""
+    if table.dtype != object or len(table) < limits.Default.CELLS_AS_LIMBS or isinstance(table[0], Form):
+        return [(unit, table)]
+    integers = table.tolist()
+    bits = max(map(int.bit_length, integers))
+    if bits > limits.Default.BITS_AS_LIMBS:
+        return [(unit, table)]
+    step = _limb_width(table) // 8  # In bytes.
+    lower_limbs = bits // (8 * step)
+    length = lower_limbs * step + 8  # Each limb is read as 8 bytes. In the highest, those beyond it hold the sign.
+    packed = b"".join([integer.to_bytes(length, "little", signed=True) for integer in integers])
+    words: Array = np.ndarray((lower_limbs + 1, len(table)), "<i8", packed, strides=(step, length))
+    limbs = words.astype(np.int64, order="C")
+    limbs[:-1] &= (1 << 8 * step) - 1
+    return [(unit * (1 << 8 * step * i), limb) for i, limb in enumerate(limbs)]
+
+
+def array_places(values: Array) -> Places | None:
+    """The binary places in which an array can have bits set, or None if some entry is not finite."""
     if values.dtype.kind != "f":
-        return 64
-    sizes = np.abs(values)
-    largest = float(sizes.max())
-    return math.frexp(largest)[1] - math.frexp(float(sizes.min(where=sizes > 0, initial=largest)))[1] + 53
+        return Places(0, max(int(values.max()), -int(values.min()), 1).bit_length())
+    largest, smallest = 0.0, math.inf
+    length = 1 << limits.Default.SLAB_PLAYERS
+    for first in range(0, len(values), length):
+        sizes = np.abs(values[first : first + length])
+        if not math.isfinite(high := float(sizes.max())):
+            return None
+        low = float(sizes.min() or sizes.min(where=sizes > 0, initial=math.inf))
+        largest, smallest = max(largest, high), min(smallest, low)
+    precision = np.finfo(values.dtype).nmant + 1
+    return Places(math.frexp(min(smallest, largest))[1] - precision, math.frexp(largest)[1])
 
 
 def subset_sums(table: Array, sign: int = 1) -> Array:
@@ -94,6 +132,10 @@ def subset_sums(table: Array, sign: int = 1) -> Array:
 
 def object_array(items: Iterable[Any]) -> Array:
     return np.fromiter(items, dtype=object)
+
+
+def _limb_width(values: Array) -> int:
+    return 63 - len(values).bit_length()
 
 
 def _integer_limbs(values: Array, width: int) -> Iterator[Layer]:

@@ -102,14 +102,22 @@ class Game(ABC, Displayable):
 
     def integrands(self, order: int) -> Integrands:
         """A function from S, of at most `order` players, to the coefficients of g_S(u). It works when first asked."""
-        if count_up_to(self.n, order) * self.width > limits.Default.COALITIONS_AT_ONCE:
+        if not self.fits_at_once(order):
             return self.integrand
-        sums = cache(lambda: ranked.sums_of_layers(self.layers(), order))
+        sums = cache(lambda: self.derivative_sums(order))
         return lambda coalition: ranked.integrand(sums(), coalition)
 
     def integrand(self, coalition: int) -> Layered:
         """The coefficients of g_S(u) = Δ_S f(u, ..., u) for one S."""
-        return ranked.integrand(ranked.sums_of_layers(self.layers(), coalition.bit_count(), coalition), coalition)
+        return ranked.integrand(self.derivative_sums(coalition.bit_count(), coalition), coalition)
+
+    def derivative_sums(self, order: int, only: int | None = None) -> ranked.LayerSums:
+        """From the table, the sums of δ_S F(T) by size: for every S up to this order, or for the one S in `only`."""
+        return ranked.sums_of_layers(self.layers(), order, only)
+
+    def fits_at_once(self, order: int) -> bool:
+        """Whether those sums are few enough to be held for every S."""
+        return count_up_to(self.n, order) * self.width <= limits.Default.COALITIONS_AT_ONCE
 
     def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
         """A function from S, of at most `order` players, to the sum of g_S's coefficients times the weights for |S|.

@@ -8,11 +8,13 @@ from symbolic_st import limits
 from symbolic_st.exact.form import ONE, Form
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import Layer, object_array
+from symbolic_st.games import table_costs
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster
+from symbolic_st.games.tabulated import TabulatedGame
 
 
-class GenericGame(Game):
+class GenericGame(TabulatedGame):
     kind = "generic game"
 
     def __init__(self, roster: Roster) -> None:
@@ -42,6 +44,13 @@ class GenericGame(Game):
 
     def layers(self) -> Iterable[Layer]:
         return [(ONE, object_array(self._table()))]
+
+    def seconds(self, order: int, count: int) -> float:
+        """A table that is past its own limit is refused for that, and waiting would not help."""
+        return super().seconds(order, count) if self.n <= limits.GENERIC_TABLE_PLAYERS else 0
+
+    def costs(self, order: int) -> table_costs.Costs:
+        return table_costs.of_symbols(self.n)
 
     def functional(self, form: Form) -> Functional:
         """The coefficients of a linear combination of this game's values."""

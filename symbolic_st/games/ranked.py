@@ -7,18 +7,25 @@ player leaves their sum, with the half that holds the player moved up one size. 
 of distinct entries of a layer, and `layers.array_layers` makes entries so small that such a sum fits in an int64.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
+from itertools import chain, islice, pairwise
+from operator import mul
 
 import numpy as np
 
 from symbolic_st import limits
-from symbolic_st.exact.form import Form
-from symbolic_st.exact.layers import Array, Layer, Layered
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.form import Form, Scalar, Term, combine, total
+from symbolic_st.exact.layers import Array, Layer, Layered, layered, machine_layers
 from symbolic_st.games.coalitions import holds
 
-SumsBySize = dict[int, list[int] | list[Form]]
+SumsBySize = dict[int, Array]
+"""From S to the sum of δ_S F(T) over the T of each size."""
 
+LayerSums = list[tuple[Form, SumsBySize]]
+"""The same for each layer of a table, with the layer's unit."""
 
 Group = tuple[list[int], Array]
 """Some S of one size, and an array whose axes are S, the size of T, and the players that are still in."""
@@ -26,21 +33,42 @@ Group = tuple[list[int], Array]
 _FIRST_PLAYERS = 12
 
 
-def derivative_sums(table: Array, order: int, only: int | None = None) -> SumsBySize:
-    """The sums by size for every S of at most `order` players, or for the one S in `only`."""
-    players = list(reversed(range(len(table).bit_length() - 1)))
-    first = _FIRST_PLAYERS if len(players) > limits.Default.SLAB_PLAYERS else 0
-    slabs = np.split(table.reshape(1 << first, -1), max(len(table) >> limits.Default.SLAB_PLAYERS, 1), axis=1)
-    parts = [_take_out({0: ([0], slab.reshape(1, 1, -1))}, players[:first], order, only) for slab in slabs]
+def sums_of_layers(layers: Iterable[Layer], order: int, only: int | None = None) -> LayerSums:
+    result: LayerSums = []
+    for layer in layers:
+        units, tables = zip(*machine_layers(*layer), strict=True)
+        result += zip(units, derivative_sums((table[None] for table in tables), order, only), strict=True)
+    return result
+
+
+def derivative_sums(tables: Iterable[Array], order: int, only: int | None = None) -> Iterator[SumsBySize]:
+    """For each table, the sums by size for every S of at most `order` players, or for the one S in `only`.
+
+    The tables have one shape and type. Row t is for the T that hold t of the players who were taken out before, so a
+    whole table has one row. Small tables are interleaved, and go through together.
+    """
+    tables = iter(tables)
+    for table in tables:
+        batch = list(chain([table], islice(tables, limits.Default.BATCHED_CELLS // table.size)))
+        interleaved = np.stack(batch, axis=2) if len(batch) > 1 else table[:, :, None]
+        groups = _without_players(interleaved, order, only).values()
+        for i in range(len(batch)):
+            yield {mask: row for masks, sums in groups for mask, row in zip(masks, sums[:, :, i], strict=True)}
+
+
+def _without_players(tables: Array, order: int, only: int | None) -> dict[int, Group]:
+    rows, length, _ = tables.shape
+    players = list(reversed(range(length.bit_length() - 1)))
+    if len(players) <= limits.Default.SLAB_PLAYERS:
+        return _take_out({0: ([0], tables.reshape(1, rows, -1))}, players, order, only)
+    first, others = players[:_FIRST_PLAYERS], players[_FIRST_PLAYERS:]
+    slabs = np.split(tables.reshape(rows, 1 << len(first), -1), length >> limits.Default.SLAB_PLAYERS, axis=2)
+    parts = [_take_out({0: ([0], slab.reshape(1, rows, -1))}, first, order, only) for slab in slabs]
     groups = {
         size: (coalitions, np.concatenate([part[size][1] for part in parts], axis=2))
         for size, (coalitions, _) in parts[0].items()
     }
-    return {
-        coalition: row
-        for coalitions, sums in _take_out(groups, players[first:], order, only).values()
-        for coalition, row in zip(coalitions, sums[:, :, 0].tolist(), strict=True)
-    }
+    return _take_out(groups, others, order, only)
 
 
 def _take_out(groups: dict[int, Group], players: list[int], order: int, only: int | None) -> dict[int, Group]:
@@ -71,20 +99,54 @@ def _halved(bit: int, outside: Group | None, inside: Group | None) -> Group:
     return kept + joined, result
 
 
-def sums_of_layers(layers: Iterable[Layer], order: int, only: int | None = None) -> list[tuple[Form, SumsBySize]]:
-    return [(unit, derivative_sums(table, order, only)) for unit, table in layers]
-
-
-def integrand(layers: list[tuple[Form, SumsBySize]], coalition: int) -> Layered:
+def integrand(layers: LayerSums, coalition: int) -> Layered:
     """g_S in powers of u."""
     result: list[tuple[Form, Sequence[int]]] = []
     for unit, sums in layers:
-        row = sums[coalition]
+        row = sums[coalition].tolist()
         if isinstance(row[0], Form):
-            result += [(form, _basis(len(row), size)) for size, form in enumerate(row) if isinstance(form, Form)]
+            result += [(form, _basis(len(row), size)) for size, form in enumerate(row)]
         else:
-            result.append((unit, in_powers([number for number in row if isinstance(number, int)])))
+            result.append((unit, in_powers(row)))
     return result
+
+
+def weighted(layers: LayerSums, weights: Sequence[Form]) -> Callable[[int], Form]:
+    """For the S of one size, the sum of g_S's coefficients times these weights. No g_S is written out."""
+    by_size = [(factor, on_sizes(row)) for factor, row in layered(weights)]
+    if any(isinstance(next(iter(sums.values()))[0], Form) for _, sums in layers):
+        ((_, forms),) = layers
+        return lambda coalition: total(
+            multiply(combine(zip(row, forms[coalition], strict=True)), factor) for factor, row in by_size
+        )
+    pairs = [(sums, row) for _, sums in layers for _, row in by_size]
+    units = layered([multiply(unit, factor) for unit, _ in layers for factor, _ in by_size])
+    terms = [
+        (term, share.denominator, [(multiple, *pair) for multiple, pair in zip(column, pairs, strict=True) if multiple])
+        for unit, column in units
+        for term, share in unit.coefficients.items()
+    ]
+
+    def value(coalition: int) -> Form:
+        coefficients: dict[Term, Scalar] = {}
+        for term, denominator, parts in terms:
+            numerator = 0
+            for multiple, sums, row in parts:
+                numerator += multiple * sum(map(mul, sums[coalition].tolist(), row))
+            if numerator:
+                coefficients[term] = Fraction(numerator, denominator)
+        return Form(coefficients)
+
+    return value
+
+
+def on_sizes(weights: Sequence[int]) -> list[int]:
+    """From a weight on each power of u up to u^m, the weight on each u^t (1 - u)^(m - t)."""
+    result = []
+    while weights:
+        result.append(weights[-1])
+        weights = [a - b for a, b in pairwise(weights)]
+    return result[::-1]
 
 
 def in_powers(sums: Sequence[int]) -> list[int]:

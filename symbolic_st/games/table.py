@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from operator import mul
 from typing import Any, Literal
 
 import numpy as np
@@ -14,11 +16,21 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, check_floats, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Array, Layer, array_bits, array_layers, fits_limbs
+from symbolic_st.exact.layers import (
+    Array,
+    Layer,
+    array_layers,
+    array_places,
+    common_denominator,
+    fits_limbs,
+    object_array,
+)
+from symbolic_st.games import folding, ranked, table_costs
 from symbolic_st.games.arrays import exact_array
 from symbolic_st.games.coalitions import holds, sizes, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, set_text, sorted_labels
+from symbolic_st.games.tabulated import TabulatedGame
 from symbolic_st.games.vector_labels import named_coalitions
 
 Layout = Literal["binary", "size"]
@@ -27,10 +39,8 @@ EMPTY_IS_ZERO = "The empty coalition has no value in the table, so F(∅) = 0."
 _COMPACT = "Up to 24 players fit in a NumPy array of numbers; past that, use a compact game such as from_dividends."
 
 
-class TableGame(Game):
+class TableGame(TabulatedGame):
     """Any values, as a list of forms in binary order."""
-
-    kind = "table"
 
     def __init__(self, roster: Roster, values: Sequence[Form]) -> None:
         super().__init__(roster)
@@ -46,25 +56,63 @@ class TableGame(Game):
     def terms(self) -> frozenset[sympy.Expr]:
         return frozenset(term for form in self._values for term in form.coefficients)
 
+    def costs(self, order: int) -> table_costs.Costs:
+        return self._costs
 
-class ArrayGame(Game):
+    @cached_property
+    def _costs(self) -> table_costs.Costs:
+        return table_costs.of_forms(self._values, self.n)
+
+
+class RationalGame(TabulatedGame):
+    """Python's integers and fractions in binary order. They reach the kernel without being made into forms."""
+
+    def __init__(self, roster: Roster, values: Sequence[Scalar]) -> None:
+        super().__init__(roster)
+        # A Fraction that was made of NumPy's integers keeps them, and they would wrap around.
+        self._numerators = [int(value.numerator) for value in values]
+        self._denominators = [int(value.denominator) for value in values]
+
+    def at(self, coalition: int) -> Form:
+        numerator, denominator = self._numerators[coalition], self._denominators[coalition]
+        return Form.of(numerator if denominator == 1 else Fraction(numerator, denominator))
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return frozenset([UNIT] if any(self._numerators) else [])
+
+    def layers(self) -> Iterable[Layer]:
+        distinct = set(self._denominators)
+        common = common_denominator(distinct, len(self._numerators) - self._numerators.count(0))
+        factors = {denominator: common // denominator for denominator in distinct}
+        integers = object_array(map(mul, self._numerators, map(factors.__getitem__, self._denominators)))
+        return [(Form.of(Fraction(1, common)), integers)]
+
+    def costs(self, order: int) -> table_costs.Costs:
+        return self._costs
+
+    @cached_property
+    def _costs(self) -> table_costs.Costs:
+        return table_costs.of_fractions(self._numerators, self._denominators, self.n)
+
+
+class ArrayGame(TabulatedGame):
     """Floats or machine integers, as an array in binary order that the game owns."""
 
-    kind = "table"
     terms = frozenset([UNIT])
 
     def __init__(self, roster: Roster, values: Array) -> None:
         super().__init__(roster)
-        if not (finite := np.isfinite(values)).all():
-            first = int(np.argmin(finite))
+        if (places := array_places(values)) is None:
+            first = int(np.argmin(np.isfinite(values)))
             raise InputError(f"coalition {roster.text(first)}: the value {values[first]} is not finite")
         limits.require(
-            array_bits(values) * len(values),
+            (places.top - places.bottom) * len(values),
             limits.TABLE_BITS,
             "bits in the table, from its largest value down to its smallest",
             "Set negligible values to 0, or use fewer players.",
         )
-        self._values = values
+        self._values, self._places = values, places
 
     def at(self, coalition: int) -> Form:
         return to_form(self._values[coalition])
@@ -75,6 +123,17 @@ class ArrayGame(Game):
 
     def layers(self) -> Iterable[Layer]:
         return array_layers(self._values)
+
+    def derivative_sums(self, order: int, only: int | None = None) -> ranked.LayerSums:
+        if plan := self._folding(order):
+            return folding.sums_of_array(self._values, plan, only)
+        return super().derivative_sums(order, only)
+
+    def costs(self, order: int) -> table_costs.Costs:
+        return table_costs.of_array(self._places, self.n, self._folding(order))
+
+    def _folding(self, order: int) -> folding.Folding | None:
+        return folding.plan(self._values.dtype, self._places, self.n, order)
 
 
 def from_table(table: Mapping[Any, object], players: Players | None = None, *, floats: Floats = "binary") -> Game:
@@ -175,6 +234,10 @@ def from_array(roster: Roster, table: Array, floats: Floats) -> Game:
     """A game that takes over an array in binary order."""
     if fits_limbs(table, floats):
         return ArrayGame(roster, table)
+    if table.dtype == object and roster.n <= limits.TABLE_PLAYERS:
+        values = table.tolist()
+        if set(map(type, values)) <= {int, Fraction}:
+            return RationalGame(roster, values)
     return _tabulate(roster, table.__getitem__, floats)
 
 

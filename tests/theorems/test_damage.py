@@ -9,7 +9,7 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.exact.functional import Functional
-from symbolic_st.games import coalitions, ranked, table
+from symbolic_st.games import coalitions, folding, ranked, table
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.models.trees.products import Products
@@ -84,6 +84,27 @@ def test_every_weight_set_to_seven(kind, monkeypatch):
 def test_a_doubled_table_kernel(kind, n, monkeypatch):
     monkeypatch.setattr(ranked, "integrand", doubled(ranked.integrand))
     assert sst.verify(make(kind, n), 2).verdict == "refuted"
+
+
+@pytest.mark.parametrize(("kind", "n"), [case for case in SMALL if case[0] in TABLES])
+def test_a_table_kernel_that_is_wrong_for_all_coalitions_at_once_only(kind, n, monkeypatch):
+    right = ranked.on_sizes
+    monkeypatch.setattr(ranked, "on_sizes", lambda weights: right(weights)[::-1])
+    assert sst.verify(make(kind, n), 2).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("kind", "module", "name", "damage"),
+    [
+        ("floats", folding, "sums_of_array", lambda layers: layers[:1]),
+        ("floats", folding, "_by_size", lambda marks: marks[::-1]),
+        ("fractions", ranked, "machine_layers", lambda layers: [(unit, limb >> 1) for unit, limb in layers]),
+    ],
+)
+def test_a_damaged_kernel_for_large_tables(kind, module, name, damage, monkeypatch):
+    right = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *arguments: damage(right(*arguments)))
+    assert sst.verify(make(kind, 9), 2, claim="values").verdict == "refuted"
 
 
 def test_a_table_kernel_that_is_wrong_for_a_lone_coalition_only(monkeypatch):
