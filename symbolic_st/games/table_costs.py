@@ -22,6 +22,7 @@ _DIGIT_STEP = 1.3e-9
 _ROW = 2.5e-6  # To keep the sums of one S in one layer, and to weigh them.
 _VALUE = 1e-5
 _EXPORTED_TERM = 4e-5
+_TERMS_IN_SYMPY_CACHE = 2**10
 _JOINED_VALUE = 2.2e-3  # Times the square root of the number of terms over the common denominator.
 
 
@@ -105,12 +106,12 @@ def of_forms(forms: Sequence[Form], n: int) -> Costs:
 
 def of_symbols(n: int) -> Costs:
     """A table with a symbol of its own in each entry."""
-    return Costs(1e-6 * 2**n, _FORM_ADDITION, (_VALUE + _EXPORTED_TERM) * 2**n, 1, None, 2**n, 1, _TERM_ADDITION)
+    return Costs(1e-6 * 2**n, _FORM_ADDITION, _VALUE * 2**n + _sum_in_sympy(2**n), 1, None, 2**n, 1, _TERM_ADDITION)
 
 
 def _export(terms: Collection[Term]) -> float:
     """To make a SymPy object of a value with these terms. Quotients are joined, if that leaves them short."""
-    seconds = _EXPORTED_TERM * sum(term is not UNIT for term in terms)
+    seconds = _sum_in_sympy(sum(term is not UNIT for term in terms))
     powers: dict[Term, int] = {}
     for term in terms:
         for base, power in ({} if term.is_Atom else denominators(term)).items():
@@ -119,6 +120,10 @@ def _export(terms: Collection[Term]) -> float:
         return seconds
     joined = len(terms) * math.prod(math.comb(len(base.args) + power - 1, power) for base, power in powers.items())
     return seconds + (_JOINED_VALUE * math.sqrt(joined) if joined <= limits.Shown.JOINED_TERMS else 0)
+
+
+def _sum_in_sympy(terms: int) -> float:
+    return terms * (_EXPORTED_TERM if terms <= _TERMS_IN_SYMPY_CACHE else 2.5 * _EXPORTED_TERM)
 
 
 def _common_bits(distinct: Collection[int]) -> float:
