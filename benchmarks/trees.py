@@ -1,8 +1,10 @@
 """Games from trees against shapiq's TreeExplainer, and their growth. Needs the extra `backends`.
 
 Each figure includes reading the model, checking its routing, and every value of order 2.
+With --ratios, the growth is left out.
 """
 
+import sys
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
@@ -31,13 +33,19 @@ def classifier(trees: int) -> Any:
     return xgboost.XGBClassifier(n_estimators=trees, max_depth=6, learning_rate=0.01).fit(ROWS, TARGET > 0)
 
 
+def full_forest() -> Any:
+    rows = ROWS[:2000, :8]
+    target = rows @ RANDOM.normal(size=8) + 3 * rows[:, 0] * rows[:, 1] + RANDOM.normal(size=2000)
+    return RandomForestRegressor(random_state=0).fit(rows, target)
+
+
 def ours(model: Any, background_rows: int = 0) -> dict[Any, Any]:
     background = ROWS[1 : background_rows + 1] if background_rows else None
-    return dict(sst.shapley_taylor(from_trees(model, ROWS[0], background), order=2))
+    return dict(sst.shapley_taylor(from_trees(model, ROWS[0, : model.n_features_in_], background), order=2))
 
 
 def peer(model: Any) -> Any:
-    return shapiq.TreeExplainer(model, max_order=2, index="k-SII").explain(ROWS[0])
+    return shapiq.TreeExplainer(model, max_order=2, index="k-SII").explain(ROWS[0, : model.n_features_in_])
 
 
 def peak_megabytes(work: Callable[[], object]) -> float:
@@ -58,11 +66,17 @@ def growth(job: str, small: Callable[[], object], large: Callable[[], object]) -
     )
 
 
+def compare(job: str, model: Any) -> None:
+    report(job, best_of(3, partial(ours, model)), "shapiq's TreeExplainer", best_of(3, partial(peer, model)))
+
+
 def main() -> None:
     models = {"forest": (forest(10), forest(100)), "XGBoost classifier": (classifier(10), classifier(100))}
     for name, (_, model) in models.items():
-        times = best_of(3, partial(ours, model)), best_of(3, partial(peer, model))
-        report(f"{name}, 100 trees of depth 6, 100 features", times[0], "shapiq's TreeExplainer", times[1])
+        compare(f"{name}, 100 trees of depth 6, 100 features", model)
+    compare("default random forest, 2,000 rows, 8 features", full_forest())
+    if "--ratios" in sys.argv:
+        return
     for name, (small, large) in models.items():
         growth(f"{name}, 10 to 100 trees", partial(ours, small), partial(ours, large))
     small, large = models["forest"]

@@ -89,7 +89,12 @@ class Default:
     CELLS_AS_LIMBS = 2**8  # From here a table of Python integers is cut into machine integers.
     BITS_AS_LIMBS = 384  # Past this, its integers are so long that they are faster whole.
     SHARED_DENOMINATOR_BITS = 1024  # Past this, leaves start a new common denominator.
-    CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model.
+    DENSE_TREE_PLAYERS = 24  # With more, a coalition meets few of the leaves that share a denominator,
+    SPARSE_DENOMINATOR_BITS = 192  # and so they start a new one sooner.
+    CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model; and of terms, in one step of a batch.
+    TREES_AT_ONCE = 25  # Of XGBoost and LightGBM, in one call that checks their routing.
+    BATCHED_TERMS_PER_LEAF = 1024  # Past this, a game of trees computes the values of a size one by one.
+    BATCHED_SUMS = 2**23  # So it does if a batch would hold more sums than this.
     SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
     COALITIONS_AT_ONCE = 2**20  # Past this, a table's g_S are computed one by one.
     ROW_BATCHES = 16  # Into which the rows of a model are split for an executor.

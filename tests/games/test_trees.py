@@ -1,6 +1,8 @@
 """Games of hand-built ensembles, against the definitions, which walk the trees one row at a time."""
 
+import itertools
 import math
+import pickle
 import random
 import sys
 from dataclasses import replace
@@ -12,11 +14,18 @@ import pytest
 import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
+from symbolic_st.exact.convert import form_at
 from symbolic_st.exact.layers import entries
+from symbolic_st.games.game import weighted_one_by_one
 from symbolic_st.games.models.inputs import read_inputs
-from symbolic_st.games.models.trees.building import game_of
+from symbolic_st.games.models.trees import batches
 from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.games.models.trees.nodes import Nodes
+from symbolic_st.games.models.trees.prepared import Prepared
+from symbolic_st.games.models.trees.products import Products
 from symbolic_st.games.models.trees.readers.reading import Reading
+from symbolic_st.games.models.trees.tree_game import TreeGame
+from symbolic_st.games.roster import Roster
 from symbolic_st.games.trees import from_trees
 
 N = 4
@@ -56,10 +65,11 @@ def literal(model, x, background, mask):
 def build(model, x, background=None, ours=None):
     reading = Reading(
         ours or model,
-        lambda number, rows: np.array([leaf(model.trees[number], row) for row in rows]),
+        lambda numbers, rows: np.array([leaf(model.trees[t], row) for t, row in zip(numbers, rows, strict=True)]),
         lambda rows: np.array([float(predict(model, row)) for row in rows]),
+        together=2,
     )
-    return game_of(reading, read_inputs(x, background))
+    return Prepared(reading).game(read_inputs(x, background))
 
 
 def grown(draw):
@@ -114,6 +124,85 @@ def test_every_route_equals_its_definition(seed, with_background):
         integrand, sums = entries(game.integrand(s), N + 1), entries(game.sums_by_size(s), N + 1)
         assert [c.rational for c in integrand] == [sum(delta(s | t, 0) for t in same) for same in by_size]
         assert [c.rational for c in sums] == [sum(delta(s, t) for t in same) for same in by_size]
+
+
+def assert_batches_equal_the_plain_kernel(game, coalitions, draw):
+    """With weights that are arbitrary, that are 0 after the first, and that are symbolic."""
+    for pool in ["-3", "0", "5/7", "10**40"], ["0"], ["a", "1/3", "a*b + 2", "log(3)"]:
+        rows = [[form_at("weight", w) for w in ["2", *draw.choices(pool, k=game.n - s)]] for s in range(game.n + 1)]
+        batched, plain = game.weighted(game.n, rows.__getitem__), weighted_one_by_one(game.integrand, rows.__getitem__)
+        for coalition in coalitions:
+            assert batches.fits_batch(game._products, game.n, coalition.bit_count())
+            assert batched(coalition) == plain(coalition), coalition
+
+
+@BOTH
+@pytest.mark.parametrize("seed", range(8))
+def test_batches_of_trees_at_every_order(seed, with_background):
+    assert_batches_equal_the_plain_kernel(build(*drawn(seed, with_background)), range(2**N), random.Random(seed))
+
+
+@pytest.mark.parametrize("cells", [2**20, 8])
+@pytest.mark.parametrize("seed", range(3))
+def test_batches_of_long_products_with_numbers_of_any_size(seed, cells, monkeypatch):
+    monkeypatch.setattr(limits.Default, "CELLS_AT_ONCE", cells)
+    draw, numbers = random.Random(seed), [0, 1, -1, 7, 2**53 + 1, 2**63, -(2**63) - 1, 3**200]
+
+    def factor(player):
+        return (player, 1, 0) if draw.random() < 0.3 else (player, *draw.choices(numbers, k=2))
+
+    weighted = [
+        (Fraction(draw.choice(numbers), draw.getrandbits(400) + 1), tuple(map(factor, draw.sample(range(7), size))))
+        for size in [*range(8)] * 5
+    ]
+    game = TreeGame(Roster(7), "trees", Products.of(weighted), lambda: 1)
+    assert_batches_equal_the_plain_kernel(game, range(2**7), draw)
+    for mask in range(2**7):
+        terms = (w * math.prod(present if mask >> i & 1 else absent for i, absent, present in fs) for w, fs in weighted)
+        assert game.at(mask).rational == sum(terms)
+
+
+def test_batches_whose_coalitions_have_codes_past_64_bits():
+    players = range(89, 100)
+    game = TreeGame(Roster(100), "trees", Products.of([(Fraction(1, 3), tuple((i, i, 2) for i in players))]), lambda: 1)
+    coalitions = [sum(1 << player for player in players[start:]) for start in range(12)]
+    assert_batches_equal_the_plain_kernel(game, [*coalitions, 2**12 - 1], random.Random(0))
+
+
+def test_the_smallest_and_largest_floats_as_leaves_and_covers():
+    splits = {0: Split(0, 1, 2, 0.5), 2: Split(1, 3, 4, 0.5), 4: Split(0, 5, 6, 2.0)}
+    leaves = {1: 5e-324, 3: -1e308, 5: 2.0**-1022, 6: 1 / 3}
+    model = Ensemble([Tree(splits, leaves, [1.7e308, 5e-324, 1e300, 0.1, 3.0, 0.0, 2.0**63])], 5e-324)
+    for x in [0, 0], [1, 1], [3, 0]:
+        game = build(model, x)
+        assert [game.at(mask).rational for mask in range(4)] == [literal(model, x, None, mask) for mask in range(4)]
+        assert_batches_equal_the_plain_kernel(game, range(4), random.Random(0))
+
+
+def test_flat_nodes_route_as_their_splits_do():
+    draw = random.Random(0)
+    values = np.array([-np.inf, -1, -0.5, 0, 0.5, 1, 2.5, 3, 2**31 - 1, 2**32, 2**32 + 3, 1e300, np.inf, np.nan])
+    splits = [
+        Split(0, 1, 2, draw.choice([0.0, 1.0, np.inf]), *flags[:3], categories, *flags[3:])
+        for categories in [None, (), (0, 3), (2, 2**31 - 1)]
+        for flags in itertools.product([False, True], repeat=5)
+    ]
+    nodes = Nodes(Ensemble([Tree({0: split}, {1: 0.0, 2: 1.0}, [2, 1, 1]) for split in splits]))
+    for root, split in zip(nodes.roots, splits, strict=True):
+        assert list(nodes.goes_left(np.full(len(values), root), values)) == list(split.goes_left(values)), split
+
+
+def test_a_split_that_no_row_reaches_is_refused():
+    splits = {0: Split(0, 1, 2, 1.0), 1: Split(0, 3, 4, 2.0, missing_left=True), 4: Split(1, 5, 6, 0.0)}
+    with pytest.raises(InputError, match="Tree 0, node 4: no row was found"):
+        build(Ensemble([Tree(splits, dict.fromkeys([2, 3, 5, 6], 1.0), [8, 4, 4, 2, 2, 1, 1])]), [0, 0])
+
+
+@BOTH
+def test_a_game_pickles(with_background):
+    game = build(*drawn(0, with_background))
+    values, copy = dict(sst.shapley_taylor(game, order=2)), pickle.loads(pickle.dumps(game))  # noqa: S301
+    assert dict(sst.shapley_taylor(copy, order=2)) == values and copy.magnitude == game.magnitude
 
 
 def chain(depth):

@@ -12,6 +12,7 @@ from symbolic_st.exact.functional import Functional
 from symbolic_st.games import coalitions, folding, ranked, table
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.models.trees.batches import SizeBatch
 from symbolic_st.games.models.trees.products import Products
 from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
@@ -129,6 +130,13 @@ def test_a_doubled_compact_kernel(kind, n, pieces, monkeypatch):
     assert sst.verify(game, 2).verdict == "refuted"
     if kind != "sum":  # Its `integrands` goes straight to its parts.
         assert sst.verify(game, 2, claim="theorem-3", method="counting").verdict == "refuted"
+
+
+@pytest.mark.parametrize("n", [4, 6, 24])
+def test_a_doubled_batch_of_trees(n, monkeypatch):
+    right = SizeBatch.value
+    monkeypatch.setattr(SizeBatch, "value", lambda *arguments: 2 * right(*arguments))
+    assert sst.verify(trees(n), 2).verdict == "refuted"
 
 
 @pytest.mark.parametrize("n", [4, 24])

@@ -9,7 +9,9 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.trees.encoding import EncodedRows
+from symbolic_st.games.models.trees.nodes import Nodes
 from symbolic_st.games.models.trees.readers.reading import Reading, asking
+from symbolic_st.games.models.trees.sums import first_of_runs
 from symbolic_st.games.models.trees.trial_rows import Trials
 
 _REFUSAL = "The game would not be this model's. Use from_model, which asks only for predictions."
@@ -18,24 +20,27 @@ _REFUSAL = "The game would not be this model's. Use from_model, which asks only 
 class CrossCheck:
     """Each tree is asked about its own trial rows only, so the work is linear in the trees."""
 
-    def __init__(self, reading: Reading, encoded: EncodedRows) -> None:
-        self._reading, self._encoded = reading, encoded
+    def __init__(self, reading: Reading, nodes: Nodes, encoded: EncodedRows) -> None:
+        self._reading, self._nodes, self._encoded = reading, nodes, encoded
         self._kept: list[Array] = []
 
-    def routing(self, number: int, trials: Trials) -> None:
+    def routing(self, trials: Trials) -> None:
         """The model's own tree must send each row to the very leaf that we expect."""
-        for rows, expected in trials:
-            with asking(f"Tree {number} could not be asked about the rows that check its routing"):
+        for rows, numbers, expected in trials:
+            trees = f"Tree {numbers[0]}" if numbers[0] == numbers[-1] else f"Trees {numbers[0]} to {numbers[-1]}"
+            with asking(f"{trees} could not be asked about the rows that check the routing"):
                 asked = np.clip(rows, -self._reading.largest, self._reading.largest)
-                own = self._reading.leaves(number, self._encoded.shown(asked) if self._encoded.vocabulary else asked)
+                own = self._reading.leaves(numbers, self._encoded.shown(asked) if self._encoded.vocabulary else asked)
             if len(differing := np.flatnonzero(own != expected)):
                 row = differing[0]
+                number = numbers[row]
                 raise InputError(
                     f"Tree {number}: the model's routing differs from ours. It sends a row to node {own[row]}, not "
                     f"{expected[row]}{self._parting(number, own[row], expected[row], rows[row])}. {_REFUSAL}"
                 )
-            if len(self._kept) < limits.Effort.SUMMED_TRIALS:
-                self._kept.append(rows[len(rows) // 2].copy())
+            starts = first_of_runs(numbers)
+            middles = (starts + np.append(starts[1:], len(rows))) // 2
+            self._kept += list(rows[middles[: limits.Effort.SUMMED_TRIALS - len(self._kept)]])
 
     def outputs(self) -> None:
         """The whole model must give our sums, up to its rounding: on the input as given, and on some trial rows."""
@@ -65,17 +70,16 @@ class CrossCheck:
     def _sums(self, rows: Array) -> tuple[Array, Array]:
         ensemble = self._reading.ensemble
         seen = ensemble.seen(self._encoded.all_known(rows))
-        sums = np.full(len(rows), ensemble.intercept)
-        sizes = np.abs(sums)
-        shares = np.empty(len(rows))
-        for tree in ensemble.trees:
-            for leaf, members in tree.reached(seen):
-                shares[members] = tree.leaves[leaf]
-            shares *= float(tree.weight)
-            sums += shares
-            sizes += np.abs(shares)
-        limits = np.finfo(self._reading.sums_in)
-        return sums, (len(ensemble.trees) + 4) * (float(limits.eps) * sizes + float(limits.smallest_subnormal))
+        weights = np.array([float(tree.weight) for tree in ensemble.trees])
+        sums, sizes = np.empty((2, len(rows)))
+        step = max(limits.Default.CELLS_AT_ONCE // max(len(weights), 1), 1)
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            shares = self._nodes.value[self._nodes.reached(seen[part])] * weights
+            sums[part] = ensemble.intercept + shares.sum(axis=1)
+            sizes[part] = abs(ensemble.intercept) + np.abs(shares).sum(axis=1)
+        floats = np.finfo(self._reading.sums_in)
+        return sums, (len(ensemble.trees) + 4) * (float(floats.eps) * sizes + float(floats.smallest_subnormal))
 
     def _parting(self, number: int, own: int, expected: int, row: Array) -> str:
         """Where the paths to two leaves part, in words."""

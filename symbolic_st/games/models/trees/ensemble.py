@@ -1,7 +1,7 @@
 """One output of a tree ensemble, in terms that no library owns."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -52,18 +52,6 @@ class Tree:
     covers: Sequence[float]
     """How much of the training data reached each node."""
     weight: Fraction = Fraction(1)
-
-    def reached(self, rows: Array) -> Iterator[tuple[int, Array]]:
-        """Each leaf that some rows reach, with their positions."""
-        stack = [(0, np.arange(len(rows)))]
-        while stack:
-            node, members = stack.pop()
-            if split := self.splits.get(node):
-                left = split.goes_left(rows[members, split.feature])
-                parts = (split.left, members[left]), (split.right, members[~left])
-                stack += [part for part in parts if len(part[1])]
-            else:
-                yield node, members
 
     def bound(self, by_covers: bool) -> Fraction:
         """A bound on the mean absolute output. Rounded covers can add up to more than their parent's."""

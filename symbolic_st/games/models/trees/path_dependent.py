@@ -1,47 +1,83 @@
 """The game without a background: at a split on an absent feature, both children count, by their covers."""
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
 
+import numpy as np
+
 from symbolic_st.errors import InputError
-from symbolic_st.exact.layers import Array
-from symbolic_st.games.models.trees.ensemble import Tree
-from symbolic_st.games.models.trees.products import Factors
+from symbolic_st.exact.layers import Array, object_array
+from symbolic_st.games.models.trees.ensemble import Ensemble, Tree
+from symbolic_st.games.models.trees.paths import Paths
+from symbolic_st.games.models.trees.products import Products, Slots
 
 
-def leaf_products(tree: Tree, x: Array, number: int) -> Iterator[tuple[Fraction, Factors]]:
-    """One product for each leaf that some coalition reaches. `x` is as the splits see it."""
-    covers = _whole_covers(tree, number)
-    # For each feature on the path: its share of the cover, as a numerator and a denominator, and whether x follows.
-    stack: list[tuple[int, dict[int, tuple[int, int, bool]]]] = [(0, {})]
-    while stack:
-        node, path = stack.pop()
-        split = tree.splits.get(node)
-        if split is None:
-            weight = tree.weight * Fraction(tree.leaves[node]) / math.prod(whole for _, whole, _ in path.values())
-            factors = [(feature, part, whole if follows else 0) for feature, (part, whole, follows) in path.items()]
-            yield weight, tuple(factors)
-            continue
-        if not covers[node]:
-            raise InputError(f"Tree {number}, node {node}: the cover is 0, so it has no shares. Give a background.")
-        part, whole, follows = path.get(split.feature, (1, 1, True))
-        left = bool(split.goes_left(x[split.feature : split.feature + 1])[0])
-        for child, taken in (split.left, left), (split.right, not left):
-            if (follows and taken) or part * covers[child]:
-                numerator, denominator = part * covers[child], whole * covers[node]
-                common = math.gcd(numerator, denominator)
-                share = numerator // common, denominator // common, follows and taken
-                stack.append((child, {**path, split.feature: share}))
+class Shares:
+    """Each slot's share of the cover, part / whole, and each leaf's term in F(∅). None of it depends on x."""
+
+    def __init__(self, ensemble: Ensemble, paths: Paths) -> None:
+        self._paths, self._intercept = paths, Fraction(ensemble.intercept)
+        nodes = paths.nodes
+        covers = np.concatenate(
+            [_whole_covers(tree, number) for number, tree in enumerate(ensemble.trees)] or [np.empty(0)]
+        )
+        self.has_cover = covers != 0
+        divisors = np.where(self.has_cover, covers, 1)  # A split without a cover is refused if the game depends on it.
+        self._part, self._whole = np.ones((2, nodes.count + 1), dtype=object)
+        for edges in paths.levels:
+            earlier = paths.earlier[edges]
+            part, whole = self._part[earlier] * covers[edges], self._whole[earlier] * divisors[paths.parent[edges]]
+            common = np.gcd(part, whole)
+            self._part[edges], self._whole[edges] = part // common, whole // common
+        self._has_share = self._part != 0
+
+        # The shares of a leaf's slots multiply to its cover over the root's. A share of 0 is left out of that.
+        leaves, trees = nodes.leaves, nodes.tree[nodes.leaves]
+        numerators, denominators = covers[leaves], divisors[nodes.roots[trees]]
+        bare = ~self.has_cover[leaves]
+        earlier = paths.earlier[leaves[bare]]
+        numerators[bare] = covers[paths.parent[leaves[bare]]] * self._whole[earlier]
+        denominators[bare] *= self._part[earlier]
+        values = [value.as_integer_ratio() for value in nodes.value[leaves].tolist()]
+        weights = [tree.weight.as_integer_ratio() for tree in ensemble.trees]
+        self._numerators, self._denominators = (
+            shares * object_array(ratio[side] for ratio in values) * object_array(w[side] for w in weights)[trees]
+            for side, shares in enumerate([numerators, denominators])
+        )
+        self._counts = self._numerators != 0
+
+    def products(self, follows: Array) -> Products:
+        """One product for each leaf that some coalition reaches, and one for the intercept."""
+        paths, nodes = self._paths, self._paths.nodes
+        is_reached = paths.open_from_root(follows | self._has_share)
+        if len(bare := np.flatnonzero(is_reached & nodes.is_split & ~self.has_cover)):
+            raise InputError(f"{nodes.place(bare[0])}: the cover is 0, so it has no shares. Give a background.")
+        counts = is_reached[nodes.leaves] & self._counts
+        kept = counts[paths.owners]
+        edges, owners = paths.slots[kept], (np.cumsum(counts) - 1)[paths.owners[kept]]
+
+        # A slot that x follows has the factor `part` or `whole`, so its share leaves the weight.
+        is_followed = follows[edges]
+        dividing = is_followed & self._has_share[edges]
+        denominators = self._denominators[counts]
+        np.multiply.at(denominators, owners[dividing], self._part[edges[dividing]])
+        followed = edges[is_followed]
+        slots = Slots(owners, paths.features[kept], is_followed, self._part[followed], self._whole[followed])
+        numerators = np.append(self._numerators[counts], object_array([self._intercept.numerator]))
+        return Products(numerators, [*denominators.tolist(), self._intercept.denominator], slots)
 
 
-def _whole_covers(tree: Tree, number: int) -> dict[int, int]:
+def _whole_covers(tree: Tree, number: int) -> Array:
     """The covers, all scaled by one power of two."""
     nodes = [*tree.splits, *tree.leaves]
+    result = np.ones(max(nodes) + 1, dtype=object)
     if not tree.splits:
-        return {}
-    if len(tree.covers) <= max(nodes) or not all(0 <= tree.covers[node] < math.inf for node in nodes):
+        return result
+    covers = [tree.covers[node] for node in nodes] if len(tree.covers) >= len(result) else [math.nan]
+    if not all(map(math.isfinite, covers)) or min(covers) < 0:
         raise InputError(f"Tree {number} has covers that are missing, negative or not finite. Give a background.")
-    ratios = {node: tree.covers[node].as_integer_ratio() for node in nodes}
+    ratios = {cover: cover.as_integer_ratio() for cover in set(covers)}
     scale = max(denominator for _, denominator in ratios.values())
-    return {node: numerator * (scale // denominator) for node, (numerator, denominator) in ratios.items()}
+    scaled = {cover: numerator * (scale // denominator) for cover, (numerator, denominator) in ratios.items()}
+    result[nodes] = object_array(map(scaled.__getitem__, covers))
+    return result

@@ -2,22 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import everyone, lowest_position, positions
-from symbolic_st.games.models.trees.encoding import EncodedRows
-from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.games.coalitions import positions
+from symbolic_st.games.models.trees.encoding import EncodedRows, Vocabulary
+from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.interventional import Arrival
+from symbolic_st.games.models.trees.paths import NO_EDGE, Paths
+from symbolic_st.games.models.trees.sums import first_of_runs
 
-Trials = Iterator[tuple[Array, Array]]
-"""Batches of rows, each with the leaves at which we expect them."""
+Trials = Iterator[tuple[Array, Array, Array]]
+"""Batches of rows. Each row has its tree, in ascending order, and the leaf of that tree at which we expect it."""
 
 
-def mixed_rows(found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
+def mixed_rows(number: int, found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
     """For each arrival: all its background rows, with as little of x as it allows; and one with as much."""
     rows = encoded.rows
     batch: list[tuple[Array, int]] = []
@@ -32,7 +35,8 @@ def mixed_rows(found: Sequence[Arrival], encoded: EncodedRows) -> Trials:
         cells += block.size
         if cells >= limits.Default.CELLS_AT_ONCE or arrival is found[-1]:
             blocks, leaves = zip(*batch, strict=True)
-            yield np.concatenate(blocks), np.repeat(leaves, list(map(len, blocks)))
+            expected = np.repeat(leaves, list(map(len, blocks)))
+            yield np.concatenate(blocks), np.full(len(expected), number), expected
             batch, cells = [], 0
 
 
@@ -42,62 +46,71 @@ def _row_numbers(mask: int) -> Array:
     return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
 
 
-def steered_rows(ensemble: Ensemble, number: int, encoded: EncodedRows) -> Trials:
-    """A row for each leaf. It keeps x's value wherever that follows the path, and else lies next to a threshold."""
-    tree, x = ensemble.trees[number], encoded.rows[0]
-    candidates = _candidates(ensemble, tree, encoded)
-    seen = {feature: ensemble.seen(encoded.known(feature, values)) for feature, values in candidates.items()}
-    paths = []
-    stack: list[tuple[int, dict[int, int]]] = [(0, {})]
-    while stack:
-        node, allowed = stack.pop()
-        split = tree.splits.get(node)
-        if split is None:
-            paths.append((node, allowed))
-            continue
-        for child, going in split.sides(seen[split.feature]):
-            every_candidate = everyone(len(candidates[split.feature]))
-            if remaining := going & allowed.get(split.feature, every_candidate):
-                stack.append((child, {**allowed, split.feature: remaining}))
-            elif child in tree.splits and tree.covers[child]:
-                raise InputError(
-                    f"Tree {number}, node {child}: no row was found that reaches it, so its routing cannot be checked. "
-                    "Give a background."
-                )
-    step = max(limits.Default.CELLS_AT_ONCE // len(x), 1)
-    for start in range(0, len(paths), step):
-        batch = paths[start : start + step]
-        rows = np.tile(x, (len(batch), 1))
-        for row, (_, allowed) in zip(rows, batch, strict=True):
-            for feature, mask in allowed.items():
-                row[feature] = candidates[feature][lowest_position(mask)]
-        yield rows, np.array([leaf for leaf, _ in batch])
+class Steering:
+    """For each slot, a value that follows it, next to its last threshold if possible. It stands in for x's."""
+
+    def __init__(self, ensemble: Ensemble, vocabulary: Vocabulary, paths: Paths) -> None:
+        self._paths, nodes = paths, paths.nodes
+        self._values, self._is_found = np.zeros(nodes.count + 1), np.zeros(nodes.count + 1, bool)
+        edges = np.flatnonzero(paths.parent != NO_EDGE)
+        coded = [*vocabulary, *np.unique(nodes.feature[nodes.is_categorical])]
+        pending = edges[~np.isin(nodes.feature[paths.parent[edges]], coded)]
+        for step in range(len(_around(np.empty(0), ensemble.precision))):
+            values = _around(nodes.threshold[paths.parent[pending]], ensemble.precision)[step]
+            fits = np.isfinite(values) & paths.admit(pending, ensemble.seen(values))
+            self._values[pending[fits]], self._is_found[pending[fits]] = values[fits], True
+            pending = pending[~fits]
+
+        rest: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for edge in edges[~self._is_found[edges]].tolist():
+            rest[int(nodes.tree[edge]), int(nodes.feature[paths.parent[edge]])].append(edge)
+        for (number, feature), listed in rest.items():
+            values = _candidates(ensemble, number, feature, vocabulary)
+            seen, step = ensemble.seen(values), max(limits.Default.CELLS_AT_ONCE // len(values), 1)
+            for start in range(0, len(listed), step):
+                own = np.array(listed[start : start + step])
+                fits = paths.admit(np.repeat(own, len(values)), np.tile(seen, len(own))).reshape(len(own), -1)
+                self._values[own], self._is_found[own] = values[fits.argmax(axis=1)], fits.any(axis=1)
+
+    def rows(self, x: Array, follows: Array, has_cover: Array, together: int) -> Trials:
+        """A row for each leaf, with x's value wherever that follows the path. A batch has at most so many trees."""
+        paths, nodes = self._paths, self._paths.nodes
+        is_reached = paths.open_from_root(follows | self._is_found)
+        is_stuck = ~is_reached & is_reached[paths.parent] & (paths.parent != NO_EDGE)
+        if len(stuck := np.flatnonzero(is_stuck & nodes.is_split & has_cover)):
+            raise InputError(
+                f"{nodes.place(stuck[0])}: no row was found that reaches it, so its routing cannot be checked. "
+                "Give a background."
+            )
+        trees, changed = nodes.tree[nodes.leaves], np.flatnonzero(~follows[paths.slots])
+        owners = paths.owners[changed]
+        step = max(limits.Default.CELLS_AT_ONCE // len(x), 1)
+        for first, last in pairwise([*first_of_runs(trees // together).tolist(), len(trees)]):
+            for start in range(first, last, step):
+                end = min(start + step, last)
+                slots = changed[slice(*np.searchsorted(owners, [start, end]))]
+                rows = np.tile(x, (end - start, 1))
+                rows[paths.owners[slots] - start, paths.features[slots]] = self._values[paths.slots[slots]]
+                leaves, numbers = nodes.leaves[start:end], trees[start:end]
+                if (kept := is_reached[leaves]).any():
+                    yield rows[kept], numbers[kept], (leaves - nodes.roots[numbers])[kept]
 
 
-def _candidates(ensemble: Ensemble, tree: Tree, encoded: EncodedRows) -> dict[int, Array]:
-    """Values for each feature, by preference: x's first, and NaN last, as not every model takes it."""
-    splits: dict[int, list[Split]] = defaultdict(list)
-    for split in tree.splits.values():
-        splits[split.feature].append(split)
-    result = {}
-    for feature, own in splits.items():
-        listed = sorted({code for split in own for code in split.categories or ()})
-        if feature in encoded.vocabulary:
-            values = list(map(float, range(len(encoded.vocabulary[feature]))))
-        elif listed:
-            values = [*listed, listed[-1] + 1]
-        else:
-            values = [*_around([split.threshold for split in own], ensemble.precision), 0.0, 1.0, -1.0]
-        result[feature] = np.array([encoded.rows[0, feature], *values, np.nan])
-    return result
+def _candidates(ensemble: Ensemble, number: int, feature: int, vocabulary: Vocabulary) -> Array:
+    """Values for a feature of one tree, by preference. NaN is last, as not every model takes it."""
+    if feature in vocabulary:
+        return np.array([*range(len(vocabulary[feature])), np.nan])
+    splits = [split for split in ensemble.trees[number].splits.values() if split.feature == feature]
+    if listed := sorted({code for split in splits for code in split.categories or ()}):
+        return np.array([*listed, listed[-1] + 1, np.nan])
+    near = _around(np.array([split.threshold for split in splits]), ensemble.precision).ravel()
+    return np.array([*near[np.isfinite(near)], 0.0, 1.0, -1.0, np.nan])
 
 
-def _around(thresholds: list[float], precision: type[np.floating]) -> list[float]:
-    """Two steps down, as the value just below a threshold may be the one that stands for NaN."""
+def _around(thresholds: Array, precision: type[np.floating]) -> Array:
+    """On each threshold, a step up, and two steps down, as the value just below may be the one that stands for NaN."""
     with np.errstate(over="ignore", under="ignore"):
-        on = np.array(thresholds).astype(precision)
+        on = thresholds.astype(precision)
         below = np.nextafter(on, precision(-np.inf))
-        values = np.concatenate(
-            [on, np.nextafter(on, precision(np.inf)), below, np.nextafter(below, precision(-np.inf))]
-        )
-    return list(values[np.isfinite(values)].tolist())
+        steps = [on, np.nextafter(on, precision(np.inf)), below, np.nextafter(below, precision(-np.inf))]
+    return np.array(steps, dtype=np.float64)

@@ -40,8 +40,9 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     ]
     known_categories = model._bin_mapper.make_known_categories_bitsets()
 
-    def leaves(number: int, rows: Any) -> Array:
+    def leaves(numbers: Array, rows: Any) -> Array:
         """The model cannot name a leaf, so its own predictor is run with the nodes' numbers for values."""
+        number = numbers[0]
         predictor = copy.copy(model._predictors[number][position])
         nodes = predictor.nodes = predictor.nodes.copy()
         for own, node in own_numbers(trees[number], nodes["left"].tolist(), nodes["right"].tolist()).items():

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.feature_names import own_names, require_readable_by_lightgbm
@@ -15,7 +16,7 @@ from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble, Tree
 from symbolic_st.games.models.trees.readers.from_treelite import trees_of
 from symbolic_st.games.models.trees.readers.objectives import margin_of
-from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
+from symbolic_st.games.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
 
 _ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
 
@@ -37,9 +38,13 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     weight = Fraction(1, len(found) if dump["average_output"] else 1)
     completed = [_completed(tree, root, weight) for tree, root in zip(found.values(), described, strict=True)]
 
-    def leaves(number: int, rows: Any) -> Array:
-        own = column(booster.predict(rows, start_iteration=number, num_iteration=1, pred_leaf=True), position)
-        return np.asarray(completed[number][1][own])
+    our_nodes = np.concatenate([nodes for _, nodes in completed] or [np.empty(0)])
+    starts = np.cumsum([0, *(len(nodes) for _, nodes in completed)])
+
+    def leaves(numbers: Array, rows: Any) -> Array:
+        first, last = int(numbers[0]), int(numbers[-1])
+        own = booster.predict(rows, start_iteration=first, num_iteration=last - first + 1, pred_leaf=True)
+        return np.asarray(our_nodes[starts[numbers] + cells(own, (numbers - first) * per_round + position)])
 
     def outputs(rows: Any) -> Array:
         """The raw score of a random forest is the sum of its trees, though it predicts from their mean."""
@@ -47,7 +52,8 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
 
     ensemble = Ensemble([tree for tree, _ in completed], zero_band=_ZERO_THRESHOLD)
     vocabulary = _vocabulary(booster.pandas_categorical or [], inputs)
-    return Reading(ensemble, leaves, outputs, vocabulary, require_readable=_require_readable)
+    together = max(limits.Default.TREES_AT_ONCE // per_round, 1)
+    return Reading(ensemble, leaves, outputs, vocabulary, require_readable=_require_readable, together=together)
 
 
 def count(model: Any) -> int:

@@ -70,8 +70,8 @@ def _reading(
             raise InputError(f"Tree {number} has categorical_features, which treelite does not read. Use from_model.")
     read = trees_of(import_module("treelite.sklearn").import_model(_as_forest(members, position)), 0, "sum_hess")
 
-    def leaves(number: int, rows: Array) -> Array:
-        return np.asarray(members[number].apply(rows))
+    def leaves(numbers: Array, rows: Array) -> Array:
+        return np.asarray(members[numbers[0]].apply(rows))
 
     trees = [replace(tree, weight=weight) for tree in read.values()]
     return Reading(Ensemble(trees, intercept, np.float32), leaves, outputs)

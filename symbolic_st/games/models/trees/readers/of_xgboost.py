@@ -5,12 +5,14 @@ import math
 from bisect import bisect_right
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.models.inputs import Inputs
@@ -18,7 +20,7 @@ from symbolic_st.games.models.trees.encoding import Vocabulary
 from symbolic_st.games.models.trees.ensemble import Ensemble
 from symbolic_st.games.models.trees.readers.from_treelite import output_count, trees_of
 from symbolic_st.games.models.trees.readers.objectives import margin_of
-from symbolic_st.games.models.trees.readers.reading import Reading, chosen_output, column, require_columns
+from symbolic_st.games.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
 
 # The numbers by which a saved model names the type of its integer categories.
 _INTEGER_TYPES = dict(enumerate(["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"], start=9))
@@ -53,17 +55,21 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     position = chosen_output(output, output_count(lite), margin)
     found = trees_of(lite, position, "sum_hess")
     trees = [replace(tree, weight=weights[place]) if weights else tree for place, tree in found.items()]
-    places, rounds = list(found), forest["iteration_indptr"]
+    places, rounds = np.array(list(found)), forest["iteration_indptr"]
     if unknown := [feature for feature in inputs.categorical if feature not in categories]:
         raise InputError(f"Column {brief(inputs.labels[unknown[0]])}: the model keeps no categories for it.")
 
     def matrix(rows: Any) -> Any:
         return xgboost.DMatrix(rows, missing=missing, enable_categorical=True)
 
-    def leaves(number: int, rows: Any) -> Array:
-        step = bisect_right(rounds, places[number]) - 1
-        own = booster[step : step + 1].predict(matrix(rows), pred_leaf=True, validate_features=False)
-        return column(own, places[number] - rounds[step]).astype(int)
+    @lru_cache(maxsize=len(rounds))
+    def part(first: int, last: int) -> Any:
+        return booster[first : last + 1]
+
+    def leaves(numbers: Array, rows: Any) -> Array:
+        first, last = (bisect_right(rounds, places[number]) - 1 for number in (numbers[0], numbers[-1]))
+        own = part(first, last).predict(matrix(rows), pred_leaf=True, validate_features=False)
+        return cells(own, places[numbers] - rounds[first]).astype(int)
 
     def outputs(rows: Any) -> Array:
         if is_wrapped:
@@ -74,7 +80,9 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     blank = matrix(np.full((1, inputs.width), np.nan))
     start = booster.predict(blank, output_margin=True, validate_features=False, iteration_range=(1, 1))
     ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing)
-    return Reading(ensemble, leaves, outputs, {} if inputs.names is None else categories, np.float32, _largest(missing))
+    vocabulary = {} if inputs.names is None else categories
+    together = max(limits.Default.TREES_AT_ONCE // output_count(lite), 1)
+    return Reading(ensemble, leaves, outputs, vocabulary, np.float32, _largest(missing), together=together)
 
 
 def count(model: Any) -> int | None:

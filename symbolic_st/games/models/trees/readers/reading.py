@@ -24,8 +24,8 @@ class Reading:
     """Our copy of a model, and two ways to ask the model itself. Neither of those may route rows by the copy."""
 
     ensemble: Ensemble
-    leaves: Callable[[int, Any], Array]
-    """From the number of a tree and some rows to the nodes at which they end."""
+    leaves: Callable[[Array, Any], Array]
+    """From a tree's number for each row, and the rows, to the nodes at which they end. The numbers ascend."""
     outputs: Callable[[Any], Array]
     vocabulary: Vocabulary = field(default_factory=dict)
     sums_in: type[np.floating] = np.float64
@@ -33,6 +33,8 @@ class Reading:
     """`leaves` takes no value larger than this in size, and is asked about this one instead."""
     require_readable: Callable[[Inputs], None] = lambda _: None
     """Refuses rows whose cells the model would not read as we do."""
+    together: int = 1
+    """How many neighbouring trees `leaves` takes in one call."""
 
 
 @contextmanager
@@ -69,6 +71,11 @@ def chosen_output(output: object, count: int, margin: Margin = Margin.TARGET) ->
 
 def column(outputs: Any, position: int) -> Array:
     return np.reshape(outputs, (len(outputs), -1))[:, position]
+
+
+def cells(outputs: Any, columns: Array) -> Array:
+    """One cell of each row."""
+    return np.reshape(outputs, (len(outputs), -1))[np.arange(len(columns)), columns]
 
 
 def require_columns(inputs: Inputs, count: int, names: Sequence[Any] | None) -> None:
