@@ -44,9 +44,8 @@ class Reference:
     def __init__(self, game: Game, order: int, precision: Precision, normalised: bool = False) -> None:
         magnitude = 0 if game.symbols else game.magnitude  # That of the game on which the backend starts to round.
         self.given = game
-        self._offset = DividendGame(game.roster, {0: game.normalization or game.at(0)}) if normalised else None
-        if self._offset is not None:
-            game = game - self._offset
+        if normalised:
+            game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
         self.game, self.precision = game, precision
         self._order, self._magnitude = order, magnitude
         self._integrand: Integrands | None = None
@@ -62,7 +61,10 @@ class Reference:
         if coalition.bit_count() > order:
             return ZERO
         if (index, order) not in self._values:
-            self._values[index, order] = self._function(index, order)
+            if index.has_weights and self._integrand is not None:
+                self._values[index, order] = index.on_integrands(self._integrand, self.game.n, order)
+            else:
+                self._values[index, order] = index.on(self.game, order)
         key = index, order, self.game.likeness(coalition) if index.is_symmetric else coalition
         if key not in self._known:
             self._known[key] = self._values[index, order](coalition)
@@ -87,14 +89,6 @@ class Reference:
         if difference.rational is None and is_zero(difference):
             difference = ZERO
         return Measured(cell, got, exact, None if difference.symbols else size_of(difference), scale, allowance)
-
-    def _function(self, index: Index, order: int) -> Callable[[int], Form]:
-        if index.has_weights and self._integrand is not None:
-            return index.on_integrands(self._integrand, self.game.n, order)
-        if index.has_weights and self._offset is not None:  # The given game may have a faster way than a difference.
-            given, offset = index.on(self.given, order), index.on(self._offset, order)
-            return lambda coalition: given(coalition) - offset(coalition)
-        return index.on(self.game, order)
 
     def _scale_and_allowance(self, index: Index, order: int, size: int) -> tuple[Scalar, Scalar]:
         if (index, order, size) not in self._allowances:
