@@ -13,7 +13,7 @@ def of_values(products: Products, n: int, order: int, count: int) -> float:
         terms, coalitions = term_count(products, size), math.comb(n, size)
         if fits_batch(products, n, size):
             sums = min(terms, coalitions * len(products.denominators))
-            seconds += 6e-7 * terms + 2e-4 * len(products.blocks) + 1e-5 * (sums * asked // coalitions)
+            seconds += 7e-7 * terms + 2e-4 * len(products.blocks) + 6e-6 * (sums * asked // coalitions)
         else:
             seconds += 3e-6 * products.factors + 1e-5 * (terms * asked // coalitions)
     return seconds
@@ -24,7 +24,7 @@ def of_counting(products: Products, n: int, order: int, count: int) -> float:
     terms = sum(
         term_count(products, size) * asked // math.comb(n, size) for size, asked in _sizes(products, n, order, count)
     )
-    return 3e-6 * products.factors + count * (1e-4 + 2e-7 * products.factors) + 3e-5 * terms
+    return 3e-6 * products.factors + count * (1e-4 + 2e-7 * products.factors) + 1.5e-5 * terms
 
 
 def _sizes(products: Products, n: int, order: int, count: int) -> list[tuple[int, int]]:
