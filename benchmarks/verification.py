@@ -5,6 +5,15 @@ from timing import best_of
 
 import symbolic_st as sst
 
+
+def close_to_banzhaf(F: sst.games.Game) -> object:
+    return 4 * (sst.interactions(F, "SV")[1] - sst.interactions(F, "BV")[1]) <= 1
+
+
+def in_the_core(F: sst.games.Game) -> object:
+    return sum(sst.interactions(F, "SV")[i] for i in (1, 2, 3)) >= F[1, 2, 3]
+
+
 THEOREM = ["theorem-3", "efficiency"]
 TABLE = np.random.default_rng(0).normal(size=2**10)
 JOBS = {
@@ -14,6 +23,8 @@ JOBS = {
     "lattice, n = 14, k = 14": lambda: sst.verify(sst.games.generic(14), 14, claim=THEOREM),
     "lattice, n = 16, k = 2": lambda: sst.verify(sst.games.generic(16), 2, claim=THEOREM),
     "symmetry, n = 1,000, k = 500": lambda: sst.verify(sst.games.generic(1000), 500, claim=THEOREM),
+    "an inequality on capacities, n = 10": lambda: sst.prove(close_to_banzhaf, 10, given="capacity"),
+    "an inequality on convex games, n = 8": lambda: sst.prove(in_the_core, 8, given=["convex", "zero-at-empty"]),
 }
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from symbolic_st.indices.result import Interactions
     from symbolic_st.theorems.axioms.characterising import uniqueness
     from symbolic_st.theorems.axioms.table import axioms
+    from symbolic_st.theorems.conjectures.bounds import bounds
     from symbolic_st.theorems.conjectures.prove import prove
     from symbolic_st.theorems.verdict import Report
     from symbolic_st.theorems.verify import verify
@@ -33,6 +34,7 @@ __all__ = [
     "LimitError",
     "Report",
     "axioms",
+    "bounds",
     "delta",
     "example",
     "games",
@@ -68,6 +70,7 @@ _HOMES = {
     "indices.result": ("Interactions",),
     "theorems.axioms.table": ("axioms",),
     "theorems.axioms.characterising": ("uniqueness",),
+    "theorems.conjectures.bounds": ("bounds",),
     "theorems.conjectures.prove": ("prove",),
     "theorems.verdict": ("Report",),
     "theorems.verify": ("verify",),

@@ -51,6 +51,9 @@ FIT_UNKNOWNS = 180
 AXIOM_EQUATIONS = 2**20
 UNIQUENESS_PLAYERS = 7
 CONJECTURE_PLAYERS = 10
+CONJECTURE_GAMES = 4
+CONDITION_TERMS = 2**18
+SIMPLE_CASES = 2_000
 FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
 PROBE_COALITIONS = 2**16
@@ -104,6 +107,9 @@ class Default:
 class Effort:
     """How far a search or a safeguard goes."""
 
+    CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
+    SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
+    SHRINKING_SECONDS = 3  # For the counterexample to a claim.
     LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.
     PARAMETERS_SOLVED = 4  # In the condition under which an axiom holds.
     PLAYERS_REPLAYED_IN_FULL = 4  # Up to here a true identity is replayed on every unanimity game.
@@ -135,6 +141,9 @@ class Shown:
     MEMBERS = 24  # Of a coalition in a message.
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
+    PROOF_TERMS = 24  # Of one sum in a printed proof.
+    PROOF_STATEMENTS = 8  # Of one claim, whose proofs are printed.
+    WITNESS_VALUES = 8  # By which a counterexample is described.
     PREVIEW_TERMS = 2**11  # In all the rows of a game or a result that prints itself.
     JOINED_TERMS = 2**10  # Of a value over its common denominator.
     DENOMINATORS_JOINED = 4  # In one value.

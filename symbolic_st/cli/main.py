@@ -58,6 +58,7 @@ for _command in (
     prove.verify,
     prove.axioms,
     prove.uniqueness,
+    prove.recheck,
     compute.values,
     compute.trace,
     compute.example,

@@ -1,5 +1,7 @@
 """The commands that give a verdict on a claim."""
 
+from pathlib import Path
+
 import click
 
 from symbolic_st.cli import options
@@ -75,3 +77,23 @@ def uniqueness(n: int, order: int, without: tuple[str, ...], as_json: bool) -> N
 
     result = characterising.uniqueness(n, order, without=without)
     options.finish(uniqueness_json(result) if as_json else str(result), result.verdict)
+
+
+@click.command()
+@click.argument("certificate")
+def recheck(certificate: str) -> None:
+    """Check a certificate, and print the claim that it proves.
+
+    The checker is the one file symbolic_st/recheck.py, which also runs by itself.
+    """
+    from symbolic_st.formats.files import decode, named_errors, parse_json, read_bytes
+    from symbolic_st.recheck import check
+
+    with named_errors(certificate):
+        text = decode(read_bytes(Path(certificate)))
+        parse_json(text)  # For an error that names the place.
+    try:
+        claim, verdict = check(text), "proved"
+    except ValueError as fault:
+        claim, verdict = f"REJECTED: {fault}", "refuted"
+    options.finish(claim, verdict)

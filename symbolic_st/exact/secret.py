@@ -16,6 +16,9 @@ class Record:
     doubt: str | None = None
     sympy_requests: int = 0
     """How often SymPy asked for a value, other than in an operation that it then left to us."""
+    last_request: tuple[object, int] | None = None
+    """The instruction of the user's that led to the latest of them, and how many it has led to."""
+    has_tested_equality: bool = False
 
     def __deepcopy__(self, memo: object) -> Record:
         return self

@@ -3,13 +3,14 @@
 from symbolic_st.explain.document import Document
 from symbolic_st.explain.render.html import html
 from symbolic_st.explain.render.text import text
-from symbolic_st.explain.results import axioms, oracle, reports, traces, values
+from symbolic_st.explain.results import axioms, oracle, proofs, reports, traces, values
 from symbolic_st.explain.tracing import Trace
 from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
 from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
+from symbolic_st.theorems.conjectures.bounds import Bounds
 from symbolic_st.theorems.verdict import Check, Report
 
 
@@ -27,6 +28,8 @@ def document_of(result: object) -> Document:
             return axioms.axioms_document(result)
         case Uniqueness():
             return axioms.uniqueness_document(result)
+        case Bounds():
+            return proofs.bounds_document(result)
         case Judgement():
             return oracle.judgement_document(result)
         case Audit():

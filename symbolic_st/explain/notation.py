@@ -13,16 +13,16 @@ from symbolic_st.games.roster import Player, set_text
 DEFAULT_DIGITS = 10
 
 
-def delta_text(coalition: Sequence[Player], at: Sequence[Player], players: Sequence[Player]) -> str:
+def delta_text(coalition: Sequence[Player], at: Sequence[Player], players: Sequence[Player], game: str = "F") -> str:
     """δ_12 F({3}). The subscript has commas and braces unless every player's name is one character."""
     if not coalition:
-        return f"F({set_text(at)})"
+        return f"{game}({set_text(at)})"
     short = all(len(str(player)) == 1 for player in players)
     subscript = printable("".join(map(str, coalition))) if short else set_text(coalition).replace(", ", ",")
-    return f"δ_{subscript} F({set_text(at)})"
+    return f"δ_{subscript} {game}({set_text(at)})"
 
 
-def _signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
+def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
     """Join terms, each given with whether it is negative."""
     text = " ".join(f"{'-' if negative else '+'} {term}" for negative, term in terms)
     return text.removeprefix("+ ") if not text.startswith("- ") else "-" + text[2:]
@@ -33,7 +33,7 @@ def expansion_text(expansion: Expansion, players: Sequence[Player]) -> str:
         return "" if weight == 1 else f"{exact_text(weight)} " if weight.is_Integer else f"({exact_text(weight)}) "
 
     terms = ((bool(t.weight < 0), factor(abs(t.weight)) + delta_text(t.coalition, t.at, players)) for t in expansion)
-    return _signed_sum(terms) or "0"
+    return signed_sum(terms) or "0"
 
 
 def approximation(value: Value, digits: int | None = None) -> str | None:

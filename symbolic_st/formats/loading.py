@@ -9,6 +9,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats
 from symbolic_st.formats import game_csv, native, shapiq_files, workbook
+from symbolic_st.formats.certificates import certificate_document
 from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, read_content
 from symbolic_st.formats.game_csv import TextOptions
 from symbolic_st.formats.numerals import DecimalMark
@@ -17,6 +18,7 @@ from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import Layout
 from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.verdict import Report
 
 
 def load(
@@ -85,18 +87,20 @@ def load_values(path: str | os.PathLike[str]) -> Interactions:
         return native.read_values(document if isinstance(document, dict) else {})
 
 
-def save(thing: Game | Interactions, path: str | os.PathLike[str]) -> None:
+def save(thing: Game | Interactions | Report, path: str | os.PathLike[str]) -> None:
     """Write a game or a result as our own JSON, exactly. Compact games stay compact; those of models become tables.
 
-    The file is written whole or not at all.
+    A report of `prove` is written as a certificate. The file is written whole or not at all.
     """
-    if not isinstance(thing, Interactions):
+    if not isinstance(thing, Interactions | Report):
         require_game(thing)
     with named_errors(path):
         if Path(path).suffix.lower() != ".json":
             raise InputError("the name must end in .json.")
         if isinstance(thing, Interactions):
             document = native.values_document(thing, write=native.as_lasting_text)
+        elif isinstance(thing, Report):
+            document = certificate_document(thing)
         else:
             document = native.game_document(thing)
         lines = (f"  {json.dumps(name)}: {_rows_apart(value)}" for name, value in document.items())

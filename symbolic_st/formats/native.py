@@ -19,7 +19,7 @@ from symbolic_st.games.compact.dividends import DividendGame, dividends_from_row
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.compact.voting import VotingGame, weighted_voting
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.generic_game import GenericGame, generic
 from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import from_rows
 from symbolic_st.indices.result import Interactions
@@ -33,7 +33,7 @@ _FIELDS = {
     "weighted-voting": ["quota", "weights"],
     "airport": ["costs"],
     "glove": ["left", "right"],
-    "generic": [],
+    "generic": ["name"],
     "indicator": ["coalition"],
     "sum": ["parts"],
 }
@@ -64,7 +64,7 @@ def game_document(game: Game, write: Writer = as_lasting_text) -> JsonObject:
 def _parameters(game: Game, write: Writer) -> JsonObject:
     members = game.roster.members
     if isinstance(game, GenericGame):
-        return {"kind": "generic"}
+        return {"kind": "generic"} if game.name == "F" else {"kind": "generic", "name": game.name}
     if isinstance(game, DividendGame):
         rows = [{"coalition": members(carrier), "value": write(d)} for carrier, d in game.dividends.items()]
         return {"kind": "dividends", "dividends": rows}
@@ -126,7 +126,7 @@ def _game(document: Any, players: Any, in_sum: bool) -> Game:
         case "glove":
             return glove_game(listed("left", field("left")), listed("right", field("right")), players)
         case "generic":
-            return GenericGame(roster())
+            return generic(roster().labels, document.get("name", "F"))
         case "indicator":
             return IndicatorGame(roster(), roster().mask(field("coalition")))
         case "sum" if not in_sum:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache, cached_property
 
 import sympy
@@ -29,8 +29,8 @@ Weights = Callable[[int], list[Form]]
 class Game(ABC, Displayable):
     """A set function F on the coalitions of some players. `game[1, 2]` is F({1, 2}), and `game[()]` is F(∅).
 
-    Users rely on that lookup, `players`, `notes`, and sums and multiples of games. The other members are what the
-    package asks of a kind of game; they speak in bit masks and forms.
+    Users rely on that lookup, `players`, `notes`, sums and multiples of games, `dual`, `restrict`, `merge` and
+    `relabel`. The other members are what the package asks of a kind of game; they speak in bit masks and forms.
     """
 
     kind = "game"
@@ -73,6 +73,30 @@ class Game(ABC, Displayable):
 
     __radd__, __rmul__ = __add__, __mul__
     __array_ufunc__ = None  # NumPy's scalars then leave the product to us.
+
+    def dual(self) -> Game:
+        """The game T -> F(N) - F(N - T)."""
+        from symbolic_st.games import derived
+
+        return derived.dual(self)
+
+    def restrict(self, players: Coalition) -> Game:
+        """The game of these players alone. The others never come."""
+        from symbolic_st.games import derived
+
+        return derived.restricted(self, players)
+
+    def merge(self, players: Coalition, name: Player | None = None) -> Game:
+        """The game in which these players come as one, under `name` or the name of the first of them."""
+        from symbolic_st.games import derived
+
+        return derived.merged(self, players, name)
+
+    def relabel(self, mapping: Mapping[Player, Player]) -> Game:
+        """The game in which `mapping[i]` plays the part of i. Those who are not mapped keep their names."""
+        from symbolic_st.games import derived
+
+        return derived.relabelled(self, mapping)
 
     def __repr__(self) -> str:
         return f"<{self.kind} with players {self.roster.text(self.roster.everyone)}>"

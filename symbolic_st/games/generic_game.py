@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import sympy
 
 from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.form import ONE, Form
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.layers import Layer, object_array
@@ -17,8 +18,9 @@ from symbolic_st.games.tabulated import TabulatedGame
 class GenericGame(TabulatedGame):
     kind = "generic game"
 
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, name: str = "F") -> None:
         super().__init__(roster)
+        self.name = name
         self._values: dict[int, Form] = {}
         self._coalitions: dict[sympy.Symbol, int] = {}
 
@@ -27,7 +29,7 @@ class GenericGame(TabulatedGame):
             names = (
                 str(p) if isinstance(p, int) or p.isidentifier() else repr(p) for p in self.roster.members(coalition)
             )
-            symbol = self.symbol(f"F({','.join(names)})")
+            symbol = self.symbol(f"{self.name}({','.join(names)})")
             self._values[coalition], self._coalitions[symbol] = Form({symbol: 1}), coalition
         return self._values[coalition]
 
@@ -66,11 +68,15 @@ class GenericGame(TabulatedGame):
         return [self.at(coalition) for coalition in range(1 << self.n)]
 
 
-def generic(players: Players) -> Game:
+def generic(players: Players, name: str = "F") -> Game:
     """The game with a symbol of its own for each coalition. A linear identity that holds on it holds for every game.
+
+    Games of the same name have the same symbols, so give a second game a name of its own.
 
     >>> game = generic(3)
     >>> game[1, 2], game[()]
     (F(1,2), F())
     """
-    return GenericGame(Roster(players))
+    if not isinstance(name, str) or not name.isidentifier():
+        raise InputError(f"name={brief(name)} must be a name such as 'G' or 'v'.")
+    return GenericGame(Roster(players), name)

@@ -56,8 +56,9 @@ def interactions(
 
 
 def seconds_for_values(game: Game, order: int, count: int) -> float:
-    """Coalitions that are alike are computed once."""
-    return game.seconds(max(order, 1), count if count == 1 else min(count, class_count(game.classes, order)))
+    """Coalitions that are alike are computed once, and then only looked up."""
+    distinct = count if count == 1 else min(count, class_count(game.classes, order))
+    return game.seconds(max(order, 1), distinct) + 1.3e-5 * (count - distinct)
 
 
 def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None = None) -> Interactions:

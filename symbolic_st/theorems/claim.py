@@ -12,6 +12,7 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.evaluation import Evaluation
+from symbolic_st.theorems.coverage import EVERY_GAME
 from symbolic_st.theorems.tally import Tally
 
 T = TypeVar("T")
@@ -98,5 +99,7 @@ class Claim:
     """Why it says nothing about a case, if so."""
     no_route: str = ""
     """Why it has no routes, if it has none."""
+    about: str = EVERY_GAME
+    """The games that it covers if the case is generic."""
     weaker: "Claim | None" = None
     """What is checked in its place, under another name, where it is out of reach and was not asked for."""

@@ -4,12 +4,23 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+EVERY_GAME = "every game with {players}"
+
+
+def games_text(count: int, classes: tuple[str, ...], has_premises: bool) -> str:
+    """Which games a user's claim is about, with a place for the number of players."""
+    games = {1: "every game", 2: "every two games"}.get(count, f"every {count} games")
+    text = f"{games} with {{players}}"
+    given = [*classes, "the premises"] if has_premises else classes
+    return f"{text}, given {' and '.join(given)}" if given else text
+
 
 class Covered(NamedTuple):
     """One claim, for one number of players and one order."""
 
     claim: str
-    is_generic: bool
+    about: str | None
+    """Which games, or None for a given one."""
     n: int
     order: int | None
 
@@ -17,12 +28,12 @@ class Covered(NamedTuple):
 def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[str, str]]:
     """Each scope, with the claims that have exactly that scope. With `games=False` a scope gives only n and k.
 
-    >>> claims_by_scope(Covered("dummy", True, n, k) for n, k in [(2, 1), (2, 2), (3, 1), (3, 2), (5, 2)])
+    >>> claims_by_scope(Covered("dummy", EVERY_GAME, n, k) for n, k in [(2, 1), (2, 2), (3, 1), (3, 2), (5, 2)])
     [('every game with 2..3 players, k=1..2 and every game with 5 players, k=2', 'dummy')]
     """
-    orders: dict[str, dict[tuple[bool, int], set[int]]] = {}
+    orders: dict[str, dict[tuple[str | None, int], set[int]]] = {}
     for cell in cells:
-        of_size = orders.setdefault(cell.claim, {}).setdefault((cell.is_generic, cell.n), set())
+        of_size = orders.setdefault(cell.claim, {}).setdefault((cell.about, cell.n), set())
         if cell.order is not None:
             of_size.add(cell.order)
     claims: dict[str, list[str]] = {}
@@ -31,25 +42,25 @@ def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[
     return [(scope, ", ".join(names)) for scope, names in claims.items()]
 
 
-def _scope(orders: dict[tuple[bool, int], set[int]], games: bool) -> str:
+def _scope(orders: dict[tuple[str | None, int], set[int]], games: bool) -> str:
     """Sizes with the same orders are named together, and so are those with all the orders that they can take."""
     every_order = set().union(*orders.values())
     is_whole = all(ks == {k for k in every_order if k <= n} for (_, n), ks in orders.items())
-    sizes: dict[tuple[bool, str], list[int]] = {}
-    for (is_generic, n), ks in sorted(orders.items()):
+    sizes: dict[tuple[str | None, str], list[int]] = {}
+    for (about, n), ks in sorted(orders.items(), key=lambda item: item[0][1]):
         if is_whole and any(other != every_order for other in orders.values()):
             text = f", k={_ranges(every_order)} (k ≤ n)"
         else:
             text = f", k={_ranges(ks)}" if ks else ""
-        sizes.setdefault((is_generic, text), []).append(n)
-    parts = [(_games(is_generic, ns) if games else f"n={_ranges(ns)}") + ks for (is_generic, ks), ns in sizes.items()]
+        sizes.setdefault((about, text), []).append(n)
+    parts = [(_games(about, ns) if games else f"n={_ranges(ns)}") + ks for (about, ks), ns in sizes.items()]
     return " and ".join(parts)
 
 
-def _games(is_generic: bool, sizes: list[int]) -> str:
+def _games(about: str | None, sizes: list[int]) -> str:
     players = "1 player" if sizes == [1] else f"{_ranges(sizes)} players"
-    if is_generic:
-        return f"every game with {players}"
+    if about:
+        return about.format(players=players)
     return f"the given game with {players}" if len(sizes) == 1 else f"the given games with {players}"
 
 

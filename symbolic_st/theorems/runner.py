@@ -44,9 +44,10 @@ class Job:
             "not run",
             case.game.players,
             case.order if claim.uses_order else None,
-            every_game(case.n) if case.is_generic else THIS_GAME,
+            every_game(case.n, claim.about) if case.is_generic else THIS_GAME,
             case.index.name if claim.of_any_index else None,
             sides=claim.sides,
+            about=claim.about,
         )
         if route is None:
             return replace(check, note=self.why_not, owed=self.owed)
@@ -66,6 +67,8 @@ class Job:
             condition=tally.condition,
             comparisons=tuple(tally.comparisons),
             by_construction=tally.by_construction and verdict == "proved",
+            is_identity=tally.is_identity,
+            proof=tally.proof if verdict == "proved" else None,
             fails_at_empty_set_only=tally.fails_at_empty_set_only,
         )
 
@@ -119,5 +122,5 @@ def _run_accepted(show: bool, job: Job) -> Check:
 
 
 def _withdrawn(check: Check) -> Check:
-    found = replace(check, witness=None, condition=None, comparisons=(), fails_at_empty_set_only=False)
+    found = replace(check, witness=None, condition=None, proof=None, comparisons=(), fails_at_empty_set_only=False)
     return replace(found, verdict="undecided", note=DOES_NOT_REPEAT)

@@ -1,25 +1,31 @@
 """The one place where two sides are compared, and where comparisons become a verdict."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+
+import sympy
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import in_derivatives, in_dividends
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine
 from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.intervals import nonzero_at
+from symbolic_st.exact.intervals import is_positive, nonzero_at
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import by_size
 from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.theorems.verdict import THIS_GAME, Comparison, Verdict, Witness
+from symbolic_st.theorems.proof import Proof
+from symbolic_st.theorems.verdict import THIS_GAME, Claimed, Comparison, Verdict, Witness
+from symbolic_st.theorems.witnesses import Dividends, described, games_of
 
 Side = Form | Functional
-Dividends = Mapping[int, Form]
-WitnessGame = Callable[[], tuple[Game, str]]
-"""Makes a game, and a description of it, when a witness is needed."""
+__all__ = ["Dividends", "Equations", "Refuted", "Tally", "equal", "holds", "require_room"]
+
+WitnessGame = Callable[[], tuple[Game | tuple[Game, ...], str]]
+"""Makes a game or several, and a description, when a witness is needed."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,9 @@ class Equations:
     right: Sequence[Form]
     premise: str = ""
     about_empty_set: bool = False
+    relation: Claimed = "="
+    names: tuple[str, ...] = ("F",)
+    """Of the games, if `game` holds several."""
 
     def pairs(self) -> Iterator[tuple[Form, Form]]:
         return zip(self.left, self.right, strict=True)
@@ -45,6 +54,18 @@ class Refuted(Exception):
 def equal(left: Form, right: Form) -> bool | None:
     """None if it can be shown neither that they are equal nor that they differ."""
     return left == right or is_zero(left - right)
+
+
+def holds(left: Form, relation: Claimed, right: Form) -> bool | None:
+    """None if that cannot be told."""
+    if relation in ("=", "is"):
+        return equal(left, right)
+    surplus = left - right if relation == ">=" else right - left
+    if surplus.rational is not None:
+        return surplus.rational >= 0
+    if is_zero(surplus) or (not surplus.symbols and is_positive(surplus.expression())):
+        return True
+    return False if not surplus.symbols and is_positive(-surplus.expression()) else None
 
 
 def _equal_coefficients(left: Functional, right: Functional) -> bool:
@@ -61,6 +82,8 @@ def _failed_control(game: Game) -> str | None:
         for j in range(i):
             if equal(values[i], values[j]) is not False or _equal_coefficients(functionals[i], functionals[j]):
                 return "the comparison does not tell different sides apart"
+    if holds(ZERO, ">=", ONE) is not False or holds(ONE, "<=", ZERO) is not False:
+        return "the comparison does not tell the larger side from the smaller"
     if isinstance(game, GenericGame):
         symbols = [game.at(c).expression() for c in range(min(1 << game.n, limits.Effort.SYMBOLS_CONTROLLED))]
         if len({symbol for symbol in symbols if symbol.is_Symbol}) < len(symbols):
@@ -82,6 +105,10 @@ class Tally:
         self.note = ""
         self.by_construction = False
         self.fails_at_empty_set_only = False
+        self.is_identity = True
+        self.proof: Proof | None = None
+        self.failing_game: Dividends | None = None
+        """That of the witness, if it comes from `compare_all`."""
         self._in_working_order = self.doubt is None
         self._undecided = False
         self._shown_terms = 0
@@ -98,10 +125,10 @@ class Tally:
         has_grounds = self._in_working_order and (self.compared or self.by_construction)
         return "proved" if has_grounds and self.all_hold and not self.doubt else "undecided"
 
-    @property
-    def failing_game(self) -> Dividends | None:
-        game = self.witness and self.witness.game
-        return game.dividends if isinstance(game, DividendGame) else None
+    def confirm(self, otherwise: str, relations: Iterable[tuple[Form, Claimed, Form]]) -> None:
+        """The steps of a proof that was found elsewhere. If one fails there is no proof, and no refutation either."""
+        if not all(holds(*relation) for relation in relations):
+            self.doubt, self._in_working_order = otherwise, False
 
     def withdraw(self, reason: str) -> None:
         """The comparisons show nothing after all, either way."""
@@ -129,13 +156,19 @@ class Tally:
         if equations.left == equations.right and not self.show:
             self.compared += len(equations.left)
             return
-        roster = self.game.roster
-        game = DividendGame(roster, equations.game)
-        description = describe(game) + equations.premise
+        roster, relation = self.game.roster, equations.relation
+        games = games_of(equations.game, roster, len(equations.names))
+        description = cache(lambda: described(games, equations.names) + equations.premise)
         for coalition, (left, right) in zip(equations.coalitions, equations.pairs(), strict=True):
+            outcome = holds(left, relation, right)
+            if outcome and not self.show:
+                self.compared += 1
+                continue
+            if outcome is False and self.witness is None:
+                self.failing_game = equations.game
             subject = equations.subject.replace("{S}", roster.text(coalition), 1)
             about = coalition if "{S}" in equations.subject else None
-            self.compare_on(lambda: (game, description), subject, left, right, about, where=description)
+            self.compare_on(lambda: (games, description()), subject, left, right, about, 1, description(), relation)
 
     def compare(self, subject: str, left: Side, right: Side, coalition: int | None = None, times: int = 1) -> None:
         """Two linear functions of the game, or their values on it. `times` says how many instances have these sides."""
@@ -156,27 +189,31 @@ class Tally:
         coalition: int | None = None,
         times: int = 1,
         where: str = "",
+        relation: Claimed = "=",
     ) -> None:
         """Two values on one particular game."""
         self.compared += times
-        holds = equal(left, right)
-        if holds and not self.show:
+        outcome = holds(left, relation, right)
+        if outcome and not self.show:
             return
         members = None if coalition is None else self.game.roster.members(coalition)
-        if self.show or (holds is None and not self._undecided):
+        if self.show or (outcome is None and not self._undecided):
             placed = f"{subject} on {where}" if where else subject
-            self._keep(Comparison(placed, export(left), export(right), holds, members), len(left) + len(right))
-        self._undecided |= holds is None
-        if holds is False:
+            self._keep(Comparison(placed, export(left), export(right), outcome, members), len(left) + len(right))
+        self._undecided |= outcome is None
+        if outcome is False:
+            found, description = example()
+            games = found if isinstance(found, tuple) else (found,)
+            sides = (sympy.false, sympy.true) if relation == "is" else (export(left), export(right))
             point = nonzero_at(left - right) or {}
-            self._refute(Witness(*example(), subject, export(left), export(right), members, point))
+            self._refute(Witness(games[0], description, subject, *sides, members, point, relation, games[1:]))
 
     def _compare_coefficients(
         self, subject: str, left: Functional, right: Functional, coalition: int | None, times: int
     ) -> None:
         self.compared += times * len(left.numerators)
-        holds = _equal_coefficients(left, right)
-        if holds and not self.show:
+        are_equal = _equal_coefficients(left, right)
+        if are_equal and not self.show:
             return
         roster = self.game.roster
         members = None if coalition is None else roster.members(coalition)
@@ -186,8 +223,8 @@ class Tally:
             values = [export(combine((side[c], self.game.at(c)) for c in side.support())) for side in (left, right)]
             written = in_dividends(right, roster) if coalition else in_derivatives(right, 0, roster)
             expansions = (in_derivatives(left, coalition or 0, roster), written)
-            self._keep(Comparison(subject, values[0], values[1], holds, members, expansions), size)
-        if not holds:
+            self._keep(Comparison(subject, values[0], values[1], are_equal, members, expansions), size)
+        if not are_equal:
             carrier = min((left - right).on_unanimity_games().support(), key=by_size)
             values = [export(Form.of(side.on_unanimity_games()[carrier])) for side in (left, right)]
             game = DividendGame(roster, {carrier: ONE})

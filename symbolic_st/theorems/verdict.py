@@ -12,15 +12,19 @@ from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import printable
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player
-from symbolic_st.theorems.coverage import Covered, claims_by_scope
+from symbolic_st.theorems.coverage import EVERY_GAME, Covered, claims_by_scope
+from symbolic_st.theorems.proof import Proof, RelationSign
 
 Verdict = Literal["proved", "refuted", "undecided"]
+
+Claimed = RelationSign | Literal["is"]
+"""How two sides are to be related. With `is`, they are a truth value and true."""
 
 THIS_GAME = "this game"
 
 
-def every_game(n: int) -> str:
-    return "every game with 1 player" if n == 1 else f"every game with {n} players"
+def every_game(n: int, about: str = EVERY_GAME) -> str:
+    return about.format(players="1 player" if n == 1 else f"{n} players")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,14 @@ class Witness:
     coalition: tuple[Player, ...] | None = None
     point: Mapping[sympy.Symbol, Value] = field(default_factory=dict)
     """If the sides hold symbols: values of these at which they differ."""
+    relation: Claimed = "="
+    """What was claimed of the sides."""
+    other_games: tuple[Game, ...] = ()
+
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """All of them, for a claim about several games."""
+        return self.game, *self.other_games
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,12 @@ class Check(Displayable):
     """It holds because of how the index is given. Any comparisons only tested that."""
     fails_at_empty_set_only: bool = False
     """It is refuted, but holds for every coalition other than ∅."""
+    about: str = EVERY_GAME
+    """The scope, with a place for the number of players."""
+    is_identity: bool = True
+    """It claims equations, without premises."""
+    proof: Proof | None = None
+    """Of a claim that `prove` has proved."""
 
     @property
     def n(self) -> int:
@@ -153,7 +171,10 @@ class Report(Displayable):
 def _cells(checks: Iterable[Check]) -> dict[Covered, None]:
     """Each cell once, in the sequence of the checks."""
     return dict.fromkeys(
-        Covered(f"{c.claim} of {c.index}" if c.index else c.claim, c.scope != THIS_GAME, c.n, c.order) for c in checks
+        Covered(
+            f"{c.claim} of {c.index}" if c.index else c.claim, None if c.scope == THIS_GAME else c.about, c.n, c.order
+        )
+        for c in checks
     )
 
 

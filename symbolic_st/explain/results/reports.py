@@ -8,29 +8,32 @@ import sympy
 from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.document import Block, DeltaSum, Document, Gap, Inline, RowDetail, SideBySide, Table, say
 from symbolic_st.explain.notation import condition_text, value_text
+from symbolic_st.explain.results.proofs import proof_blocks
 from symbolic_st.games.roster import Player
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
 
 _RELATIONS = {True: "=", False: "≠", None: "?="}
-_FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see docs/proofs.md. This run shows:"
+_FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see docs/proofs.md."
 
 
 def report_document(report: Report) -> Document:
     is_sweep = len({check.n for check in report}) > 1 and not any(check.comparisons for check in report)
     blocks: list[Block] = list(_sweep(report)) if is_sweep else [_checks_table(report.checks)]
     if len(report.checks) > 1:
-        blocks.append(Gap())
         if report and any(check.claim == "theorem-3" for check in report):
-            blocks.append(say(_FOR_EVERY_SIZE))
-        blocks.append(say(report.summary))
+            blocks += [Gap(), say(_FOR_EVERY_SIZE)]
+        blocks += [Gap(), say(report.summary)]
     players = dict.fromkeys(player for check in report if check.comparisons for player in check.players)
     return Document("Verification", tuple(players), tuple(blocks))
 
 
 def witness_text(witness: Witness, sides: tuple[str, str]) -> str:
+    if witness.relation == "is":
+        return f"On {witness.description}, {witness.subject} is false."
+    instead = {"=": "not", ">=": "which is less than", "<=": "which is more than"}[witness.relation]
     text = (
         f"On {witness.description}, {witness.subject} is {value_text(witness.left)} ({sides[0]}), "
-        f"not {value_text(witness.right)} ({sides[1]})."
+        f"{instead} {value_text(witness.right)} ({sides[1]})."
     )
     point = ", ".join(f"{exact_text(symbol)} = {exact_text(value)}" for symbol, value in witness.point.items())
     return f"{text} They differ at {point}." if point else text
@@ -69,6 +72,8 @@ def _extent(check: Check) -> str:
 def _details(check: Check) -> Iterator[Block]:
     if check.comparisons:
         yield SideBySide(check.sides, tuple(_pair(each, check.players) for each in check.comparisons))
+    if check.proof:
+        yield from proof_blocks(check.proof)
     if check.witness:
         yield say(witness_text(check.witness, check.sides))
     if check.condition is not None:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symbolic_st import limits
-from symbolic_st.exact.form import ONE, Form
+from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import everyone, up_to
 from symbolic_st.shrinking import shrink, without_a_run
-from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally, equal
+from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally, holds
+from symbolic_st.theorems.witnesses import ordinary_games
 
 _REACHES = (1, 3, 20, 10**6)
 _SIMPLE_DIVIDENDS = [Form.of(1), Form.of(-1), Form.of(2)]
@@ -26,21 +27,28 @@ def search(tally: Tally, games: Iterable[Dividends], equations_on: Callable[[Div
         for game in games:
             equations = list(equations_on(game))
             if _any_fails(equations):
-                equations = [*equations_on(shrink(game, simpler_games, fails)), *equations]
+                equations = [
+                    *equations_on(shrink(game, simpler_games, fails, limits.Effort.SHRINKING_SECONDS)),
+                    *equations,
+                ]
             for each in equations:
                 tally.compare_all(each)
 
 
 def _any_fails(equations: Iterable[Equations]) -> bool:
-    return any(equal(left, right) is False for each in equations for left, right in each.pairs())
+    return any(holds(left, each.relation, right) is False for each in equations for left, right in each.pairs())
 
 
-def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends]:
-    """The simplest first: zero, unanimity games, their multiples, seeded dense ones, and fractions of all sizes."""
+def trial_games(n: int, every_unanimity_game: bool = True, ordinary: bool = True) -> Iterator[Dividends]:
+    """The simplest first: zero, unanimity games, other ordinary ones, multiples, dense ones, fractions of all sizes."""
     yield {}
     prefixes = [everyone(size) for size in range(n + 1)]
     for carrier in up_to(n, n) if every_unanimity_game else prefixes:
         yield {carrier: ONE}
+    if ordinary:
+        for players in up_to(n, n) if n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL else prefixes:
+            if players.bit_count() > 1:
+                yield from (game for _, game in ordinary_games(n, players))
     for factor in (-1, 2):
         for carrier in prefixes:
             yield {carrier: Form.of(factor)}
@@ -51,6 +59,28 @@ def trial_games(n: int, every_unanimity_game: bool = True) -> Iterator[Dividends
             yield {carrier: Form.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
     for scale in (Fraction(1, 7), Fraction(1, 10**40), 10**40):
         yield {carrier: Form.of(chance.randint(1, 9) * scale * (-1) ** carrier) for carrier in range(1 << n)}
+
+
+def with_normalised(games: Iterable[Dividends]) -> Iterator[Dividends]:
+    """After the games, each again with F(∅) = 0 and F(N) = 1, as many classes ask."""
+    games = list(games)
+    yield from games
+    for game in games:
+        rest = {carrier: dividend for carrier, dividend in game.items() if carrier}
+        if (gain := total(rest.values()).rational) and (gain != 1 or 0 in game):
+            yield {carrier: dividend / gain for carrier, dividend in rest.items()}
+
+
+def several_games(games: Iterable[Dividends], n: int, count: int) -> Iterator[Dividends]:
+    """For a claim about several games: each game for all of them, for one alone, and beside seeded others."""
+    games, chance = list(games), random.Random(0)
+    for game in games:
+        choices = [[game] * count]
+        if count > 1:
+            choices += [[game if other == one else {} for other in range(count)] for one in range(count)]
+            choices.append([game, *chance.choices(games, k=count - 1)])
+        for choice in choices:
+            yield {number << n | carrier: d for number, each in enumerate(choice) for carrier, d in each.items()}
 
 
 def simpler_games(game: Dividends) -> Iterator[Dividends]:

@@ -6,8 +6,10 @@ import numbers
 import operator
 import sys
 from collections.abc import Callable
+from functools import reduce
 from traceback import walk_stack
-from typing import NoReturn
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
 import numpy as np
 import sympy
@@ -17,6 +19,8 @@ from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import object_array
 from symbolic_st.exact.secret import Concealed, Record, Secret
+from symbolic_st.theorems.conjectures import variables
+from symbolic_st.theorems.proof import RelationSign
 
 _ARITHMETIC_MODULES = {"symbolic_st", "sympy", "mpmath", "numpy", "fractions"}
 _GO_BETWEENS = {"abc", "typing", "functools"}
@@ -45,16 +49,84 @@ def _arithmetic(operation: Callable[[Form, Form], Form], swap: bool) -> Callable
     return method
 
 
-def _refusal(action: str) -> Callable[..., NoReturn]:
-    def method(self: Opaque, *_: object) -> NoReturn:
+def _refusal(action: str, tests_equality: bool = False) -> Callable[..., NoReturn]:
+    def method(self: Sealed, *_: object) -> NoReturn:
+        self._record.has_tested_equality |= tests_equality
         self._record.doubt = f"the function {action}, so one run cannot speak for every game"
         raise Branching(self._record.doubt)
 
     return method
 
 
-class Opaque(Concealed):
-    """Takes + - * / and **. Anything that would reveal which number it is raises `Branching`."""
+def _relation(sign: RelationSign) -> Callable[[Opaque, object], Relation]:
+    def method(self: Opaque, other: object) -> Relation:
+        record = self._record
+        if record.last_request and record.last_request[0] == _users_instruction():  # SymPy stood on the left.
+            record.sympy_requests, record.last_request = max(record.sympy_requests - record.last_request[1], 0), None
+        return Relation(self._form, sign, meant_exactly(other), record)
+
+    return method
+
+
+def _users_instruction() -> tuple[int, int]:
+    """The innermost one outside the libraries that only pass an operation on."""
+    for frame, _ in walk_stack(sys._getframe(1)):
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _ARITHMETIC_MODULES:
+            break
+    return id(frame.f_code), frame.f_lasti
+
+
+class Sealed:
+    """Anything that would reveal which number or truth value it is raises `Branching`."""
+
+    _record: Record
+
+    def __deepcopy__(self, memo: object = None) -> Sealed:
+        return self
+
+    __copy__ = __deepcopy__
+
+    __eq__ = __ne__ = _refusal("compares a value", tests_equality=True)
+    __lt__ = __le__ = __gt__ = __ge__ = _refusal("compares a value")
+    __bool__ = _refusal("tests whether a value is true")
+    __hash__ = _refusal("hashes a value")
+    __float__ = __int__ = __index__ = __complex__ = _refusal("turns a value into a machine number")
+    __abs__ = __round__ = __floor__ = __ceil__ = __trunc__ = _refusal("rounds a value or takes its size")
+    __mod__ = __rmod__ = __floordiv__ = __rfloordiv__ = _refusal("divides a value with remainder")
+    __str__ = __repr__ = __format__ = _refusal("turns a value into text")
+
+    def _sympy_(self) -> NoReturn:
+        """SymPy asks this in `Rational(1, 2) * value`, and on this answer leaves the product to us."""
+        record, instruction = self._record, _users_instruction()
+        earlier = record.last_request[1] if record.last_request and record.last_request[0] == instruction else 0
+        record.sympy_requests, record.last_request = record.sympy_requests + 1, (instruction, earlier + 1)
+        raise sympy.SympifyError("an opaque value")
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` asks this before it says no. A user's function may well branch on numbers of that type."""
+        callers = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in walk_stack(sys._getframe(1)))
+        if next((name for name in callers if name not in _GO_BETWEENS), None) not in _ARITHMETIC_MODULES:
+            self._record.doubt = "the function asks for the type of a value"
+        return type(self)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if not name.startswith("_") and name not in ("is_sympy", "dtype"):
+            self._record.doubt = f"the function reads the attribute {name} of a value"
+        raise AttributeError(name)
+
+
+class Relation(Sealed):
+    """What `<=` and `>=` give. It can only be returned."""
+
+    def __init__(self, left: Form, sign: RelationSign, right: Form, record: Record) -> None:
+        self._left, self._sign, self._right, self._record = left, sign, right, record
+
+    __bool__ = _refusal("compares a value and acts on the answer, as `if`, `and`, `all` and a <= x <= b do")
+
+
+class Opaque(Sealed, Concealed):
+    """Takes + - * / and **, makes relations, and can be worked on as a polynomial in variables, as in SymPy."""
 
     def __init__(self, form: Form, record: Record) -> None:
         self._form, self._record = form, record
@@ -64,6 +136,41 @@ class Opaque(Concealed):
     __mul__, __rmul__ = (_arithmetic(algebra.multiply, swap) for swap in (False, True))
     __truediv__, __rtruediv__ = (_arithmetic(algebra.divide, swap) for swap in (False, True))
     __pow__, __rpow__ = (_arithmetic(algebra.power, swap) for swap in (False, True))
+
+    __le__, __ge__ = _relation("<="), _relation(">=")  # type: ignore[assignment]
+
+    def subs(self, *arguments: Any) -> Opaque:
+        pairs = [arguments] if len(arguments) == 2 else dict(*arguments).items()
+        values = [(variable, meant_exactly(value)) for variable, value in pairs]
+        if len(values) > 1 and any(value.symbols & {variable for variable, _ in values} for _, value in values):
+            raise TypeError("substitutions that depend on each other must be made one at a time")
+        return Opaque(reduce(lambda form, pair: variables.substituted(form, *pair), values, self._form), self._record)
+
+    def diff(self, *arguments: Any) -> Opaque:
+        """Each variable may be followed by how often to take it."""
+        form = self._form
+        for earlier, argument in zip((None, *arguments), arguments or (None,), strict=False):
+            is_count = isinstance(argument, int) and argument > 0
+            for variable in [earlier] * (argument - 1) if is_count else [argument]:
+                form = variables.differentiated(form, variable)
+        return Opaque(form, self._record)
+
+    def integrate(self, *ranges: Any) -> Opaque:
+        form = self._form
+        for each in ranges or [()]:
+            if not isinstance(each, tuple) or len(each) != 3:
+                raise TypeError("an integral needs (variable, start, end)")
+            form = variables.integrated(form, each[0], meant_exactly(each[1]), meant_exactly(each[2]))
+        return Opaque(form, self._record)
+
+    def _eval_Integral(self, *ranges: Any) -> SimpleNamespace:
+        """`sympy.integrate` asks this, and returns `func(*args)` of the answer."""
+        if sys._getframe(2).f_code is not sympy.integrate.__code__:
+            raise TypeError("an integral of a value cannot be left unevaluated")
+        return SimpleNamespace(func=self.integrate, args=ranges)
+
+    def expand(self) -> Opaque:
+        return self
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: object, **options: object) -> object:
         """NumPy would hand a float32 on as a double, in which its rounding no longer shows."""
@@ -79,37 +186,6 @@ class Opaque(Concealed):
 
     def __pos__(self) -> Opaque:
         return self
-
-    def __deepcopy__(self, memo: object = None) -> Opaque:
-        return self
-
-    __copy__ = __deepcopy__
-
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refusal("compares a value")
-    __bool__ = _refusal("tests whether a value is true")
-    __hash__ = _refusal("hashes a value")
-    __float__ = __int__ = __index__ = __complex__ = _refusal("turns a value into a machine number")
-    __abs__ = __round__ = __floor__ = __ceil__ = __trunc__ = _refusal("rounds a value or takes its size")
-    __mod__ = __rmod__ = __floordiv__ = __rfloordiv__ = _refusal("divides a value with remainder")
-    __str__ = __repr__ = __format__ = _refusal("turns a value into text")
-
-    def _sympy_(self) -> NoReturn:
-        """SymPy asks this in `Rational(1, 2) * value`, and on this answer leaves the product to us."""
-        self._record.sympy_requests += 1
-        raise sympy.SympifyError("an opaque value")
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """`isinstance` asks this before it says no. A user's function may well branch on numbers of that type."""
-        callers = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in walk_stack(sys._getframe(1)))
-        if next((name for name in callers if name not in _GO_BETWEENS), None) not in _ARITHMETIC_MODULES:
-            self._record.doubt = "the function asks for the type of a value"
-        return Opaque
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if not name.startswith("_") and name not in ("is_sympy", "dtype"):
-            self._record.doubt = f"the function reads the attribute {name} of a value"
-        raise AttributeError(name)
 
 
 numbers.Real.register(Opaque)  # So that code which asks goes down its path for numbers, and is seen to branch there.

@@ -1,6 +1,7 @@
-"""A user's own identity, for every game with n players."""
+"""A user's own claim, for every game of a class with n players."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -8,106 +9,164 @@ from typing import Any
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.form import Form
-from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.game import Game
+from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.games.generic_game import generic
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.claim import Case, Claim, Route
-from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT, Traced
-from symbolic_st.theorems.tally import Dividends, Equations, Tally, equal
+from symbolic_st.theorems.conjectures.counterexamples import search, several_games, trial_games, with_normalised
+from symbolic_st.theorems.conjectures.deciding import Decision, decide
+from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
+from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
+from symbolic_st.theorems.conjectures.statements import TracedClaim, game_names
+from symbolic_st.theorems.coverage import games_text
+from symbolic_st.theorems.proof import Proof, Statement
+from symbolic_st.theorems.tally import Dividends, Equations, Tally
 from symbolic_st.theorems.verdict import Report
 
-_SHAPES = "The identity must return a pair (left, right) of values or of mappings, or a list of such pairs"
+NO_GAME = "no game meets the premises, so they prove nothing"
 
 
-def prove(identity: Callable[[Game], Any], n: int | Iterable[int], *, name: str = "identity") -> Report:
-    """Decide whether two expressions in a game F are equal for every game with n players, or with each n of a range.
+def prove(
+    identity: Callable[..., Any], n: int | Iterable[int], *, name: str = "identity", given: Given | None = None
+) -> Report:
+    """Decide whether a claim holds for every game with n players, or with each n of a range.
 
-    `identity(F)` returns `(left, right)`, or a list of such pairs. It is run once on opaque values, which take
-    + - * / ** but raise if they are compared, tested, hashed or turned into floats. It is then replayed on games of
-    numbers. A function that looks at a value can be refuted, but never proved. One that gives other answers when it is
-    called again is neither.
+    The claim takes one game or more. It returns `(left, right)` for an equation, `left <= right`, `left >= right`, or a
+    list of these. `given` restricts the games: to named classes such as "monotone", and by functions like the claim.
+    Whatever is linear in the games is decided, and `save` writes a proof as a certificate.
 
-    >>> from symbolic_st import delta
+    The function is run once on opaque values, which take + - * / ** but raise if they are tested, hashed or turned into
+    floats. It is then replayed on games of numbers. A function that looks at a value can be refuted, but never proved.
+    One that gives other answers when it is called again is neither.
+
+    >>> from symbolic_st import delta, shapley_taylor
     >>> prove(lambda F: (delta(F, {1, 2}, at={3}) - delta(F, {1, 2}), delta(F, {1, 2, 3})), n=4).verdict
     'proved'
     >>> prove(lambda F: (F[1, 2], F[1] + F[2] - F[()]), n=3).witness.description
     'the unanimity game of {1, 2}'
+    >>> [prove(lambda F: shapley_taylor(F, 2)[1, 2] >= 0, n=3, given=c).verdict for c in ("convex", "monotone")]
+    ['proved', 'refuted']
     """
     if not callable(identity):
         raise InputError(f"identity={brief(identity)} must be a function of a game.")
-    route = Route("opaque values", partial(_check, identity), unit="pairs")
-    claim = Claim(str(name), ("left", "right"), (route,), uses_order=False)
+    names = game_names(identity)
+    classes, functions = sorted_premises(given, len(names))
+    route = Route("opaque values", partial(_check, identity, [*classes, *functions]), unit="pairs")
+    about = games_text(len(names), classes, bool(functions))
+    claim = Claim(str(name), ("left", "right"), (route,), uses_order=False, about=about)
     jobs = []
     for players in one_or_many(n):
         game = generic(players)
-        limits.require(game.n, limits.CONJECTURE_PLAYERS, "players for a user's identity")
+        require_size(game.n, len(names))
         jobs.append(runner.plan(claim, Case(game, 1)))
     if not jobs:
         raise InputError("n= holds no number of players.")
-    return Report(runner.run(jobs))
+    checks = runner.run(jobs)
+    is_identity = all(check.is_identity for check in checks)
+    return Report(checks if is_identity or name != "identity" else tuple(replace(c, claim="claim") for c in checks))
 
 
-def _check(identity: Callable[[Game], Any], case: Case, tally: Tally) -> None:
-    roster = case.game.roster
-    traced = Traced(lambda game: _sides(identity(game)), roster, identity)
-    on_symbols = [equal(left, right) for left, right in _pairs(traced.outputs or [])]
-    tally.compared += len(on_symbols)
-    doubts = [traced.doubt]
-    replayed = 0
+def require_size(n: int, games: int) -> None:
+    limits.require(n, limits.CONJECTURE_PLAYERS, "players for a user's identity")
+    limits.require(games, limits.CONJECTURE_GAMES, "games in one claim")
+
+
+def _check(function: Callable[..., Any], given: Given, case: Case, tally: Tally) -> None:
+    roster, names = case.game.roster, game_names(function)
+    claim, premises = TracedClaim(function, roster, names), Premises(given, roster, names)
+    tally.is_identity = not premises and all(statement.relation == "=" for statement in claim.statements)
+    some = premises.minimum({}) if premises else None
+    if premises and some is None:
+        tally.doubt = NO_GAME
+        return
+    decisions = _decisions(claim, premises, tally)
+    doubts = [claim.doubt, *(decision.doubt for decision in decisions)]
+    suspects = [decision.counterexample for decision in decisions if decision.counterexample is not None]
+    tried: list[Dividends] = []
 
     def equations_on(game: Dividends) -> list[Equations]:
-        nonlocal replayed
-        outputs, doubt = traced.replay(game)
-        doubts.append(doubt)
-        pairs = _pairs(outputs or [])
-        if pairs:
-            replayed += 1
-        return [
-            Equations(game, f"pair {number}" if len(pairs) > 1 else "the value", [0], [left], [right])
-            for number, (left, right) in enumerate(pairs, 1)
-        ]
+        if premises and not premises.are_met(game):
+            return []
+        statements, doubt = claim.statements_on(game)
+        doubts.insert(1, doubt)  # It says more than that a statement is not decided.
+        if not statements:
+            return []
+        tried.append(game)
+        return [_equations(game, names, statements, number) for number in range(len(statements))]
 
-    looks_true = bool(on_symbols) and all(on_symbols) and not traced.doubt
-    games = list(trial_games(roster.n, not looks_true or roster.n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL))
+    looks_true = bool(decisions) and not any(doubts) and not suspects
+    games = list(_games_to_try(premises, looks_true, suspects, premises.game_at(some.point) if some else None))
     search(tally, progress.track(games, len(games), "replays"), equations_on)
-    if not traced.repeats(tally.failing_game):
+    if not all(traced.repeats(tally.failing_game) for traced in (claim, *premises.traced)):
         tally.withdraw(DOES_NOT_REPEAT)
+    elif tally.witness is None:
+        if claim.outputs is None and not tried and not premises:
+            claim.program(*claim.games_of(games[-1]))  # If it fails on every game, the user needs to see how.
+        doubts += [*premises.doubts, _last_doubt(decisions, suspects, premises, tried)]
+        if doubt := next(filter(None, doubts), None):
+            tally.doubt = f"{doubt}; no counterexample among {len(tried)} games"
+        else:
+            _conclude(claim, premises, decisions, tried, tally)
+
+
+def _decisions(claim: TracedClaim, premises: Premises, tally: Tally) -> list[Decision]:
+    """For each statement, up to the first that fails."""
+    decisions = []
+    for statement in progress.track([] if claim.doubt else claim.statements, len(claim.statements), "statements"):
+        tally.compared += 1
+        decisions.append(decide(statement, claim, premises, tally))
+        if decisions[-1].counterexample is not None and not premises.left_out:
+            break
+    return decisions
+
+
+def _games_to_try(
+    premises: Premises, looks_true: bool, suspects: list[Dividends], example: Dividends | None
+) -> Iterator[Dividends]:
+    """Ordinary games come first, as they make the plainest counterexamples."""
+    n = premises.roster.n
+    is_small = n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL
+    games = trial_games(
+        n, every_unanimity_game=is_small or not (looks_true or suspects), ordinary=is_small or not looks_true
+    )
+    yield from several_games(with_normalised(games) if premises else games, n, len(premises.names))
+    yield from chain(suspects, [] if example is None else [example])
+    if premises.left_out or not (looks_true or suspects):
+        yield from premises.some_games()
+
+
+def _equations(game: Dividends, names: tuple[str, ...], statements: list[Statement], number: int) -> Equations:
+    statement = statements[number]
+    if statement.is_truth:
+        subject = f"statement {number + 1}" if len(statements) > 1 else "the claim"
+    else:
+        subject = f"pair {number + 1}" if len(statements) > 1 else "the value"
+    relation = "is" if statement.is_truth else statement.relation
+    return Equations(game, subject, [0], [statement.left], [statement.right], relation=relation, names=names)
+
+
+def _last_doubt(
+    decisions: list[Decision], suspects: list[Dividends], premises: Premises, tried: list[Dividends]
+) -> str | None:
+    if not decisions:
+        return "the function returned nothing to compare"
+    if suspects and premises.left_out:
+        return "it does not follow from the linear premises, and the others cannot be used in a proof"
+    if suspects:
+        return "the game on which it should fail did not refute it"
+    return None if tried else "no game was found that meets all the premises"
+
+
+def _conclude(
+    claim: TracedClaim, premises: Premises, decisions: list[Decision], tried: list[Dividends], tally: Tally
+) -> None:
+    spares = (Form.of(derivation.spare) for decision in decisions for derivation in decision.derivations)
+    tally.confirm("what is left beside the premises is negative", ((spare, ">=", ZERO) for spare in spares))
+    tally.note = f"replayed on {len(tried)} games"
+    if any(decision.is_by_cases for decision in decisions):
+        tally.note += "; proved case by case, so there is no certificate"
         return
-    if tally.witness:
-        return
-    if traced.outputs is None and not replayed:
-        traced.program(DividendGame(roster, games[-1]))  # If it fails on every game, the user needs to see how.
-    if not on_symbols:
-        doubts.append("the function returned nothing to compare")
-    elif not all(on_symbols):
-        doubts.append("the sides cannot be shown to be equal")
-    if doubt := next(filter(None, doubts), None):
-        tally.doubt = f"{doubt}; no counterexample among {replayed} games"
-    tally.note = f"replayed on {replayed} games"
-
-
-def _pairs(outputs: list[Form]) -> list[tuple[Form, Form]]:
-    return list(zip(outputs[::2], outputs[1::2], strict=True))
-
-
-def _sides(returned: Any) -> list[object]:
-    """Left, right, left, right, ..."""
-    if not _is_many(returned) or isinstance(returned, Mapping | set):
-        raise InputError(f"{_SHAPES}; it returned a {type(returned).__name__}.")
-    items = list(returned)
-    if len(items) == 2 and not any(map(_is_many, items)):
-        return items
-    if len(items) == 2 and all(isinstance(item, Mapping) for item in items):
-        if items[0].keys() != items[1].keys():
-            raise InputError("The two sides are mappings with different keys.")
-        return [side[key] for key in items[0] for side in items]
-    if isinstance(returned, tuple) or not all(isinstance(item, tuple) and len(item) == 2 for item in items):
-        raise InputError(f"{_SHAPES}. To compare two lists, return list(zip(lefts, rights)).")
-    return list(chain.from_iterable(map(_sides, items)))
-
-
-def _is_many(thing: object) -> bool:
-    return isinstance(thing, Iterable) and not isinstance(thing, str)
+    derivations = (tuple(decision.derivations) for decision in decisions)
+    statements = tuple(zip(claim.statements_in_plain_symbols(), derivations, strict=True))
+    example = premises.point_of(tried[0])
+    tally.proof = Proof(premises.roster, premises.names, premises.classes, tuple(premises.own), example, statements)

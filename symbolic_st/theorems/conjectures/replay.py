@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -12,17 +13,18 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form, Scalar, combine
+from symbolic_st.exact.form import ONE, UNIT, Form, Scalar, combine
 from symbolic_st.exact.secret import Record, Secret, doubt_if_secret
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.conjectures.opaque import Branching, Unknown
 from symbolic_st.theorems.conjectures.scanning import unnoticed_look
 from symbolic_st.theorems.tally import Dividends, equal
+from symbolic_st.theorems.witnesses import described, games_of
 
-Program = Callable[[Game], Sequence[object]]
+Program = Callable[..., Sequence[object]]
 Replay = tuple[list[Form] | None, str | None]
 """The exact outputs, if they can be had, and any reason for doubt."""
 
@@ -36,9 +38,9 @@ _FLOAT_AGREEMENT = Fraction(1, 10**6)
 class OpaqueGame(GenericGame):
     """The generic game, but its values, and all that is computed from them, reach users as opaque values."""
 
-    def __init__(self, roster: Roster) -> None:
-        super().__init__(roster)
-        self.record = Record()
+    def __init__(self, roster: Roster, name: str, record: Record) -> None:
+        super().__init__(roster, name)
+        self.record = record
 
     def symbol(self, name: str) -> sympy.Symbol:
         unknown = Unknown(name)
@@ -52,19 +54,36 @@ class Traced:
     The program calls the user's `function`, whose code is read for what an opaque value cannot notice.
     """
 
-    def __init__(self, program: Program, roster: Roster, function: object) -> None:
-        self.program, self.roster = program, roster
-        self._game = OpaqueGame(roster)
+    def __init__(self, program: Program, roster: Roster, function: object, names: tuple[str, ...] = ("F",)) -> None:
+        self.program, self.roster, self.names = program, roster, names
+        self.record = Record()
+        self._games = [OpaqueGame(roster, name, self.record) for name in names]
         self._has_kept_a_value = False
-        self.outputs, self._doubt_of_run = self._run_on_opaque_values(self._game)
+        self.outputs, self._doubt_of_run = self._run_on_opaque_values(self._games)
         self.doubt = self._doubt_of_run or unnoticed_look(function)
         self._replays: dict[frozenset[tuple[int, Form]], list[Form] | None] = {}
         self._is_inconsistent = False
 
+    @cached_property
+    def symbols(self) -> list[sympy.Expr]:
+        """Those of the opaque games, one game after another."""
+        return _symbols(self._games)
+
+    def games_of(self, dividends: Dividends) -> tuple[DividendGame, ...]:
+        return games_of(dividends, self.roster, len(self.names))
+
+    def outputs_on(self, games: Sequence[Game]) -> list[Form]:
+        """What the traced outputs come to on these games."""
+        return _put_in(self.outputs or [], self.symbols, games)
+
+    def agrees(self, expected: list[Form], found: list[Form], rounded: list[bool], games: Sequence[Game]) -> bool:
+        scale = max(game.magnitude for game in games) if any(rounded) else 0
+        return all(map(_agree, expected, found, rounded, repeat(scale)))
+
     def replay(self, dividends: Dividends) -> Replay:
         """Run the program on a game of numbers."""
         try:
-            outputs, doubt = self._replay(DividendGame(self.roster, dividends))
+            outputs, doubt = self._replay(self.games_of(dividends))
         except Exception:
             if self.repeats():
                 raise  # A plain bug in the function, which its author needs to see.
@@ -80,33 +99,35 @@ class Traced:
         if dividends is not None:
             for _ in range(limits.Effort.REPEATS):
                 self.replay(dividends)
-        again = OpaqueGame(self.roster)
+        record = Record()
+        again = [OpaqueGame(self.roster, name, record) for name in self.names]
         try:
             outputs, doubt = self._run_on_opaque_values(again)
         except Exception:  # The first run raised no such error.
             return False
         if self._is_inconsistent or self._has_kept_a_value or (outputs is None) != (self.outputs is None):
             return False
-        renamed = self._on(self._game, outputs or [], again)
+        renamed = _put_in(outputs or [], _symbols(again), self._games)
         return bool(doubt) == bool(self._doubt_of_run) and _same(renamed, self.outputs or [])
 
-    def _run_on_opaque_values(self, game: OpaqueGame) -> Replay:
+    def _run_on_opaque_values(self, games: list[OpaqueGame]) -> Replay:
+        record = games[0].record
         try:
-            outputs = [meant_exactly(value) for value in self.program(game)]
+            outputs = [meant_exactly(value) for value in self.program(*games)]
         except (TypeError, AttributeError, sympy.SympifyError) as error:
             # If this is a plain bug in the function, the replay on numbers raises it again.
-            return None, game.record.doubt or f"the function fails on opaque values ({error})"
-        if self._holds_values_of_another_run(outputs, game.record):
+            return None, record.doubt or f"the function fails on opaque values ({error})"
+        if self._holds_values_of_another_run(outputs, record):
             return None, DOES_NOT_REPEAT
-        handed_on = "the function hands a value to SymPy" if game.record.sympy_requests else None
-        return outputs, game.record.doubt or handed_on
+        handed_on = "the function hands a value to SymPy" if record.sympy_requests else None
+        return outputs, record.doubt or handed_on
 
-    def _replay(self, game: DividendGame) -> Replay:
+    def _replay(self, games: Sequence[DividendGame]) -> Replay:
         try:
-            raw = list(self.program(game))
+            raw = list(self.program(*games))
             outputs = [to_form(value) for value in raw]
         except (ArithmeticError, InputError) as error:
-            return None, f"the function has no value on {describe(game)} ({error})"
+            return None, f"the function has no value on {described(games, self.names)} ({error})"
         except Branching:  # This game has no opaque values.
             self._has_kept_a_value = True
             return None, DOES_NOT_REPEAT
@@ -116,11 +137,10 @@ class Traced:
         exact_outputs = None if any(rounded) else outputs
         if self.outputs is None or self.doubt:
             return exact_outputs, self.doubt
-        expected = self._on(game, self.outputs, self._game)
-        scale = game.magnitude if any(rounded) else 0
-        if len(expected) == len(outputs) and all(map(_agree, expected, outputs, rounded, repeat(scale))):
+        expected = self.outputs_on(games)
+        if len(expected) == len(outputs) and self.agrees(expected, outputs, rounded, games):
             return expected, None
-        return exact_outputs, f"the function acts otherwise on {describe(game)} than on symbols"
+        return exact_outputs, f"the function acts otherwise on {described(games, self.names)} than on symbols"
 
     def _holds_values_of_another_run(self, outputs: list[Form], own: Record | None) -> bool:
         """They come from a memo, or from a `prove` around this one, for which this verdict would be a look at them."""
@@ -130,10 +150,14 @@ class Traced:
         self._has_kept_a_value |= bool(foreign)
         return bool(foreign)
 
-    def _on(self, game: Game, outputs: list[Form], source: OpaqueGame) -> list[Form]:
-        """Outputs in the symbols of one game, with another game's values put in their place."""
-        point = {source.at(c).expression(): game.at(c) for c in range(1 << self.roster.n)}
-        return [_substituted(form, point) for form in outputs]
+
+def _symbols(games: Sequence[OpaqueGame]) -> list[sympy.Expr]:
+    return [symbol for game in games for c in range(1 << game.n) for symbol in game.at(c).coefficients]
+
+
+def _put_in(outputs: list[Form], symbols: list[sympy.Expr], games: Sequence[Game]) -> list[Form]:
+    point = dict(zip(symbols, (game.at(c) for game in games for c in range(1 << game.n)), strict=True)) | {UNIT: ONE}
+    return [_substituted(form, point) for form in outputs]
 
 
 def _same(first: list[Form], second: list[Form]) -> bool:
@@ -145,7 +169,9 @@ def _has_float(value: object) -> bool:
 
 
 def _substituted(form: Form, point: dict[sympy.Expr, Form]) -> Form:
-    numbers = {} if form.coefficients.keys() <= point.keys() else {s: v.expression() for s, v in point.items()}
+    numbers = (
+        {} if form.coefficients.keys() <= point.keys() else {s: v.expression() for s, v in point.items() if s.is_Symbol}
+    )
     return combine(
         (c, point[term] if term in point else from_expression(term.xreplace(numbers)))
         for term, c in form.coefficients.items()
