@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from symbolic_st.formats.loading import load, load_values, save
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
-    from symbolic_st.theorems.axioms.characterising import uniqueness
+    from symbolic_st.theorems.axioms.characterising import characterise
+    from symbolic_st.theorems.axioms.uniqueness import uniqueness
     from symbolic_st.theorems.axioms.table import axioms
     from symbolic_st.theorems.conjectures.bounds import bounds
     from symbolic_st.theorems.conjectures.prove import prove
@@ -35,6 +36,7 @@ __all__ = [
     "Report",
     "axioms",
     "bounds",
+    "characterise",
     "delta",
     "example",
     "games",
@@ -69,7 +71,8 @@ _HOMES = {
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),
     "theorems.axioms.table": ("axioms",),
-    "theorems.axioms.characterising": ("uniqueness",),
+    "theorems.axioms.characterising": ("characterise",),
+    "theorems.axioms.uniqueness": ("uniqueness",),
     "theorems.conjectures.bounds": ("bounds",),
     "theorems.conjectures.prove": ("prove",),
     "theorems.verdict": ("Report",),

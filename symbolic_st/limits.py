@@ -1,7 +1,7 @@
 """Every size limit, in one place.
 
-Work past a limit at the top level is refused; docs/limits.md gives the reasons, and a test keeps it in step. The limits
-in the classes refuse nothing.
+Work past a limit at the top level is refused. docs/limits.md explains those that have no comment here, and a test keeps
+it in step. The limits in the classes refuse nothing.
 """
 
 from symbolic_st.errors import LimitError, count_text
@@ -11,68 +11,68 @@ SECONDS = 60
 SWEEP_JOBS = 15
 
 # One value
-EXPRESSION_LENGTH = 1_000_000
-EXPRESSION_DEPTH = 50
-EXPRESSION_TERMS = 4_000
-EXPRESSION_WORK = 50_000
-NUMBER_DIGITS = 100_000
-EXPONENT = 100_000
-ROOT_DIGITS = 300
-GAMMA_ARGUMENT = 20_000
+EXPRESSION_LENGTH = 1_000_000  # Characters in one value.
+EXPRESSION_DEPTH = 50  # Nested brackets and powers.
+EXPRESSION_TERMS = 4_000  # Terms of one product or power, multiplied out.
+EXPRESSION_WORK = 50_000  # Steps to multiply one value out, beyond ten for each character.
+NUMBER_DIGITS = 100_000  # Digits of a number that is read.
+EXPONENT = 100_000  # An exponent.
+ROOT_DIGITS = 300  # Digits under a root or a logarithm, which have to be factored.
+GAMMA_ARGUMENT = 20_000  # The number in an argument of gamma, beta or binomial.
 
 # Games and files
 PLAYERS = 5_000
 ARRAY_PLAYERS = 24
 TABLE_PLAYERS = 20
-TABLE_BITS = 2**33
+TABLE_BITS = 2**33  # Cells times the bits that each needs over a common denominator.
 GENERIC_TABLE_PLAYERS = 16
 SYMMETRIC_PLAYERS = 1_500
 GLOVE_PLAYERS = 400
 VOTING_PLAYERS = 40
 VOTING_TABLE = 2**31
-ROUNDED_TOTALS = 2**19
+ROUNDED_TOTALS = 2**19  # Different totals of half the weights of a vote, where those are rounded floats.
 PREDICTIONS = 2**28
 FILE_BYTES = 2**27
-ARCHIVE_BYTES = 2**30
-WORKBOOK_BYTES = 2**26
-WORKBOOK_CELLS = 2**22
-TREE_FACTORS = 2**23
-KEY_READINGS = 64
+ARCHIVE_BYTES = 2**30  # An npz, unpacked.
+WORKBOOK_BYTES = 2**26  # An .xlsx workbook, unpacked.
+WORKBOOK_CELLS = 2**22  # Cells in one of its sheets, with the blank ones between them.
+TREE_FACTORS = 2**23  # Features on the paths to leaves in a game of trees, counted while it is built.
+KEY_READINGS = 64  # Ways to split the text of one coalition into the game's labels.
 
 # Methods of verification
 LITERAL_PLAYERS = 8
 LATTICE_PLAYERS = 20
 SYMMETRY_PLAYERS = 1_000
-GENERIC_VALUES_PLAYERS = 7
+GENERIC_VALUES_PLAYERS = 7  # Generic players whose values `verify` writes out; past that it checks their weights.
 STEP_PLAYERS = 10
-STEP_TERMS = 4
+STEP_TERMS = 4  # Terms that count as few.
 SYMBOLIC_STEP_PLAYERS = 8
 FIT_UNKNOWNS = 180
-AXIOM_EQUATIONS = 2**20
+AXIOM_EQUATIONS = 2**20  # For one axiom: n times the coalitions times the games tried.
 UNIQUENESS_PLAYERS = 7
 CONJECTURE_PLAYERS = 10
-CONJECTURE_GAMES = 4
-CONDITION_TERMS = 2**18
-SIMPLE_CASES = 2_000
+CONJECTURE_GAMES = 4  # Games in one claim.
+CONDITION_TERMS = 2**18  # Terms in the conditions of a class of games.
+SIMPLE_CASES = 2_000  # Cases into which further premises split the simple games.
 FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
-PROBE_COALITIONS = 2**16
-SHRINKING_TRIES = 400
-REQUEST_PLAYERS = 16
-CHAIN_PLAYERS = 20
-DRAWN_PLAYERS = 5
+PROBE_COALITIONS = 2**16  # Coalitions in one probe; an audit leaves larger probes out.
+SHRINKING_TRIES = 400  # Simpler cases that are tried for one counterexample.
+REQUEST_PLAYERS = 16  # Players in the table that `audit --command` sends to a program.
+CHAIN_PLAYERS = 20  # Players whose chains are counted node by node: 20! is below 2^63.
+DRAWN_PLAYERS = 5  # Players in a drawn lattice.
 
 # Output
 OUTPUT_TERMS = 2**20
-SHOWN_TERMS = 2**18
-DERIVATIVE_MEMBERS = 20
-POLYNOMIAL_TERMS = 2**16
-GRAPH_PLAYERS = 16
-TRACE_MEMBERS = 10
+SHOWN_TERMS = 2**18  # Terms that `--show` keeps for one claim.
+DERIVATIVE_MEMBERS = 20  # Players in the S of δ_S.
+POLYNOMIAL_TERMS = 2**16  # Terms of f, written out.
+GRAPH_PLAYERS = 16  # Players in `subset_lattice`.
+TRACE_MEMBERS = 10  # Players in a traced S, and the order of a worked example.
 EXAMPLE_TERMS = 2**20
 EXAMPLE_PLAYERS = 400
-EXAMPLE_VALUES = 2**16
-DIGITS = 10_000
+EXAMPLE_VALUES = 2**16  # Values in a worked example, counting those of alike players once.
+DIGITS = 10_000  # `--digits`.
 
 
 class Default:

@@ -73,9 +73,9 @@ def uniqueness(n: int, order: int, without: tuple[str, ...], as_json: bool) -> N
     These are dummy, symmetry, efficiency and interaction-distribution, solved over all linear indices.
     """
     from symbolic_st.explain.json_output import uniqueness_json
-    from symbolic_st.theorems.axioms import characterising
+    from symbolic_st.theorems.axioms.uniqueness import uniqueness as solve
 
-    result = characterising.uniqueness(n, order, without=without)
+    result = solve(n, order, without=without)
     options.finish(uniqueness_json(result) if as_json else str(result), result.verdict)
 
 

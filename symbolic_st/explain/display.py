@@ -9,6 +9,7 @@ from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
 from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
+from symbolic_st.theorems.axioms.characterising import Characterisation
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.conjectures.bounds import Bounds
 from symbolic_st.theorems.verdict import Check, Report
@@ -28,6 +29,8 @@ def document_of(result: object) -> Document:
             return axioms.axioms_document(result)
         case Uniqueness():
             return axioms.uniqueness_document(result)
+        case Characterisation():
+            return axioms.characterisation_document(result)
         case Bounds():
             return proofs.bounds_document(result)
         case Judgement():

@@ -7,12 +7,12 @@ from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.checking import axiom_claim
 from symbolic_st.theorems.axioms.definitions import definition_claim
-from symbolic_st.theorems.axioms.statements import AXIOMS
+from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS
 from symbolic_st.theorems.claim import Claim
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 
-_OTHER_NAMES = {"theorem3": "theorem-3", "null": "null-player", "id": "interaction-distribution"}
-NAMES = tuple(dict.fromkeys([*(claim.name for claim in SHAPLEY_TAYLOR), "definition", *AXIOMS]))
+_OTHER_NAMES = {"theorem3": "theorem-3", "null": "null-player", "sum": "efficiency-sum", "id": "interaction-distribution"}
+NAMES = tuple(dict.fromkeys([*(claim.name for claim in SHAPLEY_TAYLOR), "definition", *NAMED_AXIOMS]))
 
 
 def claim_key(name: object) -> str:
@@ -31,7 +31,7 @@ def claims_named(name: str, index: Index) -> list[Claim]:
     own = [claim for claim in SHAPLEY_TAYLOR if key in (claim.name, claim.name.removesuffix("-per-order"))]
     if own and index is STII:
         return own
-    return [axiom_claim(key) if key in AXIOMS else _without_route(key, "this is a claim about STII")]
+    return [axiom_claim(key) if key in NAMED_AXIOMS else _without_route(key, "this is a claim about STII")]
 
 
 def _without_route(name: str, reason: str) -> Claim:

@@ -6,7 +6,7 @@ import pytest
 
 from symbolic_st import progress
 from symbolic_st.calculus import orders
-from symbolic_st.cli import bars
+from symbolic_st import bars
 from symbolic_st.theorems import runner
 from tests.support import FIXTURES
 

@@ -179,6 +179,7 @@ def test_progress_is_shown_in_a_terminal_only(monkeypatch, is_terminal):
             return is_terminal
 
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("symbolic_st.bars._PATIENCE_SECONDS", -1)
     monkeypatch.setattr(sys, "stderr", stream := Stream())
     assert judged(VALUES)
     assert ("judging rows" in stream.getvalue()) == is_terminal

@@ -9,8 +9,10 @@ from symbolic_st.games import generic
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
-from symbolic_st.theorems.axioms.characterising import CHARACTERISING
-from symbolic_st.theorems.axioms.statements import AXIOMS, Statements
+from symbolic_st.theorems.axioms.uniqueness import CHARACTERISING
+from symbolic_st.theorems.axioms.statements import AXIOMS, NAMED_AXIOMS, Axiom, Statements
+from symbolic_st.indices.catalogue import FSII
+from symbolic_st.theorems.axioms.evaluation import Evaluation
 
 q, p = sympy.symbols("q p")
 # null, dummy, efficiency, distribution, recursion, Shapley. The rows SII, BII, STII, FSII and FBII are those of
@@ -152,7 +154,8 @@ def test_without_an_axiom_another_index_obeys_the_rest(axiom):
 
 
 def test_a_wrong_axiom_does_not_give_shapley_taylor(monkeypatch):
-    monkeypatch.setitem(AXIOMS, "interaction-distribution", AXIOMS["shapley-value"])
+    wrong = Axiom(lambda statements, game: statements.equals(Evaluation(FSII), False, game), ("index", "FSII"))
+    monkeypatch.setitem(NAMED_AXIOMS, "interaction-distribution", wrong)
     result = sst.uniqueness(3, 2)
     assert (result.verdict, result.dimension) == ("refuted", 0)
     assert "STII" not in result.known and result.differences

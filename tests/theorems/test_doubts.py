@@ -273,8 +273,8 @@ def test_uniqueness_does_not_ignore_a_misspelt_axiom():
 
 
 def test_uniqueness_checks_what_the_solver_returns(monkeypatch):
-    solve = characterising._solve
-    monkeypatch.setattr(characterising, "_solve", lambda rows, width: (1, [solve(rows, width)[1][0], [7] * width]))
+    wrong = lambda system: (0, dict.fromkeys(system.asked, Form.of(7)))  # noqa: E731
+    monkeypatch.setattr(characterising.LinearSystem, "solve", wrong)
     with pytest.raises(RuntimeError, match="not a solution"):
         sst.uniqueness(2, 1)
 

@@ -11,6 +11,7 @@ from symbolic_st.explain.notation import condition_text, value_text
 from symbolic_st.explain.results.reports import witness_text
 from symbolic_st.games.roster import set_text
 from symbolic_st.theorems.axiom_table import AxiomTable
+from symbolic_st.theorems.axioms.characterising import Characterisation
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check
 
@@ -88,3 +89,38 @@ def uniqueness_document(result: Uniqueness) -> Document:
         )
         blocks += [say("Another solution is Shapley-Taylor with these values changed:"), Indented((table,))]
     return Document("Uniqueness", (), tuple(blocks))
+
+
+def characterisation_document(found: Characterisation) -> Document:
+    asked = f"Linear indices for n={found.n}, k={found.order} with: {', '.join(found.axioms) or 'no axiom'}"
+    if found.dimension is None:
+        return Document("Characterisation", (), (say(asked), say("There is none.")))
+    rows = _by_sizes(found) or [
+        (f"I({set_text(coalition)})", f"on the unanimity game of {set_text(carrier)}", value_text(value))
+        for (coalition, carrier), value in found.values.items()
+        if value != 0
+    ]
+    shown = rows[: limits.Shown.ROWS]
+    size = f"The solutions have dimension {found.dimension}." if found.dimension else "There is exactly one."
+    blocks: list[Block] = [
+        say(asked),
+        say(size),
+        say(f"Known indices that qualify: {', '.join(found.known) or 'none'}."),
+        say(f"Redundant, each given the others: {', '.join(found.redundant) or 'none'}."),
+        say("These are the values I(S) on the unanimity game of R that are not 0:"),
+        Indented((Table(("S", "R", "value"), tuple(shown), left_out=len(rows) - len(shown), reads_as_lines=True),)),
+    ]
+    return Document("Characterisation", (), tuple(blocks))
+
+
+def _by_sizes(found: Characterisation) -> list[tuple[str, str, str]]:
+    """One row for each kind of pair S and R, if the solution is symmetric."""
+    values: dict[tuple[int, int, int], sympy.Expr] = {}
+    for (coalition, carrier), value in found.values.items():
+        if values.setdefault((len(coalition), len(set(coalition) - set(carrier)), len(carrier)), value) != value:
+            return []
+    return [
+        (f"|S| = {size}, " + (f"{outside} outside R" if outside else "S ⊆ R"), f"|R| = {carrier}", value_text(value))
+        for (size, outside, carrier), value in sorted(values.items(), key=lambda item: item[0])
+        if value != 0
+    ]

@@ -22,7 +22,7 @@ from symbolic_st.oracle.models.batches import RowBatch, judge_batch
 from symbolic_st.oracle.models.covering import read_all, reported_by_class
 from symbolic_st.oracle.models.games import ModelGames
 from symbolic_st.oracle.models.table import ExplainedRows, explained_rows
-from symbolic_st.oracle.models.terminal import shown_in_a_terminal
+from symbolic_st.bars import progress_bars
 from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_order
 from symbolic_st.oracle.results import Diagnosis, Entry, ModelJudgement, worst_of
@@ -68,7 +68,7 @@ def check_model(
     _require_time(games, first, len(table), order)
     del first
     rows = read_all(source, table, roster, games.outputs, terms, order)
-    with shown_in_a_terminal({_JUDGING, TRYING}):
+    with progress_bars({_JUDGING, TRYING}):
         batches = _batches(games, table, rows, terms, order, is_shared=executor is not None)
         by_row = [row for batch in progress.mapped(judge_batch, batches, executor, _JUDGING) for row in batch]
         judged = [each for row in by_row for each in row]

@@ -1,8 +1,10 @@
-"""The uniqueness theorem, as a linear system whose unknowns are the values of an index on the unanimity games."""
+"""All linear indices that obey some axioms."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -11,152 +13,177 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import Value, export, one_or_many
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar, combine, scalar
-from symbolic_st.games.coalitions import up_to
+from symbolic_st.exact.form import ONE, ZERO, Form, combine, scalar, total
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Roster
-from symbolic_st.indices.catalogue import KNOWN, STII
+from symbolic_st.indices.catalogue import KNOWN
 from symbolic_st.indices.custom import FunctionIndex
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.evaluation import Evaluation
-from symbolic_st.theorems.axioms.statements import AXIOMS, Statements
+from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom
+from symbolic_st.theorems.axioms.unknowns import Cell, CellEquation, UnknownIndex, cells_of
+from symbolic_st.theorems.axioms.users import UsersAxiom, users_axioms
 from symbolic_st.theorems.catalogue import claim_key
-from symbolic_st.theorems.tally import Dividends
-from symbolic_st.theorems.verdict import Verdict
+from symbolic_st.theorems.tally import equal
 
-CHARACTERISING = ("dummy", "symmetry", "efficiency", "interaction-distribution")
-
-Cell = tuple[int, int]
-"""S and R, for the value I(S) on the unanimity game of R."""
-Row = dict[int, Scalar]
+Members = tuple[Player, ...]
 
 
 @dataclass(frozen=True)
-class Difference:
-    """I(coalition) on the unanimity game of `carrier`, for the other index and for Shapley-Taylor."""
+class Characterisation(Displayable):
+    """The linear indices of one order, for n players, that obey some axioms."""
 
-    coalition: tuple[Player, ...]
-    carrier: tuple[Player, ...]
-    value: Value
-    shapley_taylor: Value
-
-
-@dataclass(frozen=True)
-class Uniqueness(Displayable):
-    """The linear indices that obey some axioms. The verdict is on the claim that Shapley-Taylor is the only one."""
-
-    verdict: Verdict
     n: int
     order: int
     axioms: tuple[str, ...]
-    unknowns: int
-    equations: int
     dimension: int | None
-    """That of the affine space of solutions, or None if there is no solution."""
+    """That of the affine space of solutions: 0 if there is just one, and None if there is none."""
     known: tuple[str, ...]
-    """The known indices that are solutions."""
-    other: Index | None
-    """A solution that is not Shapley-Taylor, for games with n players."""
-    differences: tuple[Difference, ...]
-    """Everywhere that it differs."""
+    """The known indices that obey the axioms."""
+    values: Mapping[tuple[Members, Members], Value]
+    """The general solution: for each S and R, the value I(S) on the unanimity game of R."""
+    parameters: tuple[sympy.Symbol, ...]
+    solution: Index | None
+    """The general solution as an index, with the parameters in its values."""
+    system: "LinearSystem" = field(repr=False, compare=False)
+
+    @cached_property
+    def redundant(self) -> tuple[str, ...]:
+        """Each axiom that can be left out, while the others stay, without a change in the solutions."""
+        if self.dimension is None:
+            return ()
+        equations = self.system.equations
+        return tuple(name for name in equations if self.system.solve(without=name)[0] == self.dimension)
 
     def __bool__(self) -> bool:
-        return self.verdict == "proved"
+        """Whether exactly one index obeys the axioms."""
+        return self.dimension == 0
 
     def __repr__(self) -> str:
         return str(self)
 
 
-def uniqueness(n: int, order: int, *, without: str | Iterable[str] = ()) -> Uniqueness:
-    """Solve dummy, symmetry, efficiency and interaction distribution, or all but some, over all linear indices.
+@dataclass(frozen=True)
+class LinearSystem:
+    equations: Mapping[str, Sequence[CellEquation]]
+    """Those of each axiom."""
+    asked: Sequence[Cell]
+    others: Sequence[Cell]
+    """Those of smaller games, other orders, and ∅ if it is not asked about. Their freedom does not count."""
 
-    >>> uniqueness(4, 2).verdict, uniqueness(4, 2, without="interaction distribution").dimension
-    ('proved', 3)
+    def distinct(self, without: str | None = None) -> list[CellEquation]:
+        return list(dict.fromkeys(chain(*(rows for name, rows in self.equations.items() if name != without))))
+
+    def solve(self, without: str | None = None) -> tuple[int | None, dict[Cell, Form]]:
+        """The dimension, and each cell in the parameters p1, p2, ... Free cells that were not asked about are 0.
+
+        The other cells come first, so in echelon form a row that starts among the asked ones holds none of them.
+        """
+        cells, rows = [*self.others, *self.asked], self.distinct(without)
+        columns = {cell: column for column, cell in enumerate([*cells, None])}
+        entries = {
+            number: {columns[cell]: sympy.QQ(c.numerator, c.denominator) for cell, c in row}
+            for number, row in enumerate(rows)
+        }
+        reduced, pivots = DomainMatrix(entries, (len(rows), len(columns)), sympy.QQ).rref(method="GJ")
+        if columns[None] in pivots:
+            return None, {}
+        free = sorted(set(range(len(self.others), len(cells))) - set(pivots))
+        chosen = {column: Form({sympy.Symbol(f"p{number}"): 1}) for number, column in enumerate(free, 1)}
+        chosen[columns[None]] = ONE
+        solution, echelon = dict(chosen), reduced.to_dod()
+        for number, pivot in enumerate(pivots):
+            solution[pivot] = combine((-scalar(c), chosen[j]) for j, c in echelon[number].items() if j in chosen)
+        return len(free), {cell: solution.get(column, ZERO) for column, cell in enumerate(cells)}
+
+    def is_solved_by(self, value: Callable[[Cell], Form]) -> bool:
+        sums = (combine((c, ONE if cell is None else value(cell)) for cell, c in row) for row in self.distinct())
+        return all(equal(each, ZERO) for each in sums)
+
+
+def characterise(
+    axioms: Iterable[str | Callable[..., Any]], n: int, order: int, *, empty_set: bool = True
+) -> Characterisation:
+    """Find all linear indices that obey some axioms, for games with n players.
+
+    An axiom is a name, or a function `axiom(I, F)` that returns pairs as for `prove`. In it, `I(game)[S]` is the index's
+    value on any game with at most n players. If an axiom reaches a smaller game, all axioms hold there too.
+    With `empty_set=False` the result leaves I(∅) out, so that the freedom there does not count.
+
+    >>> found = characterise(["symmetry", "null-player", "efficiency"], n=4, order=1)
+    >>> found.dimension, found.known[0], found.redundant
+    (0, 'SV', ())
     """
     roster = Roster(n)
     order = roster.order(order)
     limits.require(roster.n, limits.UNIQUENESS_PLAYERS, "players in the uniqueness system")
-    dropped = [claim_key(name) for name in one_or_many(without)]
-    if unknown := [name for name in dropped if name not in CHARACTERISING]:
-        raise InputError(f"without={brief(unknown[0])} must be one of {', '.join(CHARACTERISING)}.")
-    kept = tuple(name for name in CHARACTERISING if name not in dropped)
-    cells = [(coalition, carrier) for carrier in up_to(roster.n, roster.n) for coalition in up_to(roster.n, order)]
-    rows = _equations(kept, roster, order, cells)
-    dimension, candidates = _solve(rows, len(cells))
-    vectors = {index.name: _vector(index, roster, order, cells) for index in KNOWN if index.takes(order)}
-    known = tuple(name for name, vector in vectors.items() if _satisfies(vector, rows))
-    ours = vectors[STII.name]
-    if not all(_satisfies(candidate, rows) for candidate in candidates):
+    chosen = _chosen(axioms)
+    system = _system(chosen, roster.n, order, empty_set)
+    dimension, cells = system.solve()
+    if dimension is not None and not system.is_solved_by(cells.__getitem__):
         raise RuntimeError("The solver returned something that is not a solution.")
-    if dimension and STII.name in known:  # The nearest other solution is the easiest to read.
-        candidates = [[x + b - a for x, a, b in zip(ours, *candidates, strict=True)]]
-    other = next((candidate for candidate in candidates if candidate != ours), None)
-    differences = tuple(
-        Difference(roster.members(coalition), roster.members(carrier), export(Form.of(x)), export(Form.of(y)))
-        for (coalition, carrier), x, y in zip(cells, other or ours, ours, strict=True)
-        if x != y
+    orders = {cell.order for cell in [*system.others, *system.asked]}
+    candidates = (index for index in KNOWN if all(map(index.takes, orders)))
+    known = tuple(index.name for index in candidates if system.is_solved_by(on_cells(index)))
+    asked = [] if dimension is None else system.asked
+    return Characterisation(
+        roster.n,
+        order,
+        tuple(chosen),
+        dimension,
+        known,
+        {(roster.members(cell.coalition), roster.members(cell.carrier)): export(cells[cell]) for cell in asked},
+        tuple(sympy.Symbol(f"p{number + 1}") for number in range(dimension or 0)),
+        None if dimension is None else index_with("the general solution", cells),
+        system,
     )
-    verdict: Verdict = "proved" if candidates == [ours] and dimension == 0 else "refuted"
-    index = None if other is None else _as_index(dict(zip(cells, other, strict=True)), roster.n, order)
-    return Uniqueness(verdict, roster.n, order, kept, len(cells), len(rows), dimension, known, index, differences)
 
 
-def _equations(names: Iterable[str], roster: Roster, order: int, cells: list[Cell]) -> list[Row]:
-    """Run the axioms on the index whose values are unknowns. The last column holds the constants."""
-    unknowns = {cell: sympy.Dummy() for cell in cells}
-    columns = {symbol: column for column, symbol in enumerate([*unknowns.values(), UNIT])}
-
-    def evaluate(_: Roster, __: int, game: Dividends) -> dict[int, Form]:
-        weights = {carrier: dividend.coefficients[UNIT] for carrier, dividend in game.items()}
-        return {c: Form({unknowns[c, carrier]: w for carrier, w in weights.items()}) for c in statements.coalitions}
-
-    statements = Statements(evaluate, roster, order)
-    residuals = dict.fromkeys(
-        left - right
-        for carrier in progress.track(up_to(roster.n, roster.n), 1 << roster.n, "equations")
-        for name in names
-        for equations in AXIOMS[name].statement(statements, {carrier: ONE})
-        for left, right in equations.pairs()
-    )
-    return [{columns[term]: c for term, c in residual.coefficients.items()} for residual in residuals if residual]
+def _chosen(axioms: Iterable[str | Callable[..., Any]]) -> dict[str, Axiom | UsersAxiom]:
+    listed = list(one_or_many(axioms))
+    own = iter(users_axioms((each for each in listed if not isinstance(each, str)), NAMED_AXIOMS))
+    chosen: dict[str, Axiom | UsersAxiom] = {}
+    for each in listed:
+        if not isinstance(each, str):
+            axiom = next(own)
+            chosen[axiom.name] = axiom
+        elif claim_key(each) in NAMED_AXIOMS:
+            chosen[claim_key(each)] = NAMED_AXIOMS[claim_key(each)]
+        else:
+            raise InputError(f"The axiom {brief(each)} must be a function, or one of {', '.join(NAMED_AXIOMS)}.")
+    return chosen
 
 
-def _solve(rows: list[Row], width: int) -> tuple[int | None, list[list[Scalar]]]:
-    """The dimension of the solutions, and as many as two of them."""
-    entries = {i: {j: sympy.QQ(c.numerator, c.denominator) for j, c in row.items()} for i, row in enumerate(rows)}
-    reduced, pivots = DomainMatrix(entries, (len(rows), width + 1), sympy.QQ).rref(method="GJ")
-    if width in pivots:
-        return None, []
-    free, echelon = sorted(set(range(width)) - set(pivots)), reduced.to_dod()
-    solutions = []
-    for ones in [[], free[:1]] if free else [[]]:  # The free unknowns that are set to 1.
-        solution: list[Scalar] = [int(column in ones) for column in range(width)]
-        for i, pivot in enumerate(pivots):
-            solution[pivot] = -sum(scalar(echelon[i][column]) for column in (*ones, width) if column in echelon[i])
-        solutions.append(solution)
-    return len(free), solutions
+def _system(axioms: Mapping[str, Axiom | UsersAxiom], n: int, order: int, empty_set: bool) -> LinearSystem:
+    """Linearity is what makes the unanimity games enough. It gives no equation, and is never redundant."""
+    unknown = UnknownIndex(n)
+    equations: dict[str, list[CellEquation]] = {name: [] for name in axioms if name != "linearity"}
+    done: list[tuple[int, int]] = []
+    while setting := next((each for each in [(n, order), *unknown.settings] if each not in done), None):
+        done.append(setting)
+        for name in progress.track(equations, len(equations), "equations"):
+            equations[name] += unknown.equations(axioms[name], *setting)
+    top = cells_of(n, order)
+    others = [cell for setting in done[1:] for cell in cells_of(*setting)]
+    others += [cell for cell in top if not (empty_set or cell.coalition)]
+    return LinearSystem(equations, [cell for cell in top if empty_set or cell.coalition], others)
 
 
-def _vector(index: Index, roster: Roster, order: int, cells: list[Cell]) -> list[Scalar]:
-    evaluation = Evaluation(index)
-    values = {carrier: evaluation(roster, order, {carrier: ONE}) for carrier in range(1 << roster.n)}
-    return [values[carrier].get(coalition, ZERO).coefficients.get(UNIT, 0) for coalition, carrier in cells]
+def on_cells(index: Index) -> Callable[[Cell], Form]:
+    evaluation, rosters = Evaluation(index), {n: Roster(n) for n in range(1, limits.UNIQUENESS_PLAYERS + 1)}
+    return lambda cell: evaluation(rosters[cell.n], cell.order, {cell.carrier: ONE}).get(cell.coalition, ZERO)
 
 
-def _satisfies(vector: list[Scalar], rows: list[Row]) -> bool:
-    extended = [*vector, 1]
-    return not any(sum(c * extended[column] for column, c in row.items() if extended[column]) for row in rows)
+def index_with(name: str, cells: Mapping[Cell, Form]) -> Index:
+    return FunctionIndex(name, partial(_value_from_cells, cells))
 
 
-def _as_index(table: Mapping[Cell, Scalar], n: int, order: int) -> Index:
-    return FunctionIndex("another solution", partial(_value_from_table, table, n, order))
-
-
-def _value_from_table(
-    table: Mapping[Cell, Scalar], n: int, order: int, game: Game, coalition: frozenset[Player], k: int
-) -> Value:
-    if (game.n, k) != (n, order):
-        raise InputError(f"this index is defined for n={n}, k={order} only")
+def _value_from_cells(cells: Mapping[Cell, Form], game: Game, coalition: frozenset[Player], order: int) -> Value:
+    if Cell(game.n, order, 0, 0) not in cells:
+        settings = dict.fromkeys(f"n={cell.n}, k={cell.order}" for cell in cells)
+        raise InputError(f"this index is defined for {' and '.join(settings)} only")
     mask = game.roster.mask(coalition)
-    return export(combine((table[mask, c], derivative(game, c)) for c in range(1 << n) if table[mask, c]))
+    weights = {carrier: cells[Cell(game.n, order, mask, carrier)] for carrier in range(1 << game.n)}
+    return export(total(multiply(weight, derivative(game, carrier)) for carrier, weight in weights.items() if weight))

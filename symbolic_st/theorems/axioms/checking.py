@@ -13,7 +13,7 @@ from symbolic_st.games.roster import Roster
 from symbolic_st.indices.compute import interactions, seconds_for_values
 from symbolic_st.theorems.axioms.conditions import vanishing
 from symbolic_st.theorems.axioms.evaluation import NoValue, Setting, Values
-from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
+from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom, Statements
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
 from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
@@ -22,7 +22,7 @@ from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally
 
 
 def axiom_claim(name: str) -> Claim:
-    return claim_of(name, AXIOMS[name])
+    return claim_of(name, NAMED_AXIOMS[name])
 
 
 def claim_of(name: str, axiom: Axiom) -> Claim:

@@ -5,7 +5,7 @@ statements serve to check an index, to look for a counterexample, and as the equ
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Literal
@@ -55,10 +55,15 @@ class Statements:
 
     def efficiency(self, game: Dividends) -> Iterator[Equations]:
         """The values of the non-empty S sum to F(N) - F(∅), and I(∅) = F(∅)."""
-        empty, *others = self.index(game, self.coalitions)
+        yield from self.efficiency_sum(game)
+        yield from (replace(each, about_empty_set=True) for each in self.empty_set(game))
+
+    def efficiency_sum(self, game: Dividends) -> Iterator[Equations]:
         gain = total(dividend for carrier, dividend in game.items() if carrier)
-        yield Equations(game, "the sum over S ≠ ∅", [0], [total(others)], [gain])
-        yield Equations(game, "I({S})", [0], [empty], [game.get(0, ZERO)], about_empty_set=True)
+        yield Equations(game, "the sum over S ≠ ∅", [0], [total(self.index(game, self.coalitions[1:]))], [gain])
+
+    def empty_set(self, game: Dividends) -> Iterator[Equations]:
+        yield Equations(game, "I({S})", [0], self.index(game, [0]), [game.get(0, ZERO)])
 
     def interaction_distribution(self, game: Dividends) -> Iterator[Equations]:
         """On the unanimity game of R, I(S) = 0 for each proper subset S of R with |S| < k."""
@@ -148,6 +153,11 @@ AXIOMS = {
     "interaction-distribution": Axiom(Statements.interaction_distribution, ("index", "axiom")),
     "recursion": Axiom(Statements.recursion, ("index", "by recursion")),
     "shapley-value": Axiom(Statements.shapley_value, ("index", "Shapley value")),
+}
+"""Those of the axiom table."""
+NAMED_AXIOMS = AXIOMS | {
+    "efficiency-sum": Axiom(Statements.efficiency_sum, ("index", "game")),
+    "empty-set": Axiom(Statements.empty_set, ("index", "game")),
 }
 
 

@@ -51,7 +51,7 @@ def prove(
         raise InputError(f"identity={brief(identity)} must be a function of a game.")
     names = game_names(identity)
     classes, functions = sorted_premises(given, len(names))
-    route = Route("opaque values", partial(_check, identity, [*classes, *functions]), unit="pairs")
+    route = Route("opaque values", partial(check_claim, identity, [*classes, *functions]), unit="pairs")
     about = games_text(len(names), classes, bool(functions))
     claim = Claim(str(name), ("left", "right"), (route,), uses_order=False, about=about)
     jobs = []
@@ -71,7 +71,7 @@ def require_size(n: int, games: int) -> None:
     limits.require(games, limits.CONJECTURE_GAMES, "games in one claim")
 
 
-def _check(function: Callable[..., Any], given: Given, case: Case, tally: Tally) -> None:
+def check_claim(function: Callable[..., Any], given: Given, case: Case, tally: Tally) -> None:
     roster, names = case.game.roster, game_names(function)
     claim, premises = TracedClaim(function, roster, names), Premises(given, roster, names)
     tally.is_identity = not premises and all(statement.relation == "=" for statement in claim.statements)

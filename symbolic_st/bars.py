@@ -1,7 +1,7 @@
 """Progress bars on stderr, for loops that turn out to be long."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,7 +14,11 @@ _PATIENCE_SECONDS = 0.5
 
 
 @contextmanager
-def progress_bars() -> Iterator[None]:
+def progress_bars(labels: Collection[str] | None = None) -> Iterator[None]:
+    """Within this block, long loops get a bar if stderr is a terminal: all of them, or those with these labels."""
+    if progress.reporter.get() is not None:
+        yield
+        return
     console = Console(stderr=True)
     layout = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bars = Progress(*layout, console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
@@ -25,7 +29,7 @@ def progress_bars() -> Iterator[None]:
             for done, item in enumerate(items):
                 if task is not None:
                     bars.update(task, completed=done)
-                elif time.monotonic() - start > _PATIENCE_SECONDS:
+                elif time.monotonic() - start > _PATIENCE_SECONDS and (labels is None or label in labels):
                     task = bars.add_task(label, total=total, completed=done)
                     bars.start()
                 yield item

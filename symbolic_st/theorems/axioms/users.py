@@ -1,0 +1,87 @@
+"""A user's own axiom: a function of an index and of games, which returns what a claim for `prove` returns."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.form import Form
+from symbolic_st.games.game import Game, require_game
+from symbolic_st.indices.compute import interactions
+from symbolic_st.indices.index import Index
+from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
+from symbolic_st.theorems.conjectures.prove import check_claim
+from symbolic_st.theorems.conjectures.statements import game_names
+from symbolic_st.theorems.tally import Tally
+
+
+class IndexArgument(Index):
+    """What an axiom gets first. `I(game)` is the index's values, at the order k or at n if the game is smaller."""
+
+    def __init__(self, index: Index, order: int) -> None:
+        self.name, self.order, self._index = index.name, order, index
+
+    def __call__(self, game: Game, order: int | None = None) -> Interactions:
+        require_game(game)
+        return interactions(game, self._index, min(self.order, game.n) if order is None else order)
+
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+        return self._index.on(game, order, all_at_once=all_at_once)
+
+
+@dataclass(frozen=True)
+class UsersAxiom:
+    name: str
+    function: Callable[..., Any]
+
+    def about(self, index: Index, order: int) -> Callable[..., Any]:
+        """The axiom as a claim about games alone. One that is about particular games ignores the one it gets."""
+        claim = partial(self.function, IndexArgument(index, order))
+        if not any(p.default is p.empty for p in inspect.signature(claim).parameters.values()):
+            claim = partial(_without_a_game, claim)
+        vars(claim)["index_function"] = index.function  # Code that the claim holds is read for looks at a value.
+        return claim
+
+    def claim(self) -> Claim:
+        route = Route("opaque values", self._check, self._obstacle, unit="pairs")
+        return Claim(self.name, ("left", "right"), (route,), of_any_index=True)
+
+    def _obstacle(self, case: Case) -> Obstacle | None:
+        if not case.is_generic:
+            return Obstacle("this is a claim about all games, so it is checked on the generic game", is_size=False)
+        if case.n > limits.CONJECTURE_PLAYERS:
+            return Obstacle(f"a user's axiom takes up to {limits.CONJECTURE_PLAYERS} players")
+        return None
+
+    def _check(self, case: Case, tally: Tally) -> None:
+        claim = self.about(case.index, case.order)
+        limits.require(len(game_names(claim)), limits.CONJECTURE_GAMES, "games in one axiom")
+        check_claim(claim, [], case, tally)
+        if not (case.index.is_linear or case.index.function):  # Its own code sees through opaque values.
+            tally.doubt = tally.doubt or "the index is not declared to be linear"
+
+
+def users_axioms(functions: Iterable[Any], taken: Iterable[str]) -> list[UsersAxiom]:
+    """Each under the name of its function, with a number if that is taken."""
+    names, axioms = set(taken), []
+    for function in functions:
+        try:
+            inspect.signature(function).bind_partial("the index")
+        except (TypeError, ValueError):
+            raise InputError(f"{brief(function)} is no axiom. Give a function of an index and of games.") from None
+        name = first = getattr(function, "__name__", "<lambda>").replace("<lambda>", "my axiom").replace("_", "-")
+        number = 1
+        while name in names:
+            number += 1
+            name = f"{first} {number}"
+        names.add(name)
+        axioms.append(UsersAxiom(name, function))
+    return axioms
+
+
+def _without_a_game(claim: Callable[[], Any], game: Game) -> Any:
+    return claim()
