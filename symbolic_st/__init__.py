@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
     from symbolic_st.theorems.axioms.characterising import characterise
-    from symbolic_st.theorems.axioms.uniqueness import uniqueness
     from symbolic_st.theorems.axioms.table import axioms
+    from symbolic_st.theorems.axioms.uniqueness import uniqueness
     from symbolic_st.theorems.conjectures.bounds import bounds
     from symbolic_st.theorems.conjectures.prove import prove
     from symbolic_st.theorems.verdict import Report

@@ -32,7 +32,7 @@ def signed_corners(coalition: int, sign: Sign = alternating) -> Sequence[tuple[i
 
 def derivative(game: Game, coalition: int, at: int = 0, sign: Sign = alternating) -> Form:
     limits.require(coalition.bit_count(), limits.DERIVATIVE_MEMBERS, "players in S, where δ_S has 2^|S| terms")
-    return combine((s, game.at(at | corner)) for s, corner in signed_corners(coalition, sign))
+    return combine([(s, game.at(at | corner)) for s, corner in signed_corners(coalition, sign)])
 
 
 def weighted_derivatives(n: int, coalition: int, places: Array, weights: Array, sign: Sign = alternating) -> Functional:

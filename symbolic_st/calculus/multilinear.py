@@ -14,7 +14,7 @@ from sympy.polys.rings import PolyElement, ring
 
 from symbolic_st.exact.form import Form, Scalar, Term, scalar
 from symbolic_st.exact.functional import Functional, over_common_denominator
-from symbolic_st.exact.layers import Layered, dot
+from symbolic_st.exact.layers import Array, Layered, dot
 from symbolic_st.exact.polynomials import Polynomial, UnitIntegral, differentiated, raised, times
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.game import Game
@@ -123,27 +123,34 @@ class Coefficients:
 
     def __init__(self, n: int) -> None:
         self._n = n
-        self._times = cache(times)
+        self._with_one_more = cache(_with_one_more)
+        self._integral = cache(lambda polynomial, kernel: self._integrator(len(kernel))(times(polynomial, kernel)))
+        self._integrator = cache(lambda length: UnitIntegral(n + length))
 
     def at_origin(self, coalition: int) -> Functional:
         return self._map(coalition, lambda polynomial: polynomial[0])
 
     def integral(self, coalition: int, kernel: Polynomial) -> Functional:
-        integrate = UnitIntegral(self._n + len(kernel))
-        scaled = self._map(coalition, lambda polynomial: integrate(self._times(polynomial, kernel)))
-        return scaled * Fraction(1, integrate.denominator)
+        scaled = self._map(coalition, lambda polynomial: self._integral(polynomial, kernel))
+        return scaled * Fraction(1, self._integrator(len(kernel)).denominator)
 
     def _map(self, coalition: int, operation: Callable[[Polynomial], Scalar]) -> Functional:
         """Multiply the factors in, player by player. Equal products are kept once, and `which` says who has which."""
-        products: list[Polynomial] = [(1,)]
+        products: tuple[Polynomial, ...] = ((1,),)
         which = np.zeros(1, dtype=np.intp)
         for player in range(self._n):
-            factors = [differentiated(f) if coalition >> player & 1 else f for f in (ABSENT, PRESENT)]
-            seen: dict[Polynomial, int] = {}
-            moves = [[seen.setdefault(self._times(p, factor), len(seen)) for p in products] for factor in factors]
-            products, which = list(seen), np.array(moves)[:, which].ravel()
+            products, moves = self._with_one_more(products, bool(coalition >> player & 1))
+            which = moves.take(which, axis=1).ravel()
         numerators, denominator = over_common_denominator(map(operation, products))
         return Functional(numerators[which], denominator)
+
+
+def _with_one_more(products: tuple[Polynomial, ...], is_member: bool) -> tuple[tuple[Polynomial, ...], Array]:
+    """The distinct products with one more factor, and which each becomes if that player is absent or present."""
+    factors = [differentiated(factor) if is_member else factor for factor in (ABSENT, PRESENT)]
+    seen: dict[Polynomial, int] = {}
+    moves = [[seen.setdefault(times(product, factor), len(seen)) for product in products] for factor in factors]
+    return tuple(seen), np.array(moves)
 
 
 def inside_factors(size: int) -> list[int]:

@@ -89,8 +89,9 @@ def combine(weighted: Iterable[tuple[Scalar, Form]]) -> Form:
             continue
         for term, coefficient in form.coefficients.items():
             share = coefficient if weight == 1 else coefficient * weight
-            sums[term] = sums[term] + share if term in sums else share
-    return Form({term: c for term, c in sums.items() if c})
+            earlier = sums.get(term)
+            sums[term] = share if earlier is None else earlier + share
+    return Form(sums if all(sums.values()) else {term: c for term, c in sums.items() if c})
 
 
 def total(forms: Iterable[Form]) -> Form:

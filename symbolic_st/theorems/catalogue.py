@@ -11,7 +11,12 @@ from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS
 from symbolic_st.theorems.claim import Claim
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 
-_OTHER_NAMES = {"theorem3": "theorem-3", "null": "null-player", "sum": "efficiency-sum", "id": "interaction-distribution"}
+_OTHER_NAMES = {
+    "theorem3": "theorem-3",
+    "null": "null-player",
+    "sum": "efficiency-sum",
+    "id": "interaction-distribution",
+}
 NAMES = tuple(dict.fromkeys([*(claim.name for claim in SHAPLEY_TAYLOR), "definition", *NAMED_AXIOMS]))
 
 

@@ -1,6 +1,6 @@
 """`verify`: from what a user asks for to the claims and the cases."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,8 @@ from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import STII, find
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems import runner
-from symbolic_st.theorems.catalogue import claim_key, claims_named
+from symbolic_st.theorems.axioms.users import users_axioms
+from symbolic_st.theorems.catalogue import NAMES, claim_key, claims_named
 from symbolic_st.theorems.claim import Case, Claim
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from symbolic_st.theorems.verdict import Report
@@ -27,7 +28,7 @@ def verify(
     game: Game | Iterable[Game],
     order: int | Iterable[int] | None = None,
     *,
-    claim: str | Iterable[str] | None = None,
+    claim: str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None = None,
     index: str | Index | None = None,
     method: str | None = None,
     show: bool = False,
@@ -40,7 +41,7 @@ def verify(
     Without `claim`, Theorem 3, efficiency and the steps between are checked, and the values that `shapley_taylor`
     gives are held against the theorem; with an `index`, its values are held against its definitions. If a claim or an
     index that was named cannot be checked in some case, the report is undecided. `show=True` keeps both sides of every
-    comparison. An `executor` runs the checks side by side.
+    comparison. An `executor` runs the checks side by side. A claim may also be an axiom as for `characterise`.
 
     >>> from symbolic_st.games import generic
     >>> report = verify(generic(4), order=2, claim="theorem-3")
@@ -51,12 +52,16 @@ def verify(
         raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
     subject = STII if index is None else find(index)
     if claim is not None:
-        named, claims = list(dict.fromkeys(map(claim_key, _listed(claim)))), []
+        asked = list(_listed(claim))
+        named = list(dict.fromkeys(claim_key(each) for each in asked if not callable(each)))
+        own = [axiom.claim() for axiom in users_axioms(filter(callable, asked), NAMES)]
+        claims = []
     else:
-        named = [] if index is None else ["definition"]
+        named, own = [] if index is None else ["definition"], []
         claims = list(SHAPLEY_TAYLOR) if subject is STII else []
     for name in named:
         claims += [each for each in claims_named(name, subject) if each not in claims]
+    claims, named = claims + own, named + [each.name for each in own]
 
     jobs: list[runner.Job] = []
     seconds = 0.0

@@ -4,9 +4,8 @@ import sys
 
 import pytest
 
-from symbolic_st import progress
+from symbolic_st import bars, progress
 from symbolic_st.calculus import orders
-from symbolic_st import bars
 from symbolic_st.theorems import runner
 from tests.support import FIXTURES
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic_st import forecast, limits, progress
+from symbolic_st.bars import progress_bars
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game
@@ -22,7 +23,6 @@ from symbolic_st.oracle.models.batches import RowBatch, judge_batch
 from symbolic_st.oracle.models.covering import read_all, reported_by_class
 from symbolic_st.oracle.models.games import ModelGames
 from symbolic_st.oracle.models.table import ExplainedRows, explained_rows
-from symbolic_st.bars import progress_bars
 from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_order
 from symbolic_st.oracle.results import Diagnosis, Entry, ModelJudgement, worst_of

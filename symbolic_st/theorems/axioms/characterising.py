@@ -12,9 +12,9 @@ from sympy.polys.matrices import DomainMatrix
 from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.display import Displayable
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.convert import Value, export, one_or_many
+from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine, scalar, total
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Roster
@@ -22,10 +22,9 @@ from symbolic_st.indices.catalogue import KNOWN
 from symbolic_st.indices.custom import FunctionIndex
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.evaluation import Evaluation
-from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom
+from symbolic_st.theorems.axioms.statements import Axiom
 from symbolic_st.theorems.axioms.unknowns import Cell, CellEquation, UnknownIndex, cells_of
-from symbolic_st.theorems.axioms.users import UsersAxiom, users_axioms
-from symbolic_st.theorems.catalogue import claim_key
+from symbolic_st.theorems.axioms.users import UsersAxiom, chosen_axioms
 from symbolic_st.theorems.tally import equal
 
 Members = tuple[Player, ...]
@@ -108,7 +107,7 @@ def characterise(
 ) -> Characterisation:
     """Find all linear indices that obey some axioms, for games with n players.
 
-    An axiom is a name, or a function `axiom(I, F)` that returns pairs as for `prove`. In it, `I(game)[S]` is the index's
+    An axiom is a name, or a function `axiom(I, F)` that returns pairs as for `prove`. In it, `I(game)[S]` is the
     value on any game with at most n players. If an axiom reaches a smaller game, all axioms hold there too.
     With `empty_set=False` the result leaves I(∅) out, so that the freedom there does not count.
 
@@ -119,7 +118,7 @@ def characterise(
     roster = Roster(n)
     order = roster.order(order)
     limits.require(roster.n, limits.UNIQUENESS_PLAYERS, "players in the uniqueness system")
-    chosen = _chosen(axioms)
+    chosen = chosen_axioms(axioms)
     system = _system(chosen, roster.n, order, empty_set)
     dimension, cells = system.solve()
     if dimension is not None and not system.is_solved_by(cells.__getitem__):
@@ -139,21 +138,6 @@ def characterise(
         None if dimension is None else index_with("the general solution", cells),
         system,
     )
-
-
-def _chosen(axioms: Iterable[str | Callable[..., Any]]) -> dict[str, Axiom | UsersAxiom]:
-    listed = list(one_or_many(axioms))
-    own = iter(users_axioms((each for each in listed if not isinstance(each, str)), NAMED_AXIOMS))
-    chosen: dict[str, Axiom | UsersAxiom] = {}
-    for each in listed:
-        if not isinstance(each, str):
-            axiom = next(own)
-            chosen[axiom.name] = axiom
-        elif claim_key(each) in NAMED_AXIOMS:
-            chosen[claim_key(each)] = NAMED_AXIOMS[claim_key(each)]
-        else:
-            raise InputError(f"The axiom {brief(each)} must be a function, or one of {', '.join(NAMED_AXIOMS)}.")
-    return chosen
 
 
 def _system(axioms: Mapping[str, Axiom | UsersAxiom], n: int, order: int, empty_set: bool) -> LinearSystem:

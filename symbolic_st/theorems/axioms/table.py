@@ -1,8 +1,9 @@
 """Which index obeys which axiom, and which known index a user's own is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, LimitError, brief
@@ -14,6 +15,7 @@ from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.checking import axiom_claim, claim_of
 from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
+from symbolic_st.theorems.axioms.users import UsersAxiom, chosen_axioms
 from symbolic_st.theorems.catalogue import claim_key
 from symbolic_st.theorems.claim import Case
 from symbolic_st.theorems.tally import Dividends, Equations
@@ -52,8 +54,16 @@ class AxiomTable(Displayable):
         return str(self)
 
 
-def axioms(n: int, order: int, index: str | Index | Iterable[str | Index] | None = None) -> AxiomTable:
+def axioms(
+    n: int,
+    order: int,
+    index: str | Index | Iterable[str | Index] | None = None,
+    *,
+    also: str | Callable[..., Any] | Iterable[str | Callable[..., Any]] = (),
+) -> AxiomTable:
     """Check every axiom, for every game with n players, on the known indices or on the given ones.
+
+    `also` adds columns: "efficiency-sum", "empty-set", or axioms of your own as for `characterise`.
 
     >>> table = axioms(n=3, order=2, index="SII")
     >>> table["SII", "dummy"].verdict, table["SII", "efficiency"].verdict
@@ -66,8 +76,12 @@ def axioms(n: int, order: int, index: str | Index | Iterable[str | Index] | None
     if len({each.name for each in indices}) < len(indices):
         raise InputError("Two of the indices have the same name. Give each its own.")
     cases = [Case(game, each.order_for(game.roster, order), index=each) for each in indices]
-    jobs = [runner.plan(axiom_claim(name), case, asked_for=True) for case in cases for name in AXIOMS]
-    computed = [job for job in jobs if not AXIOMS[job.claim.name].is_declarable]
+    claims = {name: axiom_claim(name) for name in AXIOMS}
+    claims |= {
+        name: a.claim() if isinstance(a, UsersAxiom) else claim_of(name, a) for name, a in chosen_axioms(also).items()
+    }
+    jobs = [runner.plan(claim, case, asked_for=True) for case in cases for claim in claims.values()]
+    computed = [job for job in jobs if job.claim.name not in ("linearity", "symmetry")]  # Those can be declared.
     if computed and not any(job.route for job in computed):
         raise LimitError(
             f"Cannot check the axioms for n={game.n}, k={order}: {computed[0].why_not}. Try fewer players."

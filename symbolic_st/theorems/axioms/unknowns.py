@@ -56,7 +56,9 @@ class UnknownIndex:
                 f"An axiom asks about {n} players, which is more than n. State it for the larger game, with `restrict`."
             )
         self.settings[n, order] = None
-        parts = ((dividend, self._symbol(Cell(n, order, coalition, carrier))) for carrier, dividend in dividends.items())
+        parts = (
+            (dividend, self._symbol(Cell(n, order, coalition, carrier))) for carrier, dividend in dividends.items()
+        )
         return total(multiply(dividend, Form({symbol: 1})) for dividend, symbol in parts)
 
     def _symbol(self, cell: Cell) -> sympy.Symbol:

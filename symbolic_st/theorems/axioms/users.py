@@ -8,11 +8,14 @@ from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.compute import interactions
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom
+from symbolic_st.theorems.catalogue import claim_key
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.prove import check_claim
 from symbolic_st.theorems.conjectures.statements import game_names
@@ -85,3 +88,19 @@ def users_axioms(functions: Iterable[Any], taken: Iterable[str]) -> list[UsersAx
 
 def _without_a_game(claim: Callable[[], Any], game: Game) -> Any:
     return claim()
+
+
+def chosen_axioms(axioms: Any) -> dict[str, Axiom | UsersAxiom]:
+    """From names and functions, each under its name."""
+    listed = list(one_or_many(axioms))
+    own = iter(users_axioms((each for each in listed if not isinstance(each, str)), NAMED_AXIOMS))
+    chosen: dict[str, Axiom | UsersAxiom] = {}
+    for each in listed:
+        if not isinstance(each, str):
+            axiom = next(own)
+            chosen[axiom.name] = axiom
+        elif claim_key(each) in NAMED_AXIOMS:
+            chosen[claim_key(each)] = NAMED_AXIOMS[claim_key(each)]
+        else:
+            raise InputError(f"The axiom {brief(each)} must be a function, or one of {', '.join(NAMED_AXIOMS)}.")
+    return chosen

@@ -1,10 +1,10 @@
 """The method `lattice`: count orders as maximal chains, and compare every coefficient for every S."""
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import chain, combinations, compress, repeat
+from operator import add
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def values_obstacle(case: Case) -> Obstacle | None:
 
 def seconds(case: Case) -> float:
     """For each S, all 2^n coefficients. On a given game they are applied to each term of its values."""
-    each = 2.5e-8 if case.is_generic else 2e-7 * min(case.game.width, 64)
+    each = 2e-8 if case.is_generic else 2e-7 * min(case.game.width, 64)
     return count_up_to(case.n, case.order) * (3e-4 + each * (1 << case.n))
 
 
@@ -48,7 +48,7 @@ def per_order_seconds(case: Case) -> float:
     """Each edge has a pool of m other players, and adds two terms for each small subset of it."""
     n = case.n
     edges = [n * ways for ways in binomials(n - 1)]
-    return sum(count * (6e-6 + 7e-7 * count_up_to(m, case.order - 1)) for m, count in enumerate(edges))
+    return sum(count * (6e-6 + 4e-7 * count_up_to(m, case.order - 1)) for m, count in enumerate(edges))
 
 
 def is_default(case: Case) -> bool:
@@ -136,24 +136,22 @@ class Lattice(Sides[Functional]):
         pool = tail if self.formulas.last else self.game.roster.everyone & ~tail & ~(1 << player)
         if pool.bit_count() not in self._edges:
             self._edges[pool.bit_count()] = _edge_coefficients(self.case, pool.bit_count())
-        sums = so_far.copy()
-        for moved, pair in zip(_small_subsets(pool, self.order - 1), self._edges[pool.bit_count()], strict=True):
-            absent = tail ^ moved
-            for coalition, coefficient in ((absent, pair[0]), (absent | 1 << player, pair[1])):
-                if total := sums.pop(coalition, 0) + coefficient:
-                    sums[coalition] = total
+        absent = _near(tail, pool, self.order - 1)
+        reached, sums = absent + [coalition | 1 << player for coalition in absent], so_far.copy()
+        totals = list(map(add, map(sums.pop, reached, repeat(0)), self._edges[pool.bit_count()]))
+        sums.update(compress(zip(reached, totals, strict=True), totals))  # Those that are not 0.
         return sums
 
     @cached_property
-    def _edges(self) -> dict[int, list[tuple[int, int]]]:
+    def _edges(self) -> dict[int, list[int]]:
         return {}
 
 
-def _edge_coefficients(case: Case, pool_size: int) -> list[tuple[int, int]]:
+def _edge_coefficients(case: Case, pool_size: int) -> list[int]:
     """What an edge adds, if the other members of S come from a pool of the first players and the next one arrives.
 
-    The derivatives reach the coalitions that differ from the edge's tail in a small subset of the pool. For each such
-    subset, this gives the coefficient of that coalition without and with the player who arrives.
+    The derivatives reach the coalitions that are `_near` the edge's tail. This gives the coefficients of those, first
+    without the player who arrives and then with that player.
     """
     pool, last = everyone(pool_size), case.formulas.last
     tail = pool if last else 0
@@ -161,9 +159,12 @@ def _edge_coefficients(case: Case, pool_size: int) -> list[tuple[int, int]]:
     for coalition in orders.cut_on_edge(pool_size + 1, case.order, tail, pool_size, last):
         for sign, corner in signed_corners(coalition, case.formulas.sign):
             sums[tail & ~coalition | corner] += sign
-    return [(sums[tail ^ moved], sums[tail ^ moved | pool + 1]) for moved in _small_subsets(pool, case.order - 1)]
+    absent = _near(tail, pool, case.order - 1)
+    return [sums[coalition | arriving] for arriving in (0, 1 << pool_size) for coalition in absent]
 
 
-def _small_subsets(pool: int, most: int) -> Iterator[int]:
-    members = [1 << position for position in positions(pool)] if most else []
-    return map(sum, chain.from_iterable(combinations(members, size) for size in range(most + 1)))
+def _near(tail: int, pool: int, most: int) -> list[int]:
+    """The coalitions that differ from the tail in at most so many players of the pool."""
+    changes = [(tail ^ 1 << position) - tail for position in positions(pool)] if most else []
+    chosen = chain.from_iterable(combinations(changes, size) for size in range(most + 1))
+    return list(map(sum, chosen, repeat(tail)))

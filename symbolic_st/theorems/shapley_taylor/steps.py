@@ -70,7 +70,7 @@ def chain_rule(case: Case, tally: Tally) -> None:
         by_total[sum(alpha)].append((multinomial(alpha), extension.diagonal(partial, t)))
     g = extension.diagonal(extension.f, t)
     for j in progress.track(range(case.n + 2), case.n + 2, "chain rule"):
-        over_multi_indices = extension.sum(ways * partial for ways, partial in by_total[j])
+        over_multi_indices = extension.sum(partial if ways == 1 else ways * partial for ways, partial in by_total[j])
         over_subsets = extension.sum(extension.diagonal(extension.partial(c), t) for c in of_size(case.n, j))
         _compare(tally, extension, f"g^({j}) by multi-indices", g, over_multi_indices)
         _compare(tally, extension, f"g^({j}) by subsets", g, over_subsets * math.factorial(j))
