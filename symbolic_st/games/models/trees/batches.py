@@ -20,7 +20,7 @@ from symbolic_st.games.coalitions import positions
 from symbolic_st.games.models.trees.products import ProductBlock, Products
 from symbolic_st.games.models.trees.sums import first_of_runs, fraction_sum, sums_by_key
 
-Places = list[tuple[int, ...]]
+SlotPlaces = list[tuple[int, ...]]
 """Subsets of the rows of a block."""
 
 
@@ -71,7 +71,7 @@ class SizeBatch:
         numerator, denominator = fraction_sum(self._numerators[start:end], self._denominators[start:end])
         return Fraction(numerator * unit.numerator, denominator * unit.denominator)
 
-    def _keys(self, block: ProductBlock, places: Places) -> Array:
+    def _keys(self, block: ProductBlock, places: SlotPlaces) -> Array:
         """The players of S in ascending order as the digits of a number, and then the group of the denominator."""
         members = block.players[np.array(places, dtype=np.int64).T]
         members = (
@@ -105,7 +105,7 @@ def _parts(products: Products, size: int) -> Iterator[ProductBlock]:
                 yield ProductBlock(*(part[..., start : start + step] for part in block))
 
 
-def _values(block: ProductBlock, size: int, weights: list[int]) -> Iterator[tuple[Places, Array]]:
+def _values(block: ProductBlock, size: int, weights: list[int]) -> Iterator[tuple[SlotPlaces, Array]]:
     """Each S, as rows of the block, with its value in each product."""
     absent, present = block.absent, block.present
     followed, barred = len(absent), range(len(absent), len(block.players))
@@ -120,7 +120,7 @@ def _values(block: ProductBlock, size: int, weights: list[int]) -> Iterator[tupl
 
 def _of_followed(
     absent: Array, present: Array, taken: range, weights: list[int]
-) -> Iterator[tuple[int, Places, Array]]:
+) -> Iterator[tuple[int, SlotPlaces, Array]]:
     """For each count in `taken`, the subsets of so many followed players, with the weighted product of the lines."""
     followed, columns = absent.shape
     fewest, most = taken[0], taken[-1]
@@ -131,11 +131,11 @@ def _of_followed(
         yield 0, [()], pulled[0]
 
     # For each count, the subsets of the rows so far, and for each subset the product of their slopes and lines.
-    prefixes: dict[int, tuple[Places, Array]] = {0: ([()], np.ones((1, 1, columns), dtype=object))}
-    finished: dict[int, list[tuple[Places, Array]]] = {count: [] for count in taken if count}
+    prefixes: dict[int, tuple[SlotPlaces, Array]] = {0: ([()], np.ones((1, 1, columns), dtype=object))}
+    finished: dict[int, list[tuple[SlotPlaces, Array]]] = {count: [] for count in taken if count}
     for row in range(followed if most else 0):
         slope, later = present[row] - absent[row], followed - row - 1
-        onward: dict[int, list[tuple[Places, Array]]] = {}
+        onward: dict[int, list[tuple[SlotPlaces, Array]]] = {}
         for count, (places, polynomials) in prefixes.items():
             joined = [(*own, row) for own in places]
             if count + 1 in finished:
@@ -166,5 +166,5 @@ def _times_line(polynomials: Array, absent: Array, present: Array, length: int) 
     return np.concatenate([same, higher[:, same.shape[1] - 1 :]], axis=1)
 
 
-def _stacked(parts: list[tuple[Places, Array]]) -> tuple[Places, Array]:
+def _stacked(parts: list[tuple[SlotPlaces, Array]]) -> tuple[SlotPlaces, Array]:
     return [own for places, _ in parts for own in places], np.concatenate([values for _, values in parts])
