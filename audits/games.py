@@ -1,7 +1,7 @@
 """Backends that take a game."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import nshap
@@ -10,6 +10,7 @@ import shap
 import shapiq
 
 from audits.subject import Reading, Subject
+from symbolic_st.indices import Index, owen
 from symbolic_st.oracle import audit
 
 ValueFunction = Callable[[Any], Any]
@@ -31,6 +32,10 @@ def exact_fbii(value_function: ValueFunction, n: int, order: int) -> Any:
     return exact_computer("FBII", value_function, n, order)
 
 
+def exact_k_additive(value_function: ValueFunction, n: int, order: int) -> Any:
+    return exact_computer("kADD-SHAP", value_function, n, order)
+
+
 def shapiq_chii(value_function: ValueFunction, n: int, order: int) -> Any:
     return shapiq.SHAPIQ(n=n, max_order=order, index="CHII", random_state=0).approximate(2**n, value_function)
 
@@ -47,6 +52,44 @@ def kernel_explainer_in_full(value_function: ValueFunction, n: int, order: int) 
     return kernel_explainer(value_function, n, order, l1_reg=False, nsamples=2**n)
 
 
+_PAIRS = [[0, 1], [2, 3]]
+_NESTED = [[[0, 3], 5], [[1, [2, 6]], 4]]
+_CHAIN = reduce(lambda union, player: [union, player], range(2, 10), list[Any]([0, 1]))
+
+
+def _partition(unions: list[Any], value_function: ValueFunction, n: int, **options: Any) -> Any:
+    """Each union has two parts, and becomes a row of a linkage matrix as SciPy writes them."""
+    linkage: list[list[float]] = []
+
+    def cluster(union: Any) -> tuple[int, int]:
+        if isinstance(union, int):
+            return union, 1
+        (left, on_the_left), (right, on_the_right) = map(cluster, union)
+        size = on_the_left + on_the_right
+        linkage.append([left, right, size, size])
+        return n + len(linkage) - 1, size
+
+    cluster(unions)
+    masker = shap.maskers.Partition(np.zeros((1, n)), clustering=np.array(linkage, dtype=float))
+    return shap.explainers.Partition(value_function, masker)(np.ones((1, n)), silent=True, **options)
+
+
+def partition_of_pairs(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _partition(_PAIRS, value_function, n)
+
+
+def partition_nested(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _partition(_NESTED, value_function, n)
+
+
+def partition_chain(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _partition(_CHAIN, value_function, n)
+
+
+def partition_chain_in_full(value_function: ValueFunction, n: int, order: int) -> Any:
+    return _partition(_CHAIN, value_function, n, max_evals=2 ** (n + 1))
+
+
 def _nshap(function: Callable[..., Any], value_function: ValueFunction, n: int, order: int) -> Any:
     return function(np.zeros(n), lambda x, members: value_function(np.isin(np.arange(n), members))[0], n=order)
 
@@ -60,7 +103,13 @@ def nshap_sii(value_function: ValueFunction, n: int, order: int) -> Any:
 
 
 def _subject(
-    library: str, title: str, backend: Any, index: str, reading: Reading = "right", remark: str = "", **options: Any
+    library: str,
+    title: str,
+    backend: Any,
+    index: str | Index,
+    reading: Reading = "right",
+    remark: str = "",
+    **options: Any,
 ) -> Subject:
     return Subject(library, title, audit, backend, {"index": index, "timeout": 120, **options}, reading, remark)
 
@@ -83,6 +132,11 @@ SUBJECTS = [
     _exact("FSII", tolerance=1e-6),
     _exact("FBII", exact_fbii, "limited precision", "The fit loses digits at high order."),
     _exact("FBII", tolerance=1e-10),
+    *map(_exact, ("SGV", "BGV", "CHGV", "IGV", "EGV", "JointSV")),
+    _exact(
+        "kADD-SHAP", exact_k_additive, "limited precision", "As for FSII, a large weight stands in for constraints."
+    ),
+    _exact("kADD-SHAP", tolerance=1e-6),
     _subject(
         "shapiq",
         "SHAPIQ, CHII, full budget",
@@ -124,6 +178,18 @@ SUBJECTS = [
         "It sets every value below 1e-10 to 0, whatever the scale of the model.",
         tolerance=1e-9,
     ),
+    _subject("shap", "Partition explainer, Owen value of two pairs", partition_of_pairs, owen(_PAIRS)),
+    _subject("shap", "Partition explainer, nested unions of 7 features", partition_nested, owen(_NESTED)),
+    _subject(
+        "shap",
+        "Partition explainer, a chain of 10 features, defaults",
+        partition_chain,
+        owen(_CHAIN),
+        "documented approximation",
+        "It stops after `max_evals=500` predictions, and spreads what is left over each cluster. The values still add "
+        "up. With enough predictions they are Winter's value for the tree of clusters.",
+    ),
+    _subject("shap", "Partition explainer, a chain of 10 features, in full", partition_chain_in_full, owen(_CHAIN)),
     _subject("nshap", "shapley_taylor", nshap_shapley_taylor, "STII", max_players=8),
     _subject(
         "nshap",

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from symbolic_st.theorems.conjectures.prove import prove
     from symbolic_st.theorems.verdict import Report
     from symbolic_st.theorems.verify import verify
+    from symbolic_st.theorems.weights import weights
 
 __all__ = [
     "InputError",
@@ -57,6 +58,7 @@ __all__ = [
     "trace",
     "uniqueness",
     "verify",
+    "weights",
 ]
 
 _HOMES = {
@@ -77,6 +79,7 @@ _HOMES = {
     "theorems.conjectures.prove": ("prove",),
     "theorems.verdict": ("Report",),
     "theorems.verify": ("verify",),
+    "theorems.weights": ("weights",),
 }
 
 if not TYPE_CHECKING:

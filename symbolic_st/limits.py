@@ -38,6 +38,7 @@ WORKBOOK_BYTES = 2**26  # An .xlsx workbook, unpacked.
 WORKBOOK_CELLS = 2**22  # Cells in one of its sheets, with the blank ones between them.
 TREE_FACTORS = 2**23  # Features on the paths to leaves in a game of trees, counted while it is built.
 KEY_READINGS = 64  # Ways to split the text of one coalition into the game's labels.
+UNION_LEVELS = 100  # Of nested unions.
 
 # Methods of verification
 LITERAL_PLAYERS = 8
@@ -48,6 +49,8 @@ STEP_PLAYERS = 10
 STEP_TERMS = 4  # Terms that count as few.
 SYMBOLIC_STEP_PLAYERS = 8
 FIT_UNKNOWNS = 180
+LISTED_DEFINITION_PLAYERS = 10
+SYMBOLIC_WEIGHT_PLAYERS = 4
 AXIOM_EQUATIONS = 2**20  # For one axiom: n times the coalitions times the games tried.
 UNIQUENESS_PLAYERS = 7
 CONJECTURE_PLAYERS = 10
@@ -119,6 +122,7 @@ class Effort:
     VALUES_TIED = 2**12  # Of F, against which `counting` holds g_S at each end.
     ROWS_ABOVE_HEADER = 30  # In which the header of a table is looked for.
     PLAYERS_PERMUTED = 6  # Up to here a diagnosis tries every sequence of the players.
+    PLAYERS_FOR_RARER_INDICES = 12  # Up to here a diagnosis tries the generalized values.
     FEWEST_TRAINING_ROWS = 5  # Below this a probe's training data is shrunk no further.
     GENERATED_PROBES = 30  # Drawn at random in one audit.
     DENSE_PROBE_PLAYERS = 10  # In a probe with a dividend for every coalition.

@@ -1,5 +1,7 @@
 """The known indices. Each is its weight on the dividend of an R with r players, in I(S) for an S ⊆ R with s players.
 
+A generalized value is its weight on the dividend of an R that meets S, and has b players outside S.
+
 The weights of FSII and FBII are from Tsai, Yeh and Ravikumar, "Faith-Shap", JMLR 24(94), 2023, equations 13 to 16.
 `verify --index NAME` proves each weight equal to the index's definitions.
 """
@@ -14,7 +16,10 @@ import sympy
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.form import Scalar, scalar
 from symbolic_st.indices import definitions as d
+from symbolic_st.indices.by_overlap import Generalized, Joint, OutsideWeight, joint_weight
 from symbolic_st.indices.index import Index, WeightedIndex
+from symbolic_st.indices.marginals import BY_GROUPS, by_marginals
+from symbolic_st.indices.shared import SharedIndex
 
 
 def _sii(n: int, k: int, s: int, r: int) -> Scalar:
@@ -50,6 +55,10 @@ def _fbii(n: int, k: int, s: int, r: int) -> Scalar:
     return int(r == s) if r <= k else Fraction((-1) ** (k - s) * comb(r - s - 1, k - s), 2 ** (r - s))
 
 
+def _k_additive(n: int, k: int, s: int, r: int) -> Scalar:
+    return sum(Fraction(comb(r - s, j - s), j - s + 1) * _fsii(n, k, j, r) for j in range(s, min(k, r) + 1))
+
+
 def _moebius(n: int, k: int, s: int, r: int) -> Scalar:
     return int(r == s)
 
@@ -60,6 +69,31 @@ def _co_moebius(n: int, k: int, s: int, r: int) -> Scalar:
 
 def _fourier(n: int, k: int, s: int, r: int) -> Scalar:
     return Fraction((-1) ** s, 2**r)
+
+
+def _sgv(n: int, k: int, s: int, b: int) -> Scalar:
+    return Fraction(1, b + 1)
+
+
+def _bgv(n: int, k: int, s: int, b: int) -> Scalar:
+    return Fraction(1, 2**b)
+
+
+def _chgv(n: int, k: int, s: int, b: int) -> Scalar:
+    return Fraction(s, s + b)
+
+
+def _igv(n: int, k: int, s: int, b: int) -> Scalar:
+    return int(b == 0)
+
+
+def _egv(n: int, k: int, s: int, b: int) -> Scalar:
+    return 1
+
+
+def _generalized(name: str, kind: str, weight: OutsideWeight, on_marginals: d.DerivativeWeight) -> Index:
+    spelt_out = f"{kind} generalized value", f"{kind} generalised value"
+    return SharedIndex(name, spelt_out, Generalized(weight), (by_marginals(on_marginals),))
 
 
 SV = WeightedIndex(
@@ -118,17 +152,28 @@ CO_MOEBIUS = WeightedIndex(
 FOURIER = WeightedIndex("Fourier", ("Fourier transform", "Walsh"), _fourier, (d.WALSH,), orders="all by default")
 
 KNOWN = (SV, BV, SII, BII, CHII, K_SII, STII, FSII, FBII, MOEBIUS, CO_MOEBIUS, FOURIER)
+"""The indices that are taken where none is named."""
+
+SGV = _generalized("SGV", "Shapley", _sgv, d.shapley)
+BGV = _generalized("BGV", "Banzhaf", _bgv, d.banzhaf)
+CHGV = _generalized("CHGV", "chaining", _chgv, d.chaining)
+IGV = _generalized("IGV", "internal", _igv, d.at_nobody)
+EGV = _generalized("EGV", "external", _egv, d.at_everybody_else)
+JOINT_SV = SharedIndex("JointSV", ("joint Shapley value",), Joint(joint_weight), (BY_GROUPS,))
+K_ADD_SHAP = WeightedIndex("kADD-SHAP", ("k-additive SHAP",), _k_additive, (d.ADDITIVE_FIT,), baseline=True)
+
+NAMED: tuple[Index, ...] = (*KNOWN, SGV, BGV, CHGV, IGV, EGV, JOINT_SV, K_ADD_SHAP)
 
 
 def find(index: str | Index) -> Index:
     """An index by its short or spelt-out name, in any letter case. A user's own index is itself."""
     if isinstance(index, Index):
         return index
-    for known in KNOWN:
+    for known in NAMED:
         if isinstance(index, str) and _key(index) in map(_key, (known.name, *known.spelt_out)):
             return known
     raise InputError(
-        f"index={brief(index)} must be one of {', '.join(known.name for known in KNOWN)}, "
+        f"index={brief(index)} must be one of {', '.join(known.name for known in NAMED)}, "
         "or an index made with symbolic_st.indices."
     )
 

@@ -51,14 +51,14 @@ def interactions(
         chosen=chosen,
         width=game.width,
         baseline=game.at(0),
-        seconds=partial(seconds_for_values, game, min(largest, order)) if index.has_weights else None,
+        seconds=partial(seconds_for_values, game, min(largest, order), index=index) if index.is_linear else None,
     )
 
 
-def seconds_for_values(game: Game, order: int, count: int) -> float:
+def seconds_for_values(game: Game, order: int, count: int, index: Index = STII) -> float:
     """Coalitions that are alike are computed once, and then only looked up."""
-    distinct = count if count == 1 else min(count, class_count(game.classes, order))
-    return game.seconds(max(order, 1), distinct) + 1.3e-5 * (count - distinct)
+    distinct = count if count == 1 or not index.is_symmetric else min(count, class_count(game.classes, order))
+    return index.seconds(game, max(order, 1), distinct) + 1.3e-5 * (count - distinct)
 
 
 def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None = None) -> Interactions:

@@ -27,7 +27,7 @@ def from_moebius_weights(weight: Callable[..., object], name: str = "my index", 
     >>> sst.interactions(sst.games.from_dividends({(1, 2, 3): 1}), chaining, order=2)[1, 2]
     2/3
     """
-    return WeightedIndex(str(name), (), _UsersWeight(weight, "nksr"), baseline=baseline)
+    return WeightedIndex(str(name), (), UsersWeight(weight, "nksr"), baseline=baseline)
 
 
 def from_derivative_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
@@ -35,7 +35,7 @@ def from_derivative_weights(weight: Callable[..., object], name: str = "my index
 
     Otherwise it is like `from_moebius_weights`.
     """
-    return WeightedIndex(str(name), (), partial(_on_dividend, _UsersWeight(weight, "nkst")), baseline=baseline)
+    return WeightedIndex(str(name), (), partial(_on_dividend, UsersWeight(weight, "nkst")), baseline=baseline)
 
 
 def from_function(function: IndexFunction, name: str = "my index") -> Index:
@@ -71,18 +71,29 @@ def _on_dividend(weight: Callable[[int, int, int, int], Form], n: int, k: int, s
     return combine((comb(n - r, t - (r - s)), weight(n, k, s, t)) for t in range(r - s, n - s + 1))
 
 
-class _UsersWeight:
+def _baseline_advice(sizes: dict[str, int]) -> str:
+    return " If the formula is not meant for ∅, pass baseline=True." if sizes["s"] == 0 else ""
+
+
+class UsersWeight:
     """Calls a user's weight with the arguments that it names, once for each. It pickles if the function does."""
 
-    def __init__(self, function: Callable[..., Any], letters: str) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        letters: str,
+        role: str = "weight",
+        advice: Callable[[dict[str, int]], str] = _baseline_advice,
+    ) -> None:
         try:
             parameters = inspect.signature(function).parameters
         except (TypeError, ValueError):
-            raise InputError(f"weight={brief(function)} must be a function of some of {', '.join(letters)}.") from None
+            raise InputError(f"{role}={brief(function)} must be a function of some of {', '.join(letters)}.") from None
         for name, parameter in parameters.items():
             if name not in set(letters) and parameter.default is parameter.empty:
-                raise InputError(f"The weight has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
+                raise InputError(f"The {role} has an argument {name!r}. Name its arguments from {', '.join(letters)}.")
         self._function, self._letters, self._named = function, letters, set(parameters)
+        self._role, self._advice = role, advice
         self._known: dict[tuple[int, ...], Form] = {}
 
     def __call__(self, *numbers: int) -> Form:
@@ -92,11 +103,11 @@ class _UsersWeight:
 
     def _compute(self, sizes: dict[str, int]) -> Form:
         arguments = {name: sympy.Integer(size) for name, size in sizes.items() if name in self._named}
-        place = "the weight at " + ", ".join(f"{name}={size}" for name, size in sizes.items())
+        place = f"the {self._role} at " + ", ".join(f"{name}={size}" for name, size in sizes.items())
         try:
             return _placed(place, self._function(**arguments))
         except (InputError, ZeroDivisionError) as error:
-            hint = " If the formula is not meant for ∅, pass baseline=True." if sizes["s"] == 0 else ""
+            hint = self._advice(sizes)
             cause = error if isinstance(error, InputError) else f"{place}: division by zero"
             raise InputError(f"{str(cause).rstrip('.')}.{hint}") from None
 

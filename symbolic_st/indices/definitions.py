@@ -80,14 +80,30 @@ def _owen_rows(n: int, order: int) -> Rows:
 
 def _aggregated_rows(n: int, order: int) -> Rows:
     """I(S) = Σ_{R ⊇ S, |R| <= k} B_(|R| - |S|) SII(R), with SII taken from its derivatives."""
-    bernoulli = [Fraction(1)]
-    for m in range(1, order):
-        bernoulli.append(-sum(comb(m + 1, j) * b for j, b in enumerate(bernoulli)) / Fraction(m + 1))
+    bernoulli = _bernoulli_numbers(order)
     sii = dict(_derivative_rows(shapley, True, n, order))
     yield 0, sii.pop(0)
     for coalition in sii:
         around = (larger for larger in sii if larger & coalition == coalition)
         yield coalition, reduce(add, (sii[larger] * bernoulli[(larger ^ coalition).bit_count()] for larger in around))
+
+
+def _bernoulli_numbers(count: int) -> list[Fraction]:
+    numbers = [Fraction(1)]
+    for m in range(1, count):
+        numbers.append(-sum(comb(m + 1, j) * b for j, b in enumerate(numbers)) / Fraction(m + 1))
+    return numbers
+
+
+def _additive_rows(n: int, order: int) -> Rows:
+    """KernelSHAP's fit, by the game whose dividend of S is Σ_{R ⊇ S} B_(|R| - |S|) I(R). The largest S come first."""
+    bernoulli = _bernoulli_numbers(order)
+    found: dict[int, Functional] = {}
+    for coalition, row in reversed(list(least_squares.fit(_shapley_kernel, n, order))):
+        around = [larger for larger in found if coalition and larger & coalition == coalition]
+        others = (found[larger] * -bernoulli[(larger ^ coalition).bit_count()] for larger in around)
+        found[coalition] = reduce(add, others, row)
+    return reversed(found.items())
 
 
 def _walsh_rows(n: int, order: int) -> Rows:
@@ -112,4 +128,5 @@ BERNOULLI = Definition("Bernoulli aggregation", _aggregated_rows)
 WALSH = Definition("Walsh sums", _walsh_rows)
 KERNEL_SHAP = Definition("KernelSHAP's regression", partial(least_squares.fit, _shapley_kernel), solves_a_system=True)
 SHAPLEY_FIT = Definition("constrained least squares", KERNEL_SHAP.rows, solves_a_system=True)
+ADDITIVE_FIT = Definition("k-additive least squares", _additive_rows, solves_a_system=True)
 UNIFORM_FIT = Definition("least squares", partial(least_squares.fit, _uniform), solves_a_system=True)

@@ -1,20 +1,25 @@
 """What an index is: a weight on each power of u in g_S, which is a weight on each Moebius coefficient."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
+from math import comb
 from typing import Literal
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.intervals import size_of
+from symbolic_st.exact.layers import layered
 from symbolic_st.games.game import Game, Integrands, weighted_one_by_one
-from symbolic_st.games.roster import Player, Roster
+from symbolic_st.games.roster import Player, Roster, set_text
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
 IndexFunction = Callable[[Game, frozenset[Player], int], object]
 Rows = Iterable[tuple[int, Functional]]
+ListedRows = Iterable[tuple[int, Mapping[int, Form]]]
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,16 @@ class Definition:
     rows: Callable[[int, int], Rows]
     """From n and k to each S, with I(S) as a linear function of the game."""
     solves_a_system: bool = False
+
+
+@dataclass(frozen=True)
+class ListedDefinition:
+    """A definition that asks who the players are, and whose coefficients may hold symbols."""
+
+    name: str
+    rows: Callable[[Roster, int], ListedRows]
+    """From the players and k to each S, with the coefficient of each F(T) in I(S)."""
+    is_rational: bool = True
 
 
 class Index(ABC):
@@ -42,8 +57,14 @@ class Index(ABC):
     function: IndexFunction | None = None
     """The user's function, if it is one. It can then be run on opaque values, and so shown to be linear."""
 
+    players: tuple[Player, ...] | None = None
+    """Those whom it names. It then takes only the games of exactly these players."""
+    call: str | None = None
+    """The Python that makes it, if its name does not."""
+
     name: str
-    definitions: tuple[Definition, ...] = ()
+    spelt_out: tuple[str, ...]
+    definitions: tuple[Definition | ListedDefinition, ...] = ()
     orders: Literal["any", "first", "all by default"] = "any"
 
     @abstractmethod
@@ -58,11 +79,39 @@ class Index(ABC):
         """The function from S to I(S), from the weights and a game's g_S."""
         return weighted_one_by_one(integrand, partial(self.weights, n, order))
 
+    def seconds(self, game: Game, order: int, count: int) -> float:
+        """The forecast for `count` values that are not alike, of coalitions of at most `order` players."""
+        return game.seconds(order, count)
+
+    def total_weight(self, n: int, order: int, size: int) -> Scalar:
+        """The sum, over all T, of the absolute weight of F(T) in I(S). If that is not known, that of δ_S stands in."""
+        terms_in_a_derivative: int = 2**size
+        if not self.has_weights:
+            return terms_in_a_derivative
+        result: Scalar = 0
+        for unit, row in layered(self.weights(n, order, size)):
+            on_derivatives = 0
+            while row:  # The last entry of each round of differences is the weight of δ_S F(T), for ever smaller T.
+                on_derivatives += comb(n - size, len(row) - 1) * abs(row[-1])
+                row = [a - b for a, b in pairwise(row)]
+            result += size_of(unit) * on_derivatives
+        return result * terms_in_a_derivative
+
+    def fits(self, roster: Roster) -> bool:
+        return self.players is None or set(self.players) == set(roster.labels)
+
+    def require_players(self, roster: Roster) -> None:
+        if not self.fits(roster):
+            named, present = set_text(self.players or ()), roster.text(roster.everyone)
+            kinds = " A text is not the number that it spells." if named == present else ""
+            raise InputError(f"This {self.name} is for the players {named}, and the game has {present}.{kinds}")
+
     def takes(self, order: int) -> bool:
         return order == 1 or self.orders != "first"
 
     def order_for(self, roster: Roster, order: object) -> int:
         """The order that a user gave, checked, or the index's own if it has one."""
+        self.require_players(roster)
         if order is None and self.orders != "any":
             return 1 if self.orders == "first" else roster.n
         if order is None:

@@ -37,6 +37,9 @@ _CONVENTIONS = {
 def write_vectors(folder: str | os.PathLike[str], index: str | Iterable[str] | None = None) -> list[Path]:
     """Write a file of cases for each index, and their JSON Schema. The same release always writes the same bytes."""
     indices = KNOWN if index is None else [find(name) for name in one_or_many(index)]
+    for each in indices:
+        if each.players:
+            raise InputError(f"This {each.name} names its players, and the vectors have games of many sizes.")
     with named_errors(folder):
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)
@@ -59,7 +62,8 @@ def _document(index: Index, probes: list[GameProbe]) -> str:
         seen[probe.name] += 1
         lines.append(json.dumps({"id": f"{probe.name}-{seen[probe.name]}", **_case(index, probe)}))
     flags = {fault: hunts for fault, hunts in FAULTS.items() if any(probe.fault == fault for probe in probes)}
-    head = {"$schema": SCHEMA, **stamped("vectors", {"index": index.name, "conventions": _CONVENTIONS, "flags": flags})}
+    conventions = _CONVENTIONS if index in KNOWN else _CONVENTIONS | {"empty": "I(empty) is listed with the values."}
+    head = {"$schema": SCHEMA, **stamped("vectors", {"index": index.name, "conventions": conventions, "flags": flags})}
     return json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "cases": [\n' + ",\n".join(lines) + "\n]}\n"
 
 

@@ -114,6 +114,7 @@ def _sweep(
     games = list(_listed(game))
     for each in games or [game]:
         require_game(each)
+        index.require_players(each.roster)
     largest = max(games, key=lambda each: each.n).roster
     if order is None:
         order = filter(index.takes, range(1, largest.n + 1))

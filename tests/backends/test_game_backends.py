@@ -42,6 +42,15 @@ def test_no_false_alarm_on_a_thousand_games():
         sst.oracle.assert_matches(game, result, index, order, tolerance=tolerance)
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("index", ["SGV", "BGV", "CHGV", "IGV", "EGV", "JointSV", "kADD-SHAP"])
+def test_the_rarer_indices_are_those_of_shapiq_on_the_empty_set_too(index):
+    game = sst.games.from_vector([5 + i * i % 7 for i in range(32)], "binary", range(5))
+    theirs = games.exact_computer(index, sst.oracle.value_function(game), 5, 3)
+    for coalition, value in sst.interactions(game, index, 3).items():
+        assert theirs[coalition] == pytest.approx(float(value), abs=1e-6)
+
+
 def test_the_program_in_javascript():
     backend = sst.oracle.command(["node", ROOT / "examples/shapley_taylor.js"], "STII")
     assert sst.oracle.audit(backend, "STII", max_players=4, order=2)

@@ -10,7 +10,7 @@ import symbolic_st as sst
 from symbolic_st.games import from_dividends, from_vector
 from symbolic_st.indices.catalogue import KNOWN
 from symbolic_st.oracle import assert_matches, check
-from symbolic_st.oracle.judging.allowance import Precision, total_weight
+from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.theorems.axioms.definitions import declared_row
 from tests.oracle.backends import WRONG
 from tests.support import FIXTURES
@@ -66,7 +66,7 @@ def test_the_allowance_follows_the_scale_the_size_and_the_precision():
 def test_the_total_weight_is_that_of_the_written_out_index(index):
     for size in range(4):
         row = declared_row(index, 6, 3, 2**size - 1)
-        assert total_weight(index, 6, 3, size) == sum(abs(row[coalition]) for coalition in range(64))
+        assert index.total_weight(6, 3, size) == sum(abs(row[coalition]) for coalition in range(64))
 
 
 def test_the_allowance_does_not_depend_on_how_a_small_game_is_held():

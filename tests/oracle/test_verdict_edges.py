@@ -16,7 +16,6 @@ from symbolic_st.oracle import check
 from symbolic_st.oracle.audits.games.probe import GameProbe
 from symbolic_st.oracle.audits.isolation import Failure
 from symbolic_st.oracle.audits.runner import run_probes
-from symbolic_st.oracle.judging.allowance import total_weight
 from symbolic_st.oracle.judging.terms import terms_of
 
 GAME, OTHER = from_vector([1, 3, 6, 12], "binary"), from_vector([2, 3, 9, 16], "binary")
@@ -156,7 +155,7 @@ def test_a_tolerance_of_zero_allows_no_rounding():
 
 def test_a_function_gets_the_allowance_of_a_derivative():
     index = from_function(lambda F, S, k: sst.delta(F, S))
-    assert [total_weight(index, 5, 3, size) for size in range(4)] == [1, 2, 4, 8]
+    assert [index.total_weight(5, 3, size) for size in range(4)] == [1, 2, 4, 8]
 
 
 PLAIN, ALL_ZERO, DROWNED = {1: 1}, {0: 1}, {0: 2**50, 1: 1}

@@ -26,11 +26,12 @@ def import_lines(backend: Callable[..., Any]) -> list[str]:
 
 
 def _options(terms: Terms, order: int) -> str:
-    options: dict[str, object] = {"index": terms.index.name, "order": order}
+    options: dict[str, object] = {"order": order}
     if terms.precision.name != "float64":
         options["precision"] = terms.precision.name
     if terms.precision.tolerance is not None:
         options["tolerance"] = float(terms.precision.tolerance)
     if terms.conventions:
         options["conventions"] = sorted(terms.conventions)
-    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+    index = terms.index.call or repr(terms.index.name)
+    return ", ".join([f"index={index}", *(f"{name}={value!r}" for name, value in options.items())])

@@ -1,17 +1,12 @@
 """How far a right answer may be off. docs/maintainers.md has the measurements behind these factors."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import form_at
 from symbolic_st.exact.form import Scalar
-from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import layered
-from symbolic_st.indices.index import Index
 
 _ROUNDINGS = 128
 _FORMATS = {"float64": (52, 1074), "float32": (23, 149)}  # The bits of precision, and of the smallest number.
@@ -53,18 +48,3 @@ def precision_of(precision: object, tolerance: object) -> Precision:
             f"tolerance={brief(tolerance)} must be a number from 0 to 1. It is relative to the game's size."
         )
     return Precision(name, number)
-
-
-def total_weight(index: Index, n: int, order: int, size: int) -> Scalar:
-    """The sum, over all T, of the absolute weight of F(T) in I(S). Without weights, that of δ_S stands in."""
-    terms_in_a_derivative: int = 2**size
-    if not index.has_weights:
-        return terms_in_a_derivative
-    result: Scalar = 0
-    for unit, row in layered(index.weights(n, order, size)):
-        on_derivatives = 0
-        while row:  # The last entry of each round of differences is the weight of δ_S F(T), for ever smaller T.
-            on_derivatives += math.comb(n - size, len(row) - 1) * abs(row[-1])
-            row = [a - b for a, b in pairwise(row)]
-        result += size_of(unit) * on_derivatives
-    return result * terms_in_a_derivative

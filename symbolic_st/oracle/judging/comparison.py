@@ -4,16 +4,18 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from symbolic_st import forecast
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.zero import is_zero
+from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game, Integrands
 from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.judging.allowance import Precision, total_weight
+from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.reading.rows import OutputCell
 
 
@@ -64,6 +66,7 @@ class Reference:
             if index.has_weights and self._integrand is not None:
                 self._values[index, order] = index.on_integrands(self._integrand, self.game.n, order)
             else:
+                self._require_time(index, order)
                 self._values[index, order] = index.on(self.game, order)
         key = index, order, self.game.likeness(coalition) if index.is_symmetric else coalition
         if key not in self._known:
@@ -90,8 +93,14 @@ class Reference:
             difference = ZERO
         return Measured(cell, got, exact, None if difference.symbols else size_of(difference), scale, allowance)
 
+    def _require_time(self, index: Index, order: int) -> None:
+        """An index without weights goes through all the dividends for each value."""
+        if index.is_linear and not index.has_weights:
+            seconds = index.seconds(self.game, order, count_up_to(self.game.n, order))
+            forecast.require_time(seconds, f"The exact values of {index.name}", "Check a smaller game.")
+
     def _scale_and_allowance(self, index: Index, order: int, size: int) -> tuple[Scalar, Scalar]:
         if (index, order, size) not in self._allowances:
-            scale = self._magnitude * total_weight(index, self.game.n, order, size) if self._magnitude else 0
+            scale = self._magnitude * index.total_weight(self.game.n, order, size) if self._magnitude else 0
             self._allowances[index, order, size] = scale, self.precision.allowance(self.game.n, scale)
         return self._allowances[index, order, size]

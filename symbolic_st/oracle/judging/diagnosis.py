@@ -13,7 +13,8 @@ from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import ZERO, Form, total
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.indices.catalogue import K_SII, KNOWN, SII
+from symbolic_st.indices.catalogue import K_SII, KNOWN, NAMED, SII
+from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.judging.terms import Terms
@@ -103,8 +104,14 @@ def _zeros(trial: Trial) -> Iterator[Hypothesis]:
 
 
 def _other_indices(trial: Trial) -> list[Diagnosis]:
-    """All the indices that fit are named together."""
-    others = [index for index in KNOWN if index is not trial.terms.index and index.takes(trial.order)]
+    """All the common indices that fit are named together. If none does, the rarer ones are tried."""
+    is_small = trial.first.reference.game.n <= limits.Effort.PLAYERS_FOR_RARER_INDICES
+    rarer = [index for index in NAMED if index not in KNOWN and (is_small or index.has_weights)]
+    return _fitting(trial, KNOWN) or _fitting(trial, rarer)
+
+
+def _fitting(trial: Trial, indices: Iterable[Index]) -> list[Diagnosis]:
+    others = [index for index in indices if index is not trial.terms.index and index.takes(trial.order)]
     claim = Diagnosis("index", "These are the {} values of this game.")
     names = [index.name for index in others if trial.bears_out(Hypothesis(claim, replace(trial.terms, index=index)))]
     return [replace(claim, text=claim.text.format(" or ".join(names)))] if names else []

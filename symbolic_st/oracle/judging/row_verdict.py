@@ -19,6 +19,7 @@ _EMPTY_SET = {
     "BII": ("baseline", "zero", "BII"),
     "CHII": ("baseline", "zero"),
     "Co-Moebius": ("baseline", "Co-Moebius"),
+    **dict.fromkeys(("SGV", "BGV", "CHGV", "IGV", "EGV"), ("baseline", "zero")),
 }
 """Where libraries differ on I(∅): F(∅), 0, or another index's value. shapiq relabels indices of order 1 as SV or BV."""
 

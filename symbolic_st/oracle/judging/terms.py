@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many, whole_number
-from symbolic_st.indices.catalogue import KNOWN, find
+from symbolic_st.indices.catalogue import NAMED, find
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision, precision_of
 
@@ -33,7 +33,7 @@ class Terms:
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         """A known index travels by name: it is told by its identity, which a copy would not have."""
-        index = self.index.name if self.index in KNOWN else self.index
+        index = self.index.name if self.index in NAMED else self.index
         return _unpickled, (index, self.precision, self.conventions, self.output)
 
 

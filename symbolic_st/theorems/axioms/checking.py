@@ -58,7 +58,7 @@ def _obstacle(every_carrier: bool, case: Case) -> Obstacle | None:
         return _ABOUT_ALL_GAMES
     if not every_carrier and not case.index.is_symmetric:
         return Obstacle("the index is not declared to be symmetric", is_size=False)
-    if not case.index.has_weights and case.n > limits.FUNCTION_PLAYERS:
+    if not case.index.is_linear and case.n > limits.FUNCTION_PLAYERS:
         return Obstacle(f"an index that is a function takes up to {limits.FUNCTION_PLAYERS} players")
     if _equation_count(every_carrier, case) > limits.AXIOM_EQUATIONS:
         method = "lattice" if every_carrier else "symmetry"
@@ -159,7 +159,7 @@ def _sum_obstacle(case: Case) -> Obstacle | None:
 
 def _sum_seconds(case: Case) -> float:
     count = count_up_to(case.n, case.order)
-    return 2e-5 * count + seconds_for_values(case.game, case.order, count)
+    return 2e-5 * count + seconds_for_values(case.game, case.order, count, case.index)
 
 
 def _check_sum(case: Case, tally: Tally) -> None:

@@ -44,6 +44,8 @@ def audit_explainer(
     faults: see docs/explainers.md. The other options are those of `audit`.
     """
     terms = terms_of(index, precision, tolerance, conventions)
+    if terms.index.players:
+        raise InputError(f"This {terms.index.name} names its players, and the probes' models differ. Use `audit`.")
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     orders = _orders(terms.index, order, most)
     if not isinstance(path_dependent, bool):

@@ -10,6 +10,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import export, whole_number
 from symbolic_st.games.coalitions import everyone
+from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.audits.games import programs
 from symbolic_st.oracle.audits.games.catalogue import fixed_probes
@@ -59,7 +60,7 @@ def audit(
     with closing(Worker(backend, timeout, isolate, needs_no_threads=is_program)) as ask:
         result = run_probes(ask, probes, terms, header, allowed, timeout)
         wrong = next((finding for finding in result.findings if finding.judgement is not None), None)
-        if result.not_run or not (weights or wrong):
+        if result.not_run or not (weights or wrong) or terms.index.players:
             return result
         k = wrong.order if wrong else min((probe.order for probe in probes), key=lambda k: abs(k - 2))
         n = max(min(_PLAYERS_FOR_WEIGHTS, max_players), min_players, wrong.n if wrong else k)
@@ -105,6 +106,8 @@ def probes_for(
 
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     least = whole_number("min_players", min_players, 1, most, "max_players")
+    if index.players:
+        least = most = _named_players(index, least, most)
     orders = None if index.takes(2) else [1]
     if order is not None:
         orders = checked_orders(index, order, most)
@@ -114,9 +117,20 @@ def probes_for(
         return least <= n and (orders is None or probe.order in orders) and not has_too_many_coalitions(n, probe.order)
 
     probes = fixed_probes(most, orders) + generated_probes(least, most, orders)
+    if index.players:  # Null players fill up the smaller games.
+        probes = [replace(probe, n=most) for probe in probes]
     if not (probes := sorted(filter(allowed, probes), key=lambda probe: probe.n)):
         raise InputError("No probe has these orders and numbers of players.")
     return probes, allowed
+
+
+def _named_players(index: Index, least: int, most: int) -> int:
+    n = len(index.players or ())
+    if not index.fits(Roster(range(n))):
+        raise InputError(f"A backend knows players by position, so this {index.name} must name them 0 to {n - 1}.")
+    if not least <= n <= most:
+        raise InputError(f"This {index.name} is for {n} players, which min_players and max_players rule out.")
+    return n
 
 
 def _weights(ask: Ask, terms: Terms, n: int, order: int) -> Iterator[WeightRow]:

@@ -1,0 +1,97 @@
+"""An index's weights by sizes, read off its values, or the reason why it has none."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from symbolic_st import forecast, limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import Value, export
+from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.exact.text import exact_text
+from symbolic_st.games.coalitions import count_up_to, everyone, is_subset, up_to
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.roster import Players, Roster
+from symbolic_st.indices.catalogue import find
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems.axioms.evaluation import Evaluation, NoValue
+from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
+from symbolic_st.theorems.tally import equal
+
+
+@dataclass(frozen=True)
+class SizeWeights:
+    """I(S) = Σ_{R ⊇ S} moebius[s, r] δ_R F(∅) = Σ_T derivative[s, t] δ_S F(T), where s = |S| is at most the order."""
+
+    index: str
+    n: int
+    order: int
+    moebius: Mapping[tuple[int, int], Value]
+    derivative: Mapping[tuple[int, int], Value]
+
+
+def weights(index: str | Index, n: Players, order: int | None = None) -> SizeWeights:
+    """The weights of any index on dividends, `.moebius[s, r]`, and on derivatives, `.derivative[s, t]`.
+
+    `n` is the number of players, or their names. If the index has no weights that go by sizes alone, the error says
+    on which game that shows.
+
+    >>> found = weights("STII", n=4, order=2)
+    >>> found.moebius[2, 3], found.derivative[2, 1]
+    (1/3, 1/6)
+    """
+    index, roster = find(index), Roster(n)
+    order = index.order_for(roster, order)
+    seconds = (order + 1) * roster.n**2 * (2e-6 + 2e-8 * roster.n)
+    forecast.require_time(seconds, f"The weights of {index.name}", "Ask for fewer players.")
+    if index.has_weights:
+        rows = [index.weights(roster.n, order, size) for size in range(order + 1)]
+    else:
+        rows = _read_off(index, roster, order)
+    moebius = {(s, r): export(weight) for s, row in enumerate(rows) for r, weight in enumerate(row, s)}
+    derivative = {(s, t): export(weight) for s, row in enumerate(rows) for t, weight in enumerate(_on_derivatives(row))}
+    return SizeWeights(index.name, roster.n, order, moebius, derivative)
+
+
+def _on_derivatives(row: list[Form]) -> list[Form]:
+    """The last entry of each round of differences is the weight of δ_S F(T), for ever smaller T."""
+    result = []
+    while row:
+        result.append(row[-1])
+        row = [a - b for a, b in pairwise(row)]
+    return result[::-1]
+
+
+def _read_off(index: Index, roster: Roster, order: int) -> list[list[Form]]:
+    """On the unanimity game of R, I(S) is the weight if S ⊆ R, and must be 0 otherwise."""
+    n, evaluation = roster.n, Evaluation(index)
+    if not index.is_linear:
+        limits.require(n, limits.FUNCTION_PLAYERS, "players for the weights of an index that is a function")
+    if doubt := evaluation.doubt(roster.labels, order):
+        raise InputError(f"{index.name} cannot be shown to have weights: {doubt}.")
+    games, count = n + 1 if index.is_symmetric else 1 << n, count_up_to(n, order)
+    limits.require(games * count, limits.AXIOM_EQUATIONS, f"values from which the weights of {index.name} are read")
+    seconds = games * index.seconds(DividendGame(roster, {roster.everyone: ONE}), order, count)
+    forecast.require_time(seconds, f"The weights of {index.name}", "Ask for fewer players.")
+    first: dict[tuple[int, int], tuple[int, int, Form]] = {}
+    for carrier in map(everyone, range(n + 1)) if index.is_symmetric else up_to(n, n):
+        try:
+            values = evaluation(roster, order, {carrier: ONE})
+        except NoValue as error:
+            raise InputError(f"{index.name} cannot be shown to have weights: {error}.") from None
+        for coalition in up_to(n, order):
+            found = coalition, carrier, values.get(coalition, ZERO)
+            is_inside = is_subset(coalition, carrier)
+            peer = first.setdefault((coalition.bit_count(), carrier.bit_count()), found) if is_inside else None
+            if not (outcome := equal(found[2], peer[2] if peer else ZERO)):
+                lacks = "cannot be shown to have" if outcome is None else "has no"
+                against = f"but {_told(roster, *peer)}" if peer else f"which does not hold {roster.text(coalition)}"
+                raise InputError(f"{index.name} {lacks} weights by sizes: {_told(roster, *found)}, {against}.")
+    if not evaluation.repeats([(roster.labels, order)], None):
+        raise InputError(f"{index.name} cannot be shown to have weights: {DOES_NOT_REPEAT}.")
+    return [[first[s, r][2] for r in range(s, n + 1)] for s in range(order + 1)]
+
+
+def _told(roster: Roster, coalition: int, carrier: int, value: Form) -> str:
+    text = exact_text(export(value))
+    return f"I({roster.text(coalition)}) = {text} on the unanimity game of {roster.text(carrier)}"
