@@ -114,7 +114,12 @@ class Effort:
     SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
     SHRINKING_SECONDS = 3  # For the counterexample to a claim.
     LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.
-    PARAMETERS_SOLVED = 4  # In the condition under which an axiom holds.
+    PARAMETERS_SOLVED = 8  # In the condition under which a claim holds. Each part such as 2^q counts as one.
+    DEGREE_SOLVED = 64  # Of a polynomial there.
+    SOLVING_STEPS = 10**6  # Operations on terms, after which a condition is left as it stands.
+    NUMBER_FACTORED = 10**24  # To write down the roots of a polynomial.
+    CANDIDATES_TRIED = 256  # For the solutions of a condition.
+    PARTS_DECIDED = 256  # Linear programs, for the condition of an identity under premises.
     PLAYERS_REPLAYED_IN_FULL = 4  # Up to here a true identity is replayed on every unanimity game.
     REPEATS = 4  # Further calls in which a user's function must repeat a counterexample.
     SHRINKING_PARTS = 32  # Into which a counterexample is cut, to drop one at a time.

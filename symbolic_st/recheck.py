@@ -28,6 +28,11 @@ def fields(record: Any, *names: str) -> list[Any]:
     return [record[name] for name in names]
 
 
+def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    need(len(dict(pairs)) == len(pairs), "a key is given twice, so a reader may see another claim than is checked")
+    return dict(pairs)
+
+
 def listed(items: Any) -> list[Any]:
     need(isinstance(items, list), "expected a list")
     return list(items)
@@ -117,7 +122,7 @@ def check_proof(proof: Any) -> Iterator[str]:
     def read(total: Any, may_be_products: bool = False) -> TermSum:
         for term in total:  # A product of values and parameters is an unknown of its own, which no condition holds.
             factors = (re.sub(r"\^[0-9]+$", "", factor) for factor in term.split("*"))
-            is_product = all(factor in point or factor.isidentifier() for factor in factors)
+            is_product = all(factor != "1" and (factor in point or factor.isidentifier()) for factor in factors)
             need(term in point or (may_be_products and is_product), f"{term!a} is no term of these games")
         return added((number(coefficient), {term: Fraction(1)}) for term, coefficient in total.items())
 
@@ -154,10 +159,11 @@ def check_proof(proof: Any) -> Iterator[str]:
 def check(text: str) -> str:
     """The claim that was checked. Raises `ValueError` unless the certificate proves it."""
     try:
-        kind, version, proofs = fields(json.loads(text), "format", "version", "proofs")
+        kind, version, proofs = fields(json.loads(text, object_pairs_hook=unrepeated), "format", "version", "proofs")
         need(kind == "symbolic-st/certificate" and type(version) is int and version == 1, "no certificate of version 1")
         need(listed(proofs), "nothing is claimed")
-        return "\n".join([*(line for proof in proofs for line in check_proof(proof)), "PROVED: the statements above."])
+        lines = [*(line for proof in proofs for line in check_proof(proof)), "PROVED: the statements above."]
+        return "\n".join(lines).encode("ascii", "backslashreplace").decode()  # No letter can pass for another.
     except (TypeError, AttributeError, KeyError, RecursionError) as error:
         raise ValueError(f"a field has the wrong form ({error!a})") from None
 

@@ -41,6 +41,9 @@ def _proof(proof: Proof) -> JsonObject:
     places = {(number << n) + c: name + _braces(c) for number, name in enumerate(proof.games) for c in up_to(n, n)}
     games = [GenericGame(proof.roster, name) for name in proof.games]
     names = {games[place >> n].at(place % 2**n).expression(): name for place, name in places.items()} | {UNIT: "1"}
+    symbols = {symbol for each, _ in proof.statements for symbol in each.left.symbols | each.right.symbols}
+    if len({symbol.name for symbol in symbols}) < len(symbols):
+        raise InputError("two different parameters have the same name, so a certificate could not tell them apart.")
     statements = [
         {
             "left": _sum(statement.left, names),

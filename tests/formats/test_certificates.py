@@ -138,3 +138,24 @@ def test_what_has_no_certificate_is_not_saved(report, message, tmp_path):
     with pytest.raises(sst.InputError, match=message):
         sst.save(report(), tmp_path / "proof.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_two_parameters_of_one_name_are_not_merged():
+    side = sympy.Symbol("c") + 2 * sympy.Symbol("c", positive=True)
+    with pytest.raises(sst.InputError, match="same name"):
+        certificate_document(sst.prove(lambda F: (side * F[1], F[1] * side), 1))
+
+
+def test_a_key_that_is_given_twice_is_refused():
+    with pytest.raises(ValueError, match="given twice"):
+        recheck.check(RELEASED.read_text().replace('"players"', '"players": 9, "players"'))
+
+
+def test_a_name_cannot_pass_for_another_or_for_a_number():
+    document = certificate_document(sst.prove(lambda F: (F[1], F[1]), 1))
+    (statement,) = document["proofs"][0]["statements"]
+    statement["left"], statement["right"] = {"F{1}*\u14bf": "1"}, {"F{1}*\u14bf": "1"}  # This letter looks like a 2.
+    assert "F{1}*\\u14bf" in recheck.check(json.dumps(document))
+    statement["left"] = statement["right"] = {"1*F{1}": "2"}  # It would print as 2 1*F{1}.
+    with pytest.raises(ValueError, match="no term"):
+        recheck.check(json.dumps(document))

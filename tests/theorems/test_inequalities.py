@@ -258,3 +258,23 @@ def test_calculus_on_opaque_values_is_that_of_sympy(work):
 
     assert sst.prove(identity, 2).verdict == "proved"
     assert sst.prove(lambda F: (2 * side(F), side(F)), 2).verdict == "refuted"
+
+
+@pytest.mark.parametrize("premise", [lambda G: G[1] >= 0, lambda G, F: G[1] >= 0])
+def test_a_premise_is_not_said_of_another_game_than_it_names(premise):
+    with pytest.raises(sst.InputError, match="same arguments as the claim"):
+        sst.prove(lambda F, G: F[1] >= 0, 2, given=premise)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [lambda F, G: F != G, lambda F: [F.dual().dual() == F], lambda F: F.dual() == F.dual()],
+)
+def test_games_that_are_compared_as_objects_get_no_verdict(claim):
+    with pytest.raises(sst.InputError, match="a pair for each coalition"):
+        sst.prove(claim, 2)
+
+
+def test_bounds_are_for_one_number_of_players():
+    with pytest.raises(sst.InputError, match="one number of players"):
+        sst.bounds(lambda F: F[2], [2, 3])

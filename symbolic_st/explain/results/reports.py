@@ -78,7 +78,7 @@ def _details(check: Check) -> Iterator[Block]:
         yield say(witness_text(check.witness, check.sides))
     if check.condition is not None:
         when = "for no values" if check.condition == sympy.false else f"exactly if {condition_text(check.condition)}"
-        yield say(f"Where the weights are defined, it holds {when}.")
+        yield say(f"Where the {'weights' if check.index else 'sides'} are defined, it holds {when}.")
 
 
 def _pair(comparison: Comparison, players: tuple[Player, ...]) -> tuple[str, Inline, str, Inline]:

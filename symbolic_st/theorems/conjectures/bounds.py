@@ -1,6 +1,6 @@
 """The least and the greatest value of a linear quantity on a class of games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +53,8 @@ def bounds(quantity: Callable[..., Any], n: int, *, given: Given | None = None) 
     """
     if not callable(quantity):
         raise InputError(f"quantity={brief(quantity)} must be a function of a game.")
+    if isinstance(n, Iterable):
+        raise InputError(f"n={brief(n)} must be one number of players.")
     game, names = generic(n), game_names(quantity)
     require_size(game.n, len(names))
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.theorems.conjectures.premises import Premises
 from symbolic_st.theorems.conjectures.statements import TracedClaim
-from symbolic_st.theorems.linear.equations import CONSTANT, Vector, value_at, weighted_sum
+from symbolic_st.theorems.linear.equations import CONSTANT, Vector, in_whole_numbers, value_at, weighted_sum
 from symbolic_st.theorems.linear.simplex import Minimum
 from symbolic_st.theorems.proof import Derivation, Statement
 from symbolic_st.theorems.tally import Dividends, Tally, equal
@@ -51,7 +51,9 @@ def checked_derivation(sign: int, cost: Vector, found: Minimum, premises: Premis
     rows = ((multiple, *premises.rows[row]) for row, multiple in sorted(found.multiples.items()))
     multiples = tuple((row_sign * multiple, condition) for multiple, row_sign, condition, _ in rows)
     spare = value_at(cost, found.point)
-    summed = weighted_sum([(spare, {CONSTANT: 1}), *((c, premises.affine(each)) for c, each in multiples)])
+    whole, scale = in_whole_numbers(dict(enumerate(c for c, _ in multiples)))
+    parts = ((whole[number], premises.affine(each)) for number, (_, each) in enumerate(multiples))
+    summed = weighted_sum([(spare, {CONSTANT: 1}), (Fraction(1, scale), weighted_sum(parts))])
     signs = (Form.of(c) for c, each in multiples if not each.is_equation)
     tally.confirm("a multiple of a premise is negative", ((c, ">=", ZERO) for c in signs))
     coefficients = ((Form.of(summed.get(place, 0)), "=", Form.of(cost.get(place, 0))) for place in {*summed, *cost})

@@ -14,8 +14,8 @@ from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.conjectures.classes import class_named, conditions
-from symbolic_st.theorems.conjectures.statements import TracedClaim, game_names
-from symbolic_st.theorems.linear.equations import CONSTANT, Vector, value_at, weighted_sum
+from symbolic_st.theorems.conjectures.statements import TracedClaim, argument_names
+from symbolic_st.theorems.linear.equations import CONSTANT, Vector, scaled_values, value_at, weighted_sum
 from symbolic_st.theorems.linear.simplex import LinearProgram, Minimum
 from symbolic_st.theorems.proof import Condition, DerivativeOf
 from symbolic_st.theorems.tally import Dividends, holds
@@ -23,7 +23,7 @@ from symbolic_st.theorems.tally import Dividends, holds
 Given = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
 
-def sorted_premises(given: Given | None, games: int) -> tuple[tuple[str, ...], list[Callable[..., Any]]]:
+def sorted_premises(given: Given | None, names: tuple[str, ...]) -> tuple[tuple[str, ...], list[Callable[..., Any]]]:
     """The names of the classes, and the functions."""
     items = [] if given is None else list(one_or_many(given))
     for item in items:
@@ -31,10 +31,21 @@ def sorted_premises(given: Given | None, games: int) -> tuple[tuple[str, ...], l
             raise InputError(
                 f"given= holds {brief(item)}. A premise is the name of a class, or a function like a claim."
             )
-        if callable(item) and len(game_names(item)) not in (1, games):
-            raise InputError(f"A premise takes {len(game_names(item))} games, and the claim {games}.")
+        if callable(item):
+            _require_same_games(argument_names(item) or ("F",), names)
     classes = dict.fromkeys(class_named(item) for item in items if isinstance(item, str))
     return tuple(classes), [item for item in items if callable(item)]
+
+
+def _require_same_games(own: tuple[str, ...], names: tuple[str, ...]) -> None:
+    """Games are handed over by position, so a name must not suggest otherwise."""
+    if len(own) not in (1, len(names)):
+        raise InputError(f"A premise takes {len(own)} games, and the claim {len(names)}.")
+    if any(name in names and names.index(name) != place for place, name in enumerate(own)):
+        raise InputError(
+            f"A premise takes ({', '.join(own)}), and the claim ({', '.join(names)}). Give the premise the same "
+            "arguments as the claim, or one of another name if it is to hold for each game."
+        )
 
 
 class Premises:
@@ -45,7 +56,7 @@ class Premises:
 
     def __init__(self, given: Given | None, roster: Roster, names: tuple[str, ...]) -> None:
         self.roster, self.names = roster, names
-        self.classes, functions = sorted_premises(given, len(names))
+        self.classes, functions = sorted_premises(given, names)
         self.traced = [TracedClaim(function, roster, names, for_each_game=True) for function in functions]
         self.doubts: list[str] = []
         """Why a premise may not mean what it did on opaque values."""
@@ -83,7 +94,7 @@ class Premises:
         point = self.point_of(game)
         if "simple" in self.classes and not set(point.values()) <= {0, 1}:
             return False
-        if any(value_at(row, point) < 0 for _, _, row in self.rows):
+        if any(value < 0 for value in scaled_values((row for _, _, row in self.rows), point)[0]):
             return False
         for traced in self.traced:
             statements, doubt = traced.statements_on(game)

@@ -15,6 +15,7 @@ from symbolic_st.theorems import runner
 from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.conjectures.counterexamples import search, several_games, trial_games, with_normalised
 from symbolic_st.theorems.conjectures.deciding import Decision, decide
+from symbolic_st.theorems.conjectures.parameters import condition, has_parameters, telling_games
 from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
 from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.conjectures.statements import TracedClaim, game_names
@@ -50,7 +51,7 @@ def prove(
     if not callable(identity):
         raise InputError(f"identity={brief(identity)} must be a function of a game.")
     names = game_names(identity)
-    classes, functions = sorted_premises(given, len(names))
+    classes, functions = sorted_premises(given, names)
     route = Route("opaque values", partial(check_claim, identity, [*classes, *functions]), unit="pairs")
     about = games_text(len(names), classes, bool(functions))
     claim = Claim(str(name), ("left", "right"), (route,), uses_order=False, about=about)
@@ -82,6 +83,8 @@ def check_claim(function: Callable[..., Any], given: Given, case: Case, tally: T
     decisions = _decisions(claim, premises, tally)
     doubts = [claim.doubt, *(decision.doubt for decision in decisions)]
     suspects = [decision.counterexample for decision in decisions if decision.counterexample is not None]
+    is_parametric = not claim.doubt and has_parameters(claim)
+    telling = telling_games(claim, premises, tally) if is_parametric and premises else None
     tried: list[Dividends] = []
 
     def equations_on(game: Dividends) -> list[Equations]:
@@ -96,7 +99,10 @@ def check_claim(function: Callable[..., Any], given: Given, case: Case, tally: T
 
     looks_true = bool(decisions) and not any(doubts) and not suspects
     games = list(_games_to_try(premises, looks_true, suspects, premises.game_at(some.point) if some else None))
+    games += telling or []
     search(tally, progress.track(games, len(games), "replays"), equations_on)
+    if tally.witness and is_parametric and not tally.doubt:
+        tally.condition = condition(claim, premises, telling)
     if not all(traced.repeats(tally.failing_game) for traced in (claim, *premises.traced)):
         tally.withdraw(DOES_NOT_REPEAT)
     elif tally.witness is None:

@@ -1,5 +1,6 @@
 """Running a user's function on opaque values, and replaying it on numbers to see that the one run spoke for all."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -21,6 +22,7 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.conjectures.opaque import Branching, Unknown
 from symbolic_st.theorems.conjectures.scanning import unnoticed_look
+from symbolic_st.theorems.linear.equations import in_whole_numbers
 from symbolic_st.theorems.tally import Dividends, equal
 from symbolic_st.theorems.witnesses import described, games_of
 
@@ -40,12 +42,19 @@ class OpaqueGame(GenericGame):
 
     def __init__(self, roster: Roster, name: str, record: Record) -> None:
         super().__init__(roster, name)
-        self.record = record
+        self.record, self.is_compared = record, False
 
     def symbol(self, name: str) -> sympy.Symbol:
         unknown = Unknown(name)
         unknown.record = self.record
         return unknown
+
+    def __eq__(self, other: object) -> bool:
+        """Games are equal only if they are one object, whatever their values. So the answer is not the one meant."""
+        self.is_compared |= isinstance(other, Game) and other is not self
+        return other is self
+
+    __hash__ = GenericGame.__hash__
 
 
 class Traced:
@@ -157,7 +166,23 @@ def _symbols(games: Sequence[OpaqueGame]) -> list[sympy.Expr]:
 
 def _put_in(outputs: list[Form], symbols: list[sympy.Expr], games: Sequence[Game]) -> list[Form]:
     point = dict(zip(symbols, (game.at(c) for game in games for c in range(1 << game.n)), strict=True)) | {UNIT: ONE}
-    return [_substituted(form, point) for form in outputs]
+    numbers = [value.rational for value in point.values()]
+    if None in numbers:
+        return [_substituted(form, point) for form in outputs]
+    whole, scale = in_whole_numbers({place: number or 0 for place, number in enumerate(numbers)})
+    numerators = dict(zip(point, whole.values(), strict=True))
+    return [
+        _linear_at(form, numerators) / scale if form.coefficients.keys() <= point.keys() else _substituted(form, point)
+        for form in outputs
+    ]
+
+
+def _linear_at(form: Form, point: dict[sympy.Expr, int]) -> Form:
+    """Only one fraction is made for each denominator."""
+    sums: dict[int, int] = defaultdict(int)
+    for term, c in form.coefficients.items():
+        sums[c.denominator] += c.numerator * point[term]
+    return Form.of(sum(Fraction(numerator, denominator) for denominator, numerator in sums.items()))
 
 
 def _same(first: list[Form], second: list[Form]) -> bool:

@@ -38,6 +38,13 @@ def unnoticed_look(function: object) -> str | None:
     return None
 
 
+def returns_equality(function: object) -> bool:
+    """Whether it ends in `a == b` or `a != b`. Between two games, that does not look at their values."""
+    steps = pairwise(dis.get_instructions(function)) if _is_users(function) else ()
+    compared = (last.argval for last, step in steps if (last.opname, step.opname) == ("COMPARE_OP", "RETURN_VALUE"))
+    return any(sign in ("==", "!=") for sign in compared)
+
+
 def _is_users(thing: object) -> TypeGuard[FunctionType]:
     return isinstance(thing, FunctionType) and thing.__globals__.get("__name__", "").partition(".")[0] not in _LIBRARIES
 

@@ -20,6 +20,7 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems.conjectures.opaque import Relation
 from symbolic_st.theorems.conjectures.replay import Traced
+from symbolic_st.theorems.conjectures.scanning import returns_equality
 from symbolic_st.theorems.linear.equations import CONSTANT, Vector
 from symbolic_st.theorems.proof import RelationSign, Statement
 from symbolic_st.theorems.tally import Dividends, holds
@@ -36,14 +37,18 @@ _PAIR, _TRUTH, _NOT_KNOWN = 0, 3, 4
 
 def game_names(function: Callable[..., Any]) -> tuple[str, ...]:
     """A function takes one game for each argument that it needs. A lone game is called F."""
+    names = argument_names(function)
+    return names if len(names) > 1 else ("F",)
+
+
+def argument_names(function: Callable[..., Any]) -> tuple[str, ...]:
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
-        return ("F",)
-    names = [
+        return ()
+    return tuple(
         p.name for p in parameters if p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
-    ]
-    return tuple(names) if len(names) > 1 else ("F",)
+    )
 
 
 class TracedClaim(Traced):
@@ -67,6 +72,11 @@ class TracedClaim(Traced):
         if Form.of(_NOT_KNOWN) in (self.outputs or [])[::3]:
             self.doubt = self.doubt or "a relation between parameters cannot be decided"
         self.statements = _statements(self.outputs or [])
+        compares_games = any(game.is_compared for game in self._games)
+        if any(each.is_truth for each in self.statements) and (compares_games or returns_equality(source or claim)):
+            raise InputError(
+                f"{_SHAPES}; it returned a bool from == or !=. For equal games, return a pair for each coalition."
+            )
         if self.outputs is None and self.record.has_tested_equality:
             with suppress(ArithmeticError):
                 if type(claim(*self.games_of({})[: 1 if is_of_each else None])) is bool:

@@ -1,8 +1,9 @@
 """Sparse linear algebra in exact fractions."""
 
 import heapq
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from symbolic_st.exact.form import Scalar
@@ -18,6 +19,19 @@ def value_at(affine: Vector, point: Vector) -> Scalar:
     return sum(c if place == CONSTANT else c * point.get(place, 0) for place, c in affine.items())
 
 
+def in_whole_numbers(vector: Vector) -> tuple[dict[int, int], int]:
+    """The numerators over a common denominator, and that. Sums of these are far quicker than sums of fractions."""
+    scale = math.lcm(*(x.denominator for x in vector.values()))
+    return {place: x.numerator * (scale // x.denominator) for place, x in vector.items()}, scale
+
+
+def scaled_values(rows: Iterable[Vector], point: Vector) -> tuple[Iterator[Scalar], int]:
+    """The value of each row times one positive number, and that number."""
+    whole, scale = in_whole_numbers(point)
+    whole[CONSTANT] = scale
+    return (sum([c * whole.get(place, 0) for place, c in row.items()]) for row in rows), scale
+
+
 def weighted_sum(terms: Iterable[tuple[Scalar, Vector]]) -> dict[int, Scalar]:
     sums: dict[int, Scalar] = defaultdict(int)
     for weight, vector in terms:
@@ -28,6 +42,8 @@ def weighted_sum(terms: Iterable[tuple[Scalar, Vector]]) -> dict[int, Scalar]:
 
 def quotient(numerator: Scalar, denominator: Scalar) -> Scalar:
     """A whole number stays an `int`, which is far quicker than a `Fraction`."""
+    if type(numerator) is int and type(denominator) is int and not numerator % denominator:
+        return numerator // denominator
     result = Fraction(numerator, denominator)
     return result.numerator if result.denominator == 1 else result
 
@@ -37,7 +53,11 @@ def common_zero(equations: Sequence[Vector]) -> dict[int, Scalar]:
 
     Gaussian elimination, with the shortest equation first so that the others stay short.
     """
+    constants, scale = in_whole_numbers(dict(enumerate(equation.get(CONSTANT, 0) for equation in equations)))
     rows = {number: dict(equation) for number, equation in enumerate(equations)}
+    for number, constant in constants.items():
+        if constant:
+            rows[number][CONSTANT] = constant
     holders: dict[int, set[int]] = defaultdict(set)
     for number, row in rows.items():
         for unknown in row:
@@ -68,4 +88,4 @@ def common_zero(equations: Sequence[Vector]) -> dict[int, Scalar]:
     for pivot, row in reversed(eliminated):
         if rest := value_at(row, point):
             point[pivot] = quotient(-rest, row[pivot])
-    return point
+    return {unknown: quotient(x, scale) for unknown, x in point.items()}

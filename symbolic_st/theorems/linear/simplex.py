@@ -11,7 +11,15 @@ from functools import cached_property
 
 from symbolic_st import forecast, limits
 from symbolic_st.exact.form import Scalar
-from symbolic_st.theorems.linear.equations import CONSTANT, Vector, common_zero, quotient, value_at, weighted_sum
+from symbolic_st.theorems.linear.equations import (
+    CONSTANT,
+    Vector,
+    common_zero,
+    quotient,
+    scaled_values,
+    value_at,
+    weighted_sum,
+)
 from symbolic_st.theorems.linear.suggestion import Suggester
 
 _LARGE = 1000
@@ -74,7 +82,8 @@ class _Corner:
 
     @cached_property
     def slacks(self) -> list[Scalar]:
-        return [value_at(row, self.point) for row in self.rows]
+        values, scale = scaled_values(self.rows, self.point)
+        return [quotient(value, scale) for value in values]
 
     @cached_property
     def multiples(self) -> Vector:

@@ -33,6 +33,7 @@ class Suggester:
         )
         starts = np.array(list(accumulate(map(len, linear), initial=0))[:-1], dtype=np.int32)
         free = np.full(len(rows), np.inf)
+        self._floors = [-np.inf] * len(rows)
         self._solver.addRows(len(rows), -free, free, len(places), starts, places, entries)
 
     def corner(self, cost: Vector, constants: Sequence[Scalar]) -> tuple[list[int], dict[int, Scalar]]:
@@ -46,8 +47,10 @@ class Suggester:
             len(columns), columns, np.array([float(cost.get(j, 0) / size) for j in range(len(columns))])
         )
         floors = [float(max(-_FAR, min(_FAR, -c / size))) for c, size in zip(constants, self._sizes, strict=True)]
-        for row, floor in enumerate(floors):
-            self._solver.changeRowBounds(row, floor, np.inf)
+        for row, (floor, earlier) in enumerate(zip(floors, self._floors, strict=True)):
+            if floor != earlier:
+                self._solver.changeRowBounds(row, floor, np.inf)
+        self._floors = floors
         box = 1 + int(2 * max(map(abs, floors), default=0))
         for reach in (np.inf, box):
             ends = np.full(len(columns), float(reach))
