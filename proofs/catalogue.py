@@ -167,6 +167,55 @@ THEOREMS = (
         "It is BII of a single player.",
     ),
     Theorem(
+        "weights_give_linearity_and_symmetry",
+        "Any Moebius weights give linearity and symmetry",
+        small_cases.for_any_weights("linearity", "symmetry"),
+        "Each dividend is linear in the game. Relabelling permutes the supersets of S, and keeps their sizes.",
+    ),
+    Theorem(
+        "weights_give_null_player",
+        "Any Moebius weights give a null player nothing",
+        small_cases.for_any_weights("null-player"),
+        "Each superset of S holds the null player, so its dividend is 0.",
+    ),
+    Theorem(
+        "identity_for_dummy",
+        "From the weights to dummy",
+        small_cases.from_identity("dummy"),
+        "A player who always adds c is in one dividend only, their own, and that is c.",
+    ),
+    Theorem(
+        "identity_for_efficiency",
+        "From the weights to efficiency",
+        small_cases.from_identity("efficiency"),
+        "In the total, the dividend of R comes once for each subset of R, and C(r, s) of those have s players. "
+        "So each dividend is counted once, and together they make F(N).",
+    ),
+    Theorem(
+        "identities_for_each_half",
+        "From the weights to each half of efficiency",
+        small_cases.each_half,
+        "The sum does not see the weights of ∅, and I(∅) sees no others.",
+    ),
+    Theorem(
+        "identity_for_distribution",
+        "From the weights to interaction distribution",
+        small_cases.from_identity("interaction-distribution"),
+        "A unanimity game has only one dividend, so I(S) is a single weight.",
+    ),
+    Theorem(
+        "identity_for_equality",
+        "From the weights to the equality of two indices",
+        small_cases.equal_weights,
+        "The two sums agree term by term.",
+    ),
+    Theorem(
+        "identity_for_shapley_value",
+        "From the weights to the Shapley value",
+        small_cases.from_identity("shapley-value"),
+        "These are the Moebius weights of the Shapley value.",
+    ),
+    Theorem(
         "efficiency_of_k_SII",
         "Efficiency of k-SII",
         verified("efficiency", index="k-SII"),

@@ -13,7 +13,7 @@ SOURCES = Path(__file__).parent / "coq"
 LIBRARY = "ShapleyTaylor"
 MODULES = (
     *("Statements", "Subsets", "Derivatives", "Integrals", "Extension", "Orders", "Axioms", "Uniqueness", "Weights"),
-    *("Bernoulli", "RealIntegral", "Theorems", "Bridge"),
+    *("Bernoulli", "Identities", "RealIntegral", "Theorems", "Bridge"),
 )
 """Each uses only earlier ones. So the statements cannot depend on a proof."""
 INSTALL = (

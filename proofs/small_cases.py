@@ -1,7 +1,7 @@
 """Each statement for one small n, checked with the package on the generic game. This needs no Coq."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 import sympy
@@ -46,6 +46,55 @@ def taylor_by_coalition(n: int) -> bool:
 
 def uniqueness(n: int) -> bool:
     return all(sst.uniqueness(n, k) for k in range(1, n + 1))
+
+
+def for_any_weights(*claims: str) -> SmallCase:
+    """The claims on an index with a symbol for each weight."""
+    return partial(_holds_with, _any_weight, claims)
+
+
+def from_identity(claim: str) -> SmallCase:
+    """The claim on an index with a symbol for each weight that its identity leaves free."""
+    return partial(_holds_with, _OBEYING[claim], (claim,))
+
+
+def each_half(n: int) -> bool:
+    return from_identity("efficiency-sum")(n) and from_identity("empty-set")(n)
+
+
+def equal_weights(n: int) -> bool:
+    """Weights for r < s are never used."""
+    one = sst.indices.from_moebius_weights(_any_weight)
+    other = sst.indices.from_moebius_weights(lambda s, r: _any_weight(s, r) if r >= s else 0)
+    game = sst.games.generic(n)
+    return dict(sst.interactions(game, one, n)) == dict(sst.interactions(game, other, n))
+
+
+def _holds_with(weight: Callable[..., object], claims: tuple[str, ...], n: int) -> bool:
+    asked = [claim for claim in claims if claim != "symmetry" or n > 1]
+    return bool(sst.verify(sst.games.generic(n), claim=asked, index=sst.indices.from_moebius_weights(weight)))
+
+
+def _any_weight(s: int, r: int) -> sympy.Expr:
+    return sympy.Symbol(f"m_{s}_{r}")
+
+
+def _efficient_weight(k: int, s: int, r: int) -> sympy.Expr:
+    if s == 0:
+        return sympy.Integer(int(r == 0))
+    if s > 1:
+        return _any_weight(s, r)
+    return (1 - sum(sympy.binomial(r, j) * _any_weight(j, r) for j in range(2, k + 1))) / r
+
+
+_OBEYING: dict[str, Callable[..., object]] = {
+    "dummy": lambda s, r: 1 if s == r == 1 else _any_weight(s, r),
+    "efficiency": _efficient_weight,
+    "efficiency-sum": lambda k, s, r: _efficient_weight(k, s, r) if s else _any_weight(s, r),
+    "empty-set": lambda s, r: _any_weight(s, r) if s else int(r == 0),
+    "interaction-distribution": lambda k, s, r: 0 if s < k and s < r else _any_weight(s, r),
+    "shapley-value": lambda s, r: 1 / r if s == 1 else _any_weight(s, r),
+}
 
 
 def _coalitions(n: int, most: int) -> list[tuple[int, ...]]:

@@ -200,3 +200,38 @@ Definition weights_of_CHII := forall K n (F : game K n) S, S != set0 ->
 (* Bernoulli's numbers exist, and for k ≥ 1, k-SII is efficient. *)
 Definition efficiency_of_k_SII := forall K : field0, (exists B : nat -> K, are_bernoulli B) /\
   forall n k B, (0 < k)%N -> are_bernoulli B -> efficiency k (@k_SII K n B k).
+
+(* Whatever the weights m(s, r) on the dividends are, the index is linear and symmetric. *)
+Definition weights_give_linearity_and_symmetry := forall (K : field0) n k (m : nat -> nat -> K),
+  linearity k (@by_dividends K n m) /\ symmetry k (@by_dividends K n m).
+
+(* Whatever the weights are: if i never changes F, then I(S) = 0 for each S that holds i. *)
+Definition weights_give_null_player := forall K n (F : game K n) m i (S : coalition n),
+  (forall T : coalition n, i \notin T -> F (i |: T) = F T) -> i \in S -> by_dividends m F S = 0.
+
+(* If m(1, 1) = 1, then the index obeys dummy. *)
+Definition identity_for_dummy := forall (K : field0) n k (m : nat -> nat -> K),
+  m 1%N 1%N = 1 -> dummy k (@by_dividends K n m).
+
+(* If m(0, 0) = 1, and for r ≥ 1 both m(0, r) = 0 and Σ_{s = 1..k} C(r, s) m(s, r) = 1, then the index is efficient. *)
+Definition identity_for_efficiency := forall (K : field0) n k (m : nat -> nat -> K), m 0%N 0%N = 1 ->
+  (forall r, (0 < r)%N -> m 0%N r = 0 /\ \sum_(1 <= s < k.+1) 'C(r, s)%:R * m s r = 1) ->
+  efficiency k (@by_dividends K n m).
+
+(* Each half by itself: the identity for the sum gives Σ_{S ≠ ∅} I(S) = F(N) − F(∅), and those for m(0, r) give I(∅) = F(∅). *)
+Definition identities_for_each_half := forall K n (F : game K n) k (m : nat -> nat -> K),
+  ((forall r, (0 < r)%N -> \sum_(1 <= s < k.+1) 'C(r, s)%:R * m s r = 1) ->
+    \sum_(S : coalition n | (0 < #|S| <= k)%N) by_dividends m F S = F setT - F set0) /\
+  (m 0%N 0%N = 1 -> (forall r, (0 < r)%N -> m 0%N r = 0) -> by_dividends m F set0 = F set0).
+
+(* If m(s, r) = 0 whenever s < k and s < r, then the index obeys interaction distribution. *)
+Definition identity_for_distribution := forall (K : field0) n k (m : nat -> nat -> K),
+  (forall s r, (s < k)%N -> (s < r)%N -> m s r = 0) -> interaction_distribution k (@by_dividends K n m).
+
+(* If m(1, r) = 1 / r for r ≥ 1, then I({i}) is the Shapley value of i. *)
+Definition identity_for_shapley_value := forall K n (F : game K n) m i,
+  (forall r, (0 < r)%N -> m 1%N r = r%:R^-1) -> by_dividends m F [set i] = shapley_value F i.
+
+(* If m(|S|, r) = m'(|S|, r) for r ≥ |S|, then the two indices agree at S. *)
+Definition identity_for_equality := forall K n (F : game K n) m m' (S : coalition n),
+  (forall r, (#|S| <= r)%N -> m #|S| r = m' #|S| r) -> by_dividends m F S = by_dividends m' F S.

@@ -3,7 +3,7 @@
 From mathcomp Require Import all_ssreflect all_algebra.
 From SsrMultinomials Require Import mpoly.
 From ShapleyTaylor Require Import Statements Subsets Derivatives Integrals Extension.
-From ShapleyTaylor Require Import Axioms Uniqueness Weights Bernoulli.
+From ShapleyTaylor Require Import Axioms Uniqueness Weights Bernoulli Identities.
 From ShapleyTaylor Require RealIntegral.
 Import GRing.Theory.
 Local Open Scope ring_scope.
@@ -103,3 +103,27 @@ Proof.
 move=> K; split; first by eexists; apply: bernoulli_numbers_exist.
 by move=> n k B k_gt0 B_is_bernoulli; apply: k_SII_is_efficient.
 Qed.
+
+Theorem weights_give_linearity_and_symmetry_holds : weights_give_linearity_and_symmetry.
+Proof. by move=> K n k m; split; [apply: weights_are_linear | apply: weights_are_symmetric]. Qed.
+
+Theorem weights_give_null_player_holds : weights_give_null_player.
+Proof. by move=> K n F m i S; apply: null_player_gets_nothing. Qed.
+
+Theorem identity_for_dummy_holds : identity_for_dummy.
+Proof. exact: dummy_from_identity. Qed.
+
+Theorem identity_for_efficiency_holds : identity_for_efficiency.
+Proof. exact: efficiency_from_identity. Qed.
+
+Theorem identities_for_each_half_holds : identities_for_each_half.
+Proof. by move=> K n F k m; split; [apply: sum_from_identity | apply: empty_set_from_identity]. Qed.
+
+Theorem identity_for_distribution_holds : identity_for_distribution.
+Proof. exact: distribution_from_identity. Qed.
+
+Theorem identity_for_shapley_value_holds : identity_for_shapley_value.
+Proof. by move=> K n F m i; apply: shapley_value_from_identity. Qed.
+
+Theorem identity_for_equality_holds : identity_for_equality.
+Proof. by move=> K n F m m' S; apply: equality_from_identity. Qed.

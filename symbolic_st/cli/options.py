@@ -6,9 +6,9 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -36,12 +36,25 @@ class Span(click.ParamType[range]):
         return range(int(match[1]), int(match[2] or match[1]) + 1)
 
 
+class OrAll(click.ParamType[Any]):
+    """The word `all`, or a value of another type."""
+
+    def __init__(self, otherwise: click.ParamType[Any]) -> None:
+        self.otherwise, self.name = otherwise, f"{otherwise.name}|all"
+
+    def get_metavar(self, *arguments: Any, **named: Any) -> str:
+        return f"{self.otherwise.name.upper()}|all"
+
+    def convert(self, value: Any, param: click.Parameter | None, context: click.Context | None) -> Any:
+        return "all" if value == "all" else self.otherwise.convert(value, param, context)
+
+
 @dataclass(frozen=True)
 class Source:
     """Where the game comes from."""
 
     path: str | None
-    n: range | None
+    n: range | Literal["all"] | None
     floats: Any
     decimal_mark: Any
     layout: Any
@@ -54,6 +67,12 @@ class Source:
     def taken_from(arguments: dict[str, Any]) -> Source:
         return Source(**{field.name: arguments.pop(field.name, None) for field in fields(Source)})
 
+    def games_or_all(self) -> list[Game] | Literal["all"]:
+        if self.n != "all":
+            return self.games()
+        replace(self, n=range(1, 2)).games()  # It refuses a file, and the flags for one, beside -n.
+        return "all"
+
     def games(self) -> list[Game]:
         from symbolic_st.formats.coalition_text import members
         from symbolic_st.formats.loading import load
@@ -62,7 +81,8 @@ class Source:
         if (self.path is None) == (self.n is None):
             raise InputError("Give either a game file, or -n N for the generic game with N players.")
         if self.path is None:
-            assert self.n is not None
+            if not isinstance(self.n, range):
+                raise InputError("This command needs a number after -n. Only verify and axioms take -n all.")
             if self.layout or self.players or self.value_column or self.encoding or self.sheet:
                 raise InputError(
                     "--encoding, --sheet, --layout, --players and --value-column are for reading a file, not for -n."
@@ -88,7 +108,7 @@ class Source:
             raise InputError("The output would replace the game's own file. Choose another name.")
 
     def game(self) -> Game:
-        if self.n is not None and len(self.n) > 1:
+        if isinstance(self.n, range) and len(self.n) > 1:
             raise InputError("This command takes one number after -n, not a range.")
         return self.games()[0]
 
@@ -117,7 +137,12 @@ def game_source(command: Command) -> Command:
     """Give a command GAME, -n and the flags for reading a file, as one argument named `source`."""
 
     @click.argument("path", metavar="[GAME]", required=False)
-    @click.option("-n", type=Span(), help="Use the generic game with this many players, in place of a file.")
+    @click.option(
+        "-n",
+        type=OrAll(Span()),
+        metavar="N|A..B",
+        help="Use the generic game with this many players, in place of a file.",
+    )
     @reading
     @wraps(command)
     def with_source(**arguments: Any) -> None:

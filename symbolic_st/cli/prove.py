@@ -1,6 +1,7 @@
 """The commands that give a verdict on a claim."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -35,22 +36,23 @@ def verify(
 ) -> None:
     """Prove Theorem 3, efficiency and the steps between, and check the values.
 
-    With -n N the proof covers every game with N players; with a file, that game.
+    With -n N the proof covers every game with N players; with a file, that game. With -n all, -k and --claim,
+    an axiom is decided for every number of players.
     """
     from symbolic_st.explain.json_output import report_json
     from symbolic_st.theorems.verify import verify as run_checks
 
-    report = run_checks(source.games(), order, claim=claim or None, index=index, method=method, show=show)
+    report = run_checks(source.games_or_all(), order, claim=claim or None, index=index, method=method, show=show)
     options.finish(report_json(report) if as_json else str(report), report.verdict)
 
 
 @click.command()
-@click.option("-n", type=int, required=True, help="The number of players.")
+@click.option("-n", type=options.OrAll(click.INT), required=True, help="The number of players, or all.")
 @click.option("-k", "--order", type=int, required=True, help="The order.")
 @click.option("--index", multiple=True, metavar="NAME", help="Check only this index; may be repeated.")
 @options.as_json
 @options.time_limit
-def axioms(n: int, order: int, index: tuple[str, ...], as_json: bool) -> None:
+def axioms(n: int | Literal["all"], order: int, index: tuple[str, ...], as_json: bool) -> None:
     """Print which index obeys which axiom, with a game for each no.
 
     A no is an answer, not a failure: the exit status is 0, or 3 if some axiom was left undecided.

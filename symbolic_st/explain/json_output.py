@@ -54,6 +54,7 @@ def _check(check: Check) -> JsonObject:
     names = ("claim", "index", "verdict", "n", "order", "scope", "method", "compared", "unit", "note", "sides")
     return {
         **{name: getattr(check, name) for name in names},
+        "n": "all" if check.for_every_n and not check.witness else check.n,
         "by_construction": check.by_construction,
         "fails_at_empty_set_only": check.fails_at_empty_set_only,
         "condition": None if check.condition is None else condition_text(check.condition),

@@ -13,7 +13,7 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.games.game import Game
-from symbolic_st.indices.index import Index, IndexFunction, WeightedIndex
+from symbolic_st.indices.index import Index, IndexFunction, WeightedIndex, WeightSource
 
 
 def from_moebius_weights(weight: Callable[..., object], name: str = "my index", *, baseline: bool = False) -> Index:
@@ -95,6 +95,7 @@ class UsersWeight:
         self._function, self._letters, self._named = function, letters, set(parameters)
         self._role, self._advice = role, advice
         self._known: dict[tuple[int, ...], Form] = {}
+        self.source = WeightSource(function, frozenset(parameters))
 
     def __call__(self, *numbers: int) -> Form:
         if numbers not in self._known:

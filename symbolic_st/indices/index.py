@@ -42,6 +42,15 @@ class ListedDefinition:
     is_rational: bool = True
 
 
+@dataclass(frozen=True)
+class WeightSource:
+    """The function that gives the weights, as it was written, so that it can be run with r as a symbol."""
+
+    function: Callable[..., object]
+    named: frozenset[str] | None = None
+    """The arguments that it takes by name, as SymPy integers. With None it takes n, k, s and r, as Python's."""
+
+
 class Index(ABC):
     """An interaction index. Users rely on `name` alone.
 
@@ -74,6 +83,10 @@ class Index(ABC):
     def weights(self, n: int, order: int, size: int) -> list[Form]:
         """The weight on each power of u in g_S, for |S| = size. Only an index that `has_weights` is asked."""
         raise NotImplementedError
+
+    def weight_source(self, size: int) -> WeightSource | None:
+        """Where `weights` gets those for |S| = size, if it is from one function of n, k, s and r."""
+        return None
 
     def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
         """The function from S to I(S), from the weights and a game's g_S."""
@@ -144,6 +157,11 @@ class WeightedIndex(Index):
             return [Form.of(int(not carrier)) for carrier in range(n + 1)]
         weights = (self.weight(n, order, size, carrier) for carrier in range(size, n + 1))
         return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
+
+    def weight_source(self, size: int) -> WeightSource | None:
+        if self.baseline and not size:
+            return WeightSource(lambda n, k, s, r: int(r == 0))
+        return getattr(self.weight, "source", WeightSource(self.weight))
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
         if all_at_once:

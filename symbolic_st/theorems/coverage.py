@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 EVERY_GAME = "every game with {players}"
+EVERY_N = "every game with {players} or more"
 
 
 def games_text(count: int, classes: tuple[str, ...], has_premises: bool) -> str:
@@ -53,8 +54,12 @@ def _scope(orders: dict[tuple[str | None, int], set[int]], games: bool) -> str:
         else:
             text = f", k={_ranges(ks)}" if ks else ""
         sizes.setdefault((about, text), []).append(n)
-    parts = [(_games(about, ns) if games else f"n={_ranges(ns)}") + ks for (about, ks), ns in sizes.items()]
+    parts = [(_games(about, ns) if games else _sizes(about, ns)) + ks for (about, ks), ns in sizes.items()]
     return " and ".join(parts)
+
+
+def _sizes(about: str | None, sizes: list[int]) -> str:
+    return f"n≥{min(sizes)}" if about == EVERY_N else f"n={_ranges(sizes)}"
 
 
 def _games(about: str | None, sizes: list[int]) -> str:

@@ -94,6 +94,8 @@ class Check(Displayable):
     """It claims equations, without premises."""
     proof: Proof | None = None
     """Of a claim that `prove` has proved."""
+    for_every_n: bool = False
+    """It is about every n that the order allows. Then `n` is the least of those, or that of the witness."""
 
     @property
     def n(self) -> int:

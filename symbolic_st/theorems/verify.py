@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError, brief
@@ -13,6 +13,7 @@ from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import STII, find
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems import runner
+from symbolic_st.theorems.axioms.every_n.claims import means_every_n, verify_every_n
 from symbolic_st.theorems.axioms.users import users_axioms
 from symbolic_st.theorems.catalogue import NAMES, claim_key, claims_named
 from symbolic_st.theorems.claim import Case, Claim
@@ -25,7 +26,7 @@ _TIME_IS_SPENT = "with this order the checks would pass the time limit; name it 
 
 
 def verify(
-    game: Game | Iterable[Game],
+    game: Game | Iterable[Game] | Literal["all"],
     order: int | Iterable[int] | None = None,
     *,
     claim: str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None = None,
@@ -42,6 +43,7 @@ def verify(
     gives are held against the theorem; with an `index`, its values are held against its definitions. If a claim or an
     index that was named cannot be checked in some case, the report is undecided. `show=True` keeps both sides of every
     comparison. An `executor` runs the checks side by side. A claim may also be an axiom as for `characterise`.
+    With "all" in place of a game, the axioms that `claim` names are decided for every n, at the given order.
 
     >>> from symbolic_st.games import generic
     >>> report = verify(generic(4), order=2, claim="theorem-3")
@@ -51,6 +53,8 @@ def verify(
     if method is not None and method not in METHODS:
         raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
     subject = STII if index is None else find(index)
+    if means_every_n(game):
+        return verify_every_n(order, claim, subject, method, show, executor)
     if claim is not None:
         asked = list(_listed(claim))
         named = list(dict.fromkeys(claim_key(each) for each in asked if not callable(each)))
@@ -108,7 +112,7 @@ def _listed(things: Any) -> Iterable[Any]:
 
 
 def _sweep(
-    game: Game | Iterable[Game], order: int | Iterable[int] | None, index: Index
+    game: Game | Iterable[Game] | str, order: int | Iterable[int] | None, index: Index
 ) -> list[tuple[Game, list[int]]]:
     """Each game, with the orders that it can take."""
     games = list(_listed(game))

@@ -28,7 +28,8 @@ def axioms_document(table: AxiomTable) -> Document:
 
 
 def _axiom_blocks(table: AxiomTable) -> Iterator[Block]:
-    yield say(f"Axioms for every game with {table.n} players, k={table.order}")
+    players = "any number of" if table.n == "all" else table.n
+    yield say(f"Axioms for every game with {players} players, k={table.order}")
     claims = dict.fromkeys(check.claim for check in table.checks)
     by_index = groupby(table.checks, lambda check: check.index or "")
     yield Table(
@@ -63,6 +64,8 @@ def _title(check: Check) -> str:
 
 
 def _reason(check: Check) -> str:
+    if check.witness and check.for_every_n:
+        return f"{witness_text(check.witness, check.sides)} {check.note[0].upper()}{check.note[1:]}."
     return witness_text(check.witness, check.sides) if check.witness else check.note
 
 

@@ -17,7 +17,7 @@ _FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see doc
 
 
 def report_document(report: Report) -> Document:
-    is_sweep = len({check.n for check in report}) > 1 and not any(check.comparisons for check in report)
+    is_sweep = len({check.n for check in report}) > 1 and not any(c.comparisons or c.for_every_n for c in report)
     blocks: list[Block] = list(_sweep(report)) if is_sweep else [_checks_table(report.checks)]
     if len(report.checks) > 1:
         if report and any(check.claim == "theorem-3" for check in report):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, LimitError, brief
@@ -14,6 +14,7 @@ from symbolic_st.indices.index import Index
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.checking import axiom_claim, claim_of
 from symbolic_st.theorems.axioms.evaluation import Evaluation
+from symbolic_st.theorems.axioms.every_n.claims import means_every_n, table_for_every_n
 from symbolic_st.theorems.axioms.statements import AXIOMS, Axiom, Statements
 from symbolic_st.theorems.axioms.users import UsersAxiom, chosen_axioms
 from symbolic_st.theorems.catalogue import claim_key
@@ -26,7 +27,7 @@ from symbolic_st.theorems.verdict import Check
 class AxiomTable(Displayable):
     """`table["SII", "efficiency"]` is a check, with a witness if it fails. So is `table["mine", "equals SII"]`."""
 
-    n: int
+    n: int | Literal["all"]
     order: int
     checks: tuple[Check, ...]
     """One for each index and axiom."""
@@ -55,7 +56,7 @@ class AxiomTable(Displayable):
 
 
 def axioms(
-    n: int,
+    n: int | Literal["all"],
     order: int,
     index: str | Index | Iterable[str | Index] | None = None,
     *,
@@ -64,11 +65,14 @@ def axioms(
     """Check every axiom, for every game with n players, on the known indices or on the given ones.
 
     `also` adds columns: "efficiency-sum", "empty-set", or axioms of your own as for `characterise`.
+    With n="all", a yes is for every n at this order, and a no names the least n at which it fails.
 
     >>> table = axioms(n=3, order=2, index="SII")
     >>> table["SII", "dummy"].verdict, table["SII", "efficiency"].verdict
     ('proved', 'refuted')
     """
+    if means_every_n(n):
+        return AxiomTable("all", *table_for_every_n(order, index, chosen_axioms(also)))
     game = generic(n)
     order = game.roster.order(order)
     others: list[Index] = [known for known in KNOWN if known.takes(order)]

@@ -40,18 +40,18 @@ def unnoticed_look(function: object) -> str | None:
 
 def returns_equality(function: object) -> bool:
     """Whether it ends in `a == b` or `a != b`. Between two games, that does not look at their values."""
-    steps = pairwise(dis.get_instructions(function)) if _is_users(function) else ()
+    steps = pairwise(dis.get_instructions(function)) if is_users(function) else ()
     compared = (last.argval for last, step in steps if (last.opname, step.opname) == ("COMPARE_OP", "RETURN_VALUE"))
     return any(sign in ("==", "!=") for sign in compared)
 
 
-def _is_users(thing: object) -> TypeGuard[FunctionType]:
+def is_users(thing: object) -> TypeGuard[FunctionType]:
     return isinstance(thing, FunctionType) and thing.__globals__.get("__name__", "").partition(".")[0] not in _LIBRARIES
 
 
 def _reached(thing: object, names: Names) -> list[tuple[object, Names]]:
     """What code that uses these names can get from the thing, each with the names that may then be asked of it."""
-    if _is_users(thing):
+    if is_users(thing):
         names = _names(thing)
         scope = vars(builtins) | thing.__globals__
         loaded = (step.argval for step in _steps(thing.__code__) if step.opname == "LOAD_GLOBAL")
@@ -68,16 +68,17 @@ def _reached(thing: object, names: Names) -> list[tuple[object, Names]]:
 
 def _looks(thing: object) -> Iterator[str]:
     yield from (f"`{look.__name__}`" for look in _UNNOTICED if thing is look)
-    if _is_users(thing):
+    if is_users(thing):
         for last, step in pairwise(_steps(thing.__code__)):
-            if step.opname == "IS_OP" and last.opname != "LOAD_CONST":  # No value is None, True or the like.
+            is_harmless = last.opname == "LOAD_CONST" and type(last.argval) is not int  # No value is None or True.
+            if step.opname == "IS_OP" and not is_harmless:
                 yield f"`is` in {thing.__name__}"
             if step.opname == "PUSH_EXC_INFO":  # What fails on an opaque value need not fail on a number.
                 yield f"`try` or `with` in {thing.__name__}"
 
 
 def _names(function: object) -> Names:
-    steps = _steps(function.__code__) if _is_users(function) else ()
+    steps = _steps(function.__code__) if is_users(function) else ()
     return frozenset(step.argval for step in steps if step.opcode in dis.hasname)
 
 

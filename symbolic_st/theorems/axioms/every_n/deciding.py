@@ -1,0 +1,186 @@
+"""Deciding identities for every r. A failure counts only once the axiom has failed on a game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, LimitError
+from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.games.coalitions import count_up_to, everyone
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.generic_game import generic
+from symbolic_st.games.roster import Roster
+from symbolic_st.indices.compute import interactions
+from symbolic_st.indices.index import Index
+from symbolic_st.theorems import runner
+from symbolic_st.theorems.axioms.checking import claim_of
+from symbolic_st.theorems.axioms.every_n.identities import Identity
+from symbolic_st.theorems.axioms.every_n.large import NotFollowed
+from symbolic_st.theorems.axioms.every_n.quotients import Quotient, R, recurrence
+from symbolic_st.theorems.axioms.every_n.weights import BySize, FollowedWeights
+from symbolic_st.theorems.axioms.statements import Axiom, Statements
+from symbolic_st.theorems.claim import Case
+from symbolic_st.theorems.tally import Equations, Refuted, Tally, equal
+from symbolic_st.theorems.verdict import Witness
+
+
+@dataclass(frozen=True)
+class Question:
+    """An axiom, and the identities that it asks of the weights of some indices at some order."""
+
+    axiom: Axiom
+    identities: Sequence[Identity]
+    indices: tuple[Index, ...]
+    order: int
+
+
+def decide(question: Question, case: Case, tally: Tally) -> None:
+    """The case has the fewest players that its order allows."""
+    try:
+        _decide_by_formulas(question, case, tally)
+    except (NotFollowed, LimitError) as reason:
+        _search_weights(question, case, tally, str(reason).rstrip("."))
+
+
+def search_games(axiom: Axiom, reason: str, case: Case, tally: Tally) -> None:
+    """Where there are no identities, the check for each small n may still refute."""
+    tally.doubt, is_least = reason, True
+    for n in range(case.n, limits.Effort.PLAYERS_SEARCHED + 1):
+        check = runner.plan(claim_of("", axiom), Case(generic(n), case.order, index=case.index)).run()
+        tally.compared += check.compared
+        if check.witness:
+            return _take_witness(check.witness, is_least, tally)
+        is_least = is_least and bool(check)
+        tally.doubt = f"{reason}; no counterexample was found up to n={n}"
+    return None
+
+
+def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
+    order = question.order
+    followed = [case.once((each, order), partial(FollowedWeights, each, order)) for each in question.indices]
+    formulas, threshold = [each.large[0] for each in followed], max(each.large[1] for each in followed)
+    residuals = [
+        (identity, Quotient.__sub__(*identity.sides(R, formulas)).numerator)
+        for identity in question.identities
+        if not identity.is_single
+    ]
+    # A numerator that is not zero shows it within as many steps as its recurrence is long.
+    last = max(case.n, threshold + max((len(recurrence(residual)) for _, residual in residuals), default=0))
+
+    def weights_at(r: int) -> list[BySize]:
+        return [each.at(r) for each in followed]
+
+    def ties_hold() -> bool:
+        try:
+            ties = [tie for each in followed for tie in each.ties(last + limits.Effort.SIZES_TIED)]
+        except InputError as error:
+            raise NotFollowed(error) from None
+        tally.confirm("the formula that was followed is not the weight that the values use", ties)
+        return tally.doubt is None
+
+    for n in range(case.n, last + 1):
+        sizes = range(n + 1) if n == case.n else [n]
+        if failure := _first_failure(question.identities, sizes, weights_at, tally):
+            _refute(question, *failure, n, case, tally)
+            elsewhere = [identity for identity in question.identities if identity.size != 0]
+            if (
+                tally.witness
+                and failure[0].size == 0
+                and elsewhere
+                and not any(terms for i, terms in residuals if i.size != 0)
+            ):
+                with suppress(NotFollowed):
+                    if _all_hold(elsewhere, last, weights_at) and ties_hold():
+                        tally.fails_at_empty_set_only = True
+                        tally.note += "; it fails at ∅ alone"
+            return
+    coefficients = [c for _, residual in residuals for _, c in residual]
+    tally.confirm("an identity in r was neither shown nor refuted", ((c, "=", ZERO) for c in coefficients))
+    tally.compared += len(residuals)
+    if ties_hold() and tally.all_hold:
+        tally.note = f"with r as a symbol from r={threshold} on, and one by one below"
+
+
+def _all_hold(identities: Sequence[Identity], last: int, weights_at: Callable[[int], list[BySize]]) -> bool:
+    return all(equal(left, right) for _, _, left, right in _instances(identities, range(last + 1), weights_at))
+
+
+def _search_weights(question: Question, case: Case, tally: Tally, reason: str) -> None:
+    """The weights may depend on n, so each n is tried with every r."""
+    tally.doubt = reason
+    for n in range(case.n, limits.Effort.WEIGHTS_SEARCHED + 1):
+        try:
+            rows = [
+                [each.weights(n, question.order, s) for s in range(question.order + 1)] for each in question.indices
+            ]
+        except InputError as error:
+            if n == case.n:
+                raise
+            tally.doubt = str(error).rstrip(".")
+            return
+        if failure := _first_failure(question.identities, range(n + 1), partial(_column, rows), tally):
+            _refute(question, *failure, n, case, tally)
+            return
+        tally.doubt = f"{reason}; no counterexample was found up to n={n}"
+
+
+def _column(rows: list[list[list[Form]]], r: int) -> list[BySize]:
+    return [[Quotient.of(row[r - s] if s <= r else 0) for s, row in enumerate(of_index)] for of_index in rows]
+
+
+def _instances(
+    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[BySize]]
+) -> Iterator[tuple[Identity, int, Form, Form]]:
+    """Those about ∅ come last: I(∅) is partly a convention, so a counterexample elsewhere says more."""
+    weights = {r: weights_at(r) for r in sizes}
+    for identity in sorted(identities, key=lambda identity: identity.size == 0):
+        for r in filter(identity.covers, sizes):
+            left, right = identity.sides(Quotient.of(r), weights[r])
+            yield identity, r, left.at(r), right.at(r)
+
+
+def _first_failure(
+    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[BySize]], tally: Tally
+) -> tuple[Identity, int] | None:
+    for identity, r, left, right in _instances(identities, sizes, weights_at):
+        if equal(left, right) is False:
+            return identity, r
+        subject = "the sum over S ≠ ∅" if identity.size is None else f"m({identity.size}, r)"
+        tally.compare_on(lambda: (tally.game, ""), f"{subject} at r={r}", left, right)
+    return None
+
+
+def _refute(question: Question, identity: Identity, r: int, n: int, case: Case, tally: Tally) -> None:
+    """Evaluate the axiom itself on the unanimity game of r players among n."""
+    plain, roster, game = Tally(generic(n)), Roster(n), {everyone(r): ONE}
+    if n * count_up_to(n, case.order) <= limits.Effort.WITNESS_EQUATIONS:
+        equations = list(question.axiom.statement(Statements(case.evaluation, roster, case.order), game))
+    else:
+        equations = [_by_one_coalition_of_each_size(question, identity, r, roster)]
+    with suppress(Refuted):
+        for each in sorted(equations, key=lambda each: each.about_empty_set):
+            plain.compare_all(each)
+    tally.compared += plain.compared
+    if plain.witness:
+        _take_witness(plain.witness, tally.all_hold, tally)
+    else:
+        tally.doubt = f"an identity fails at r={r}, but the axiom was not seen to fail on that game"
+
+
+def _by_one_coalition_of_each_size(question: Question, identity: Identity, r: int, roster: Roster) -> Equations:
+    """Where the coalitions are too many to go through. The players of a unanimity game are alike."""
+    game, sizes = DividendGame(roster, {everyone(r): ONE}), range(min(question.order, r) + 1)
+    chosen = [roster.members(everyone(size)) for size in sizes]
+    results = [interactions(game, index, question.order, coalitions=chosen) for index in question.indices]
+    values = [[Quotient.of(result.at(everyone(size))) for size in sizes] for result in results]
+    left, right = identity.sides(Quotient.of(r), values)
+    subject = "the sum over S ≠ ∅" if identity.size is None else "I({S})"
+    return Equations(game.dividends, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
+
+
+def _take_witness(witness: Witness, is_least: bool, tally: Tally) -> None:
+    n = witness.game.n
+    tally.witness = witness
+    tally.note = f"the least n at which it fails is {n}" if is_least else f"it fails at n={n}, and perhaps before"

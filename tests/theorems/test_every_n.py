@@ -1,0 +1,211 @@
+"""Axioms for every n: what is proved, what is refuted at the least n, and what must stay undecided."""
+
+import json
+import math
+from fractions import Fraction
+from functools import cache, partial
+from itertools import product
+
+import pytest
+import sympy
+from sympy.functions.combinatorial.numbers import stirling
+
+import symbolic_st as sst
+from symbolic_st.errors import InputError
+from symbolic_st.indices.catalogue import FSII, KNOWN
+from symbolic_st.indices.index import WeightedIndex
+from symbolic_st.theorems.axioms.every_n import identities, weights
+from symbolic_st.theorems.axioms.every_n.quotients import Quotient
+from symbolic_st.theorems.axioms.every_n.signs import settled
+
+A = sympy.Symbol("a")
+
+
+def check(weight, order=1, claim="efficiency"):
+    index = sst.indices.from_moebius_weights(weight, baseline=True)
+    return sst.verify("all", order, index=index, claim=claim).checks[0]
+
+
+def surjections(k, s):
+    return int(k == s) if not (k and s) else s * (surjections(k - 1, s) + surjections(k - 1, s - 1))
+
+
+@pytest.mark.parametrize("index", KNOWN, ids=lambda index: index.name)
+def test_the_known_indices_get_the_verdicts_of_single_sizes(index):
+    order = 3 if index.takes(3) else 1
+    for each in sst.verify("all", order, index=index, claim=list(identities.IDENTITIES)):
+        sizes = range(order, each.n + 1 if each.witness else 5)
+        plain = [sst.verify(sst.games.generic(n), order, index=index, claim=each.claim).checks[0] for n in sizes]
+        assert [c.verdict for c in plain] == ["proved"] * (len(plain) - 1) + [each.verdict]
+        if each.claim == "efficiency":
+            assert bool(each) == (index.name in ("SV", "STII", "k-SII", "FSII"))
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        lambda k, s, r: sympy.factorial(s) * stirling(k, s) / r**k,
+        lambda k, s, r: Fraction(surjections(k, s), int(r) ** int(k)),
+        lambda n, k, s, r: 1 / sympy.binomial(r, r - k) if s == k else int(r == s),
+        lambda k, s, r: Fraction(1, math.comb(r, k)) if s == k else int(r == s),
+        lambda k, s, r: sympy.factorial(k) * sympy.factorial(r - k) / sympy.gamma(r + 1) if s == k else int(r == s),
+        lambda k, s, r: sympy.factorial(k) / sympy.rf(r - k + 1, k) if s == k else int(r == s),
+        lambda k, s, r: A * surjections(k, s) / r**k + (1 - A) * int(s == 1) / r,
+        lambda s, r: {1: (1 - (r - 1) * Fraction(-1, 3) ** r) / r, 2: 2 / (-3) ** r / r, 3: 0}[s],
+        lambda s, r: int(s == 1) * (4**r - 1) / (2**r - 1) / (2**r + 1) / max(r, 1),
+        partial(lambda s, r, size: sympy.Rational(int(s == size), r), size=1),
+    ],
+)
+def test_efficient_weights_are_proved(weight):
+    assert check(weight, 3).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("weight", "least"),
+    [
+        (lambda r: 0 if r == 1000 else 1 / r, 1000),
+        (lambda r: 0 if r in (60, 70) else 1 / r, 60),
+        (lambda r: sympy.S.One / min(r, 40), 41),
+        (lambda r: 1 / r if 2**r != 2**50 else 0, 50),
+        (lambda r: 1 / r if r**9 < 2**r or r < 40 else 0, 40),
+        (lambda r: 1 / r if (r - 45) * (r - 46) else 0, 45),
+        (lambda r: 1 / r + sympy.binomial(r - 1, 30), 31),
+        (lambda r: 1 / r + A * (r - 1) * (r - 2), 3),
+        (lambda r: 0 if r % 7 == 0 else 1 / r, 7),
+        (lambda n, r: 1 / r if n < 9 else 0, 9),
+    ],
+)
+def test_a_refutation_names_the_least_n(weight, least):
+    found = check(weight)
+    assert (found.verdict, found.n, found.witness.game.n) == ("refuted", least, least)
+    assert f"least n at which it fails is {least}" in found.note
+
+
+def test_a_witness_with_too_many_coalitions_to_list():
+    found = check(lambda s, r: int(s == 1 and r != 100) / r, 3)
+    assert (found.n, found.witness.left, found.witness.right) == (100, 0, 1)
+
+
+@cache
+def cached(r):
+    return 1 / r if r != 99 else 0
+
+
+def caught(r):
+    try:
+        return 0 if r.p == 99 else 1 / r
+    except Exception:
+        return 1 / r
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        lambda r: 0 if r == 10**9 else 1 / r,
+        lambda r: 0 if r % 99 == 0 else 1 / r,
+        lambda r: {99: 0}.get(r, 1 / r),
+        lambda r: 0 if str(r) == "99" else 1 / r,
+        lambda r: 0 if isinstance(r, sympy.Expr) and r == 99 else 1 / r,
+        lambda r: 0 if type(r).__name__ == "Integer" and r == 99 else 1 / r,
+        lambda r: 0 if getattr(r, "p", 0) == 99 else 1 / r,
+        lambda r: 0 if sympy.Eq(r, 99) else 1 / r,
+        lambda r: 0 if (-1) ** r * r > 99 else 1 / r,
+        lambda r: (r - 99) / (r - 99) / r,
+        lambda r: (2**r - 2**99) / (2**r - 2**99) / r,
+        lambda r: 1 / r if 1 / int(r) * int(r) == 1 else 0,
+        lambda n, r: 0 if r == 2 and n == 99 else 1 / r,
+        lambda r: cached(r),
+        caught,
+    ],
+)
+def test_what_cannot_be_followed_is_undecided(weight):
+    found = check(weight)
+    assert found.verdict == "undecided" and found.note
+
+
+@pytest.mark.parametrize("claim", identities.IDENTITIES)
+def test_each_identity_refutes_a_wrong_weight(claim):
+    wrong = sst.indices.from_moebius_weights(lambda s, r: 2 / (r + s + 1))
+    assert sst.verify("all", 2, index=wrong, claim=claim).verdict == "refuted"
+
+
+def test_a_misprint_in_a_known_weight_is_refuted(monkeypatch):
+    def misprint(n, k, s, r):
+        if r <= k:
+            return int(r == s)
+        return Fraction((-1) ** (k - s) * s * math.comb(k, s) * math.comb(r - 1, k), (k + s) * math.comb(r + k, k + s))
+
+    monkeypatch.setitem(vars(FSII), "weight", misprint)
+    assert sst.verify("all", 2, index="FSII", claim="efficiency").verdict == "refuted"
+
+
+def test_a_formula_that_is_not_the_weight_proves_nothing(monkeypatch):
+    monkeypatch.setattr(weights, "with_stand_ins", lambda function: lambda n, k, s, r: Fraction(1) / r if s else r == 0)
+    wrong = WeightedIndex("wrong", (), lambda n, k, s, r: 1, baseline=True)
+    found = sst.verify("all", 1, index=wrong, claim="efficiency")
+    assert found.verdict == "undecided" and "not the weight" in found.checks[0].note
+
+
+def test_a_wrong_identity_refutes_nothing(monkeypatch):
+    monkeypatch.setitem(identities.IDENTITIES, "efficiency", identities.interaction_distribution)
+    assert sst.verify("all", 3, index="FSII", claim="efficiency").verdict == "undecided"
+
+
+def test_no_sign_changes_past_a_threshold():
+    for a, b, base in product((-50, 1, 7), (-3, 2), (Fraction(1, 2), Fraction(3, 2), -1, -2)):
+        value = Quotient.of(a, (1, 2)) + Quotient.of(b, (base, 1)) + Quotient.of(-90)
+        start = settled(value.numerator, 1)
+        assert all(value.at(r).rational * value.at(r + 2).rational > 0 for r in range(start, start + 60))
+
+
+def test_equality_with_the_known_indices():
+    table = sst.axioms("all", 2, sst.indices.from_moebius_weights(lambda s, r: 1 / (r - s + 1), "mine", baseline=True))
+    assert [c.claim for c in table.comparisons if c] == ["equals SII"]
+    assert table["mine", "equals SII"].note == "but not on ∅" and table["mine", "equals BII"].witness.game.n == 3
+    assert table.n == "all" and table["mine", "recursion"].verdict == "undecided" and not table.is_decided
+
+
+def test_the_scope_is_said_exactly():
+    report = sst.verify("all", 2, index="SII", claim=["dummy", "efficiency", "recursion", "theorem-3"])
+    assert report.summary == (
+        "REFUTED: efficiency of SII (n=2, k=2). Undecided: recursion of SII, theorem-3 of SII (n≥2, k=2). "
+        "Proved for every game with 2 players or more, k=2: dummy of SII."
+    )
+    assert sst.verify("all", 1, index="SII", claim="efficiency").checks[0].fails_at_empty_set_only
+    function = sst.indices.from_function(lambda game, coalition, order: 0)
+    assert sst.verify("all", 1, index=function, claim="linearity").verdict == "undecided"
+    assert sst.verify("all", 1, index=function, claim="efficiency").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"order": None},
+        {"order": 0},
+        {"order": 99},
+        {"claim": None},
+        {"claim": "x"},
+        {"method": "lattice"},
+        {"index": "SV"},
+    ],
+)
+def test_bad_input(arguments):
+    with pytest.raises(InputError):
+        sst.verify("all", **{"order": 2, "claim": "dummy"} | arguments)
+
+
+def test_an_axiom_of_the_users_is_said_to_be_open():
+    def mine(index, game):
+        return 0, 0
+
+    assert sst.verify("all", 2, claim=["dummy", mine]).verdict == "undecided"
+    assert sst.axioms("all", 1, "SII", also="sum")["SII", "efficiency-sum"]
+
+
+def test_the_commands(run):
+    proved = run("verify", "-n", "all", "-k", "2", "--index", "FSII", "--claim", "efficiency", "--json")
+    assert proved.exit_code == 0 and json.loads(proved.stdout)["checks"][0]["n"] == "all"
+    assert run("verify", "-n", "all", "-k", "2", "--index", "SII", "--claim", "efficiency").exit_code == 1
+    assert json.loads(run("axioms", "-n", "all", "-k", "2", "--index", "STII", "--json").stdout)["n"] == "all"
+    assert run("values", "-n", "all", "-k", "2").exit_code == 2
+    assert run("verify", "game.json", "-n", "all", "-k", "2", "--claim", "dummy").exit_code == 2
