@@ -12,7 +12,7 @@ from sympy.functions.combinatorial.numbers import stirling
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
-from symbolic_st.indices.catalogue import FSII, KNOWN
+from symbolic_st.indices.catalogue import FSII, K_ADD_SHAP, KNOWN
 from symbolic_st.indices.index import WeightedIndex
 from symbolic_st.theorems.axioms.every_n import identities, weights
 from symbolic_st.theorems.axioms.every_n.quotients import Quotient
@@ -30,7 +30,7 @@ def surjections(k, s):
     return int(k == s) if not (k and s) else s * (surjections(k - 1, s) + surjections(k - 1, s - 1))
 
 
-@pytest.mark.parametrize("index", KNOWN, ids=lambda index: index.name)
+@pytest.mark.parametrize("index", [*KNOWN, K_ADD_SHAP], ids=lambda index: index.name)
 def test_the_known_indices_get_the_verdicts_of_single_sizes(index):
     order = 3 if index.takes(3) else 1
     for each in sst.verify("all", order, index=index, claim=list(identities.IDENTITIES)):
@@ -187,6 +187,7 @@ def test_the_scope_is_said_exactly():
         {"claim": "x"},
         {"method": "lattice"},
         {"index": "SV"},
+        {"order": 1, "index": sst.indices.owen([[1]])},
     ],
 )
 def test_bad_input(arguments):

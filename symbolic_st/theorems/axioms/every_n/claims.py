@@ -71,6 +71,8 @@ def table_for_every_n(
 
 def _case(index: Index, order: object) -> Case:
     """With the fewest players that the order allows."""
+    if index.players is not None:
+        raise InputError(f"This {index.name} names its players, so it has no claim for every n. Give their number.")
     if order is None and index.orders != "first":
         raise InputError("For every n, name the order (-k).")
     k = 1 if order is None else whole_number("order", order, 1)

@@ -10,6 +10,7 @@ from typing import Any
 
 import sympy
 
+from symbolic_st.indices import catalogue
 from symbolic_st.theorems.axioms.every_n.large import Large, NumberType, lifted, linear, polynomial
 from symbolic_st.theorems.axioms.every_n.quotients import Quotient, R
 from symbolic_st.theorems.conjectures.scanning import is_users
@@ -92,9 +93,9 @@ def _stand_in(
 
 
 def with_stand_ins(thing: Any, copies: dict[int, Any] | None = None) -> Any:
-    """A copy that runs the same code, as do the user's functions that it names. Nothing of the original is changed.
+    """A copy that runs the same code, as do the user's and the catalogue's functions that it names.
 
-    What is not reached stays as it is, and then refuses a large r.
+    The original is not changed. What is not reached stays as it is, and then refuses a large r.
     """
     is_outermost, copies = copies is None, {} if copies is None else copies
     for plain, rule, result in _RULES:
@@ -108,7 +109,7 @@ def with_stand_ins(thing: Any, copies: dict[int, Any] | None = None) -> Any:
         return module
     if type(thing) is partial:
         return partial(with_stand_ins(thing.func, copies), *thing.args, **thing.keywords)
-    if type(thing) is FunctionType and (is_outermost or is_users(thing)):
+    if type(thing) is FunctionType and (is_users(thing) or thing.__module__ == catalogue.__name__ or is_outermost):
         return copies.get(id(thing)) or _copied(thing, copies)
     return thing
 
