@@ -15,7 +15,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.indices.catalogue import FSII, K_ADD_SHAP, KNOWN
 from symbolic_st.indices.index import WeightedIndex
 from symbolic_st.theorems.axioms.every_n import identities, weights
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient
+from symbolic_st.theorems.axioms.every_n.ratios import Ratio
 from symbolic_st.theorems.axioms.every_n.signs import settled
 
 A = sympy.Symbol("a")
@@ -153,7 +153,7 @@ def test_a_wrong_identity_refutes_nothing(monkeypatch):
 
 def test_no_sign_changes_past_a_threshold():
     for a, b, base in product((-50, 1, 7), (-3, 2), (Fraction(1, 2), Fraction(3, 2), -1, -2)):
-        value = Quotient.of(a, (1, 2)) + Quotient.of(b, (base, 1)) + Quotient.of(-90)
+        value = Ratio.of(a, (1, 2)) + Ratio.of(b, (base, 1)) + Ratio.of(-90)
         start = settled(value.numerator, 1)
         assert all(value.at(r).rational * value.at(r + 2).rational > 0 for r in range(start, start + 60))
 

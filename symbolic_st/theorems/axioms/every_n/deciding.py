@@ -18,8 +18,8 @@ from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.checking import claim_of
 from symbolic_st.theorems.axioms.every_n.identities import Identity
 from symbolic_st.theorems.axioms.every_n.large import NotFollowed
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient, R, recurrence
-from symbolic_st.theorems.axioms.every_n.weights import BySize, FollowedWeights
+from symbolic_st.theorems.axioms.every_n.ratios import R, Ratio, recurrence
+from symbolic_st.theorems.axioms.every_n.weights import FollowedWeights, WeightColumn
 from symbolic_st.theorems.axioms.statements import Axiom, Statements
 from symbolic_st.theorems.claim import Case
 from symbolic_st.theorems.tally import Equations, Refuted, Tally, equal
@@ -62,14 +62,14 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
     followed = [case.once((each, order), partial(FollowedWeights, each, order)) for each in question.indices]
     formulas, threshold = [each.large[0] for each in followed], max(each.large[1] for each in followed)
     residuals = [
-        (identity, Quotient.__sub__(*identity.sides(R, formulas)).numerator)
+        (identity, Ratio.__sub__(*identity.sides(R, formulas)).numerator)
         for identity in question.identities
         if not identity.is_single
     ]
     # A numerator that is not zero shows it within as many steps as its recurrence is long.
     last = max(case.n, threshold + max((len(recurrence(residual)) for _, residual in residuals), default=0))
 
-    def weights_at(r: int) -> list[BySize]:
+    def weights_at(r: int) -> list[WeightColumn]:
         return [each.at(r) for each in followed]
 
     def ties_hold() -> bool:
@@ -103,7 +103,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
         tally.note = f"with r as a symbol from r={threshold} on, and one by one below"
 
 
-def _all_hold(identities: Sequence[Identity], last: int, weights_at: Callable[[int], list[BySize]]) -> bool:
+def _all_hold(identities: Sequence[Identity], last: int, weights_at: Callable[[int], list[WeightColumn]]) -> bool:
     return all(equal(left, right) for _, _, left, right in _instances(identities, range(last + 1), weights_at))
 
 
@@ -126,23 +126,23 @@ def _search_weights(question: Question, case: Case, tally: Tally, reason: str) -
         tally.doubt = f"{reason}; no counterexample was found up to n={n}"
 
 
-def _column(rows: list[list[list[Form]]], r: int) -> list[BySize]:
-    return [[Quotient.of(row[r - s] if s <= r else 0) for s, row in enumerate(of_index)] for of_index in rows]
+def _column(rows: list[list[list[Form]]], r: int) -> list[WeightColumn]:
+    return [[Ratio.of(row[r - s] if s <= r else 0) for s, row in enumerate(of_index)] for of_index in rows]
 
 
 def _instances(
-    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[BySize]]
+    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[WeightColumn]]
 ) -> Iterator[tuple[Identity, int, Form, Form]]:
     """Those about ∅ come last: I(∅) is partly a convention, so a counterexample elsewhere says more."""
     weights = {r: weights_at(r) for r in sizes}
     for identity in sorted(identities, key=lambda identity: identity.size == 0):
         for r in filter(identity.covers, sizes):
-            left, right = identity.sides(Quotient.of(r), weights[r])
+            left, right = identity.sides(Ratio.of(r), weights[r])
             yield identity, r, left.at(r), right.at(r)
 
 
 def _first_failure(
-    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[BySize]], tally: Tally
+    identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[WeightColumn]], tally: Tally
 ) -> tuple[Identity, int] | None:
     for identity, r, left, right in _instances(identities, sizes, weights_at):
         if equal(left, right) is False:
@@ -174,8 +174,8 @@ def _by_one_coalition_of_each_size(question: Question, identity: Identity, r: in
     game, sizes = DividendGame(roster, {everyone(r): ONE}), range(min(question.order, r) + 1)
     chosen = [roster.members(everyone(size)) for size in sizes]
     results = [interactions(game, index, question.order, coalitions=chosen) for index in question.indices]
-    values = [[Quotient.of(result.at(everyone(size))) for size in sizes] for result in results]
-    left, right = identity.sides(Quotient.of(r), values)
+    values = [[Ratio.of(result.at(everyone(size))) for size in sizes] for result in results]
+    left, right = identity.sides(Ratio.of(r), values)
     subject = "the sum over S ≠ ∅" if identity.size is None else "I({S})"
     return Equations(game.dividends, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient
-from symbolic_st.theorems.axioms.every_n.weights import BySize
+from symbolic_st.theorems.axioms.every_n.ratios import Ratio
+from symbolic_st.theorems.axioms.every_n.weights import WeightColumn
 
-IdentitySides = Callable[[Quotient, Sequence[BySize]], tuple[Quotient, Quotient]]
+IdentitySides = Callable[[Ratio, Sequence[WeightColumn]], tuple[Ratio, Ratio]]
 """From r and the weights of each index at that r."""
 
 
@@ -64,20 +64,20 @@ def equality(on_empty_set: bool, order: int) -> list[Identity]:
     return [Identity(partial(_both, size), size, size) for size in ([0] if on_empty_set else range(1, order + 1))]
 
 
-def _total(r: Quotient, weights: Sequence[BySize]) -> tuple[Quotient, Quotient]:
+def _total(r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
     terms = (r.choose(size) * weight for size, weight in enumerate(weights[0]) if size)
-    return reduce(Quotient.__add__, terms), Quotient.of(1)
+    return reduce(Ratio.__add__, terms), Ratio.of(1)
 
 
-def _weight_is(size: int, value: int, r: Quotient, weights: Sequence[BySize]) -> tuple[Quotient, Quotient]:
-    return weights[0][size], Quotient.of(value)
+def _weight_is(size: int, value: int, r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
+    return weights[0][size], Ratio.of(value)
 
 
-def _equal_share(r: Quotient, weights: Sequence[BySize]) -> tuple[Quotient, Quotient]:
-    return weights[0][1], Quotient.of(1) / r
+def _equal_share(r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
+    return weights[0][1], Ratio.of(1) / r
 
 
-def _both(size: int, r: Quotient, weights: Sequence[BySize]) -> tuple[Quotient, Quotient]:
+def _both(size: int, r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
     return weights[0][size], weights[1][size]
 
 

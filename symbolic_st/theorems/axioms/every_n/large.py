@@ -16,7 +16,7 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient
+from symbolic_st.theorems.axioms.every_n.ratios import Ratio
 from symbolic_st.theorems.axioms.every_n.signs import settled
 
 _NUMBER_LIBRARIES = {"sympy", "fractions", "abc"}
@@ -41,7 +41,7 @@ class Following:
         self.doubt = self.doubt or f"the weight {action}"
         raise NotFollowed(self.doubt)
 
-    def signs(self, value: Quotient) -> set[int]:
+    def signs(self, value: Ratio) -> set[int]:
         """Those that the value takes from the threshold on, which is raised as far as that needs."""
         if not value.is_rational:
             self.refuse("compares, or divides by, a value that holds both r and a parameter or an irrational number")
@@ -158,14 +158,14 @@ def _power(base: Large, exponent: Large) -> Large:
     if number_type == NumberType.INT and exponent < 0:
         following.refuse("takes a negative power of one of Python's integers, which gives a float")
     if not slope:
-        one = Large(following, Quotient.of(1), number_type)
+        one = Large(following, Ratio.of(1), number_type)
         result = reduce(_product, [base] * abs(offset), one)
         return result if offset >= 0 else _quotient(one, result)
     constant = polynomial(base)
     if len(constant) > 1 or constant[0] == 0:
         following.refuse("has r in the exponent of something other than a rational number that is not zero")
     c = Fraction(constant[0])
-    return Large(following, Quotient.of(c**offset, (c**slope, 0)), number_type)
+    return Large(following, Ratio.of(c**offset, (c**slope, 0)), number_type)
 
 
 def _comparison(relation: Callable[[int, int], bool]) -> Callable[[Large, object], Any]:
@@ -186,7 +186,7 @@ def _comparison(relation: Callable[[int, int], bool]) -> Callable[[Large, object
 class Large(Unseen):
     """A quotient times a power of r!. A comparison gets the answer that it has for all large r."""
 
-    def __init__(self, following: Following, value: Quotient, number_type: NumberType, factorials: int = 0) -> None:
+    def __init__(self, following: Following, value: Ratio, number_type: NumberType, factorials: int = 0) -> None:
         super().__init__(following)
         self._value, self._type, self._factorials = value, number_type, factorials
         following.steps += 1
@@ -230,10 +230,10 @@ def lifted(number: Any, following: Following) -> Large:
     if type(number) is Large:
         return number
     if type(number) in (int, bool, Fraction):
-        return Large(following, Quotient.of(to_form(number)), NumberType(type(number) is Fraction))
+        return Large(following, Ratio.of(to_form(number)), NumberType(type(number) is Fraction))
     if not isinstance(number, sympy.Expr) or number.has(sympy.Float):
         following.refuse(f"combines r with a value of the type {type(number).__name__}, which may not be exact")
-    return Large(following, Quotient.of(to_form(number)), NumberType.SYMPY)
+    return Large(following, Ratio.of(to_form(number)), NumberType.SYMPY)
 
 
 def polynomial(number: Large) -> list[int | Fraction]:

@@ -7,7 +7,7 @@ difference is a shorter sum of the same kind. So finitely many values of f settl
 from itertools import pairwise
 
 from symbolic_st import limits
-from symbolic_st.theorems.axioms.every_n.quotients import GrowthSum, recurrence, value_at
+from symbolic_st.theorems.axioms.every_n.ratios import GrowthSum, recurrence, value_at
 
 
 def settled(terms: GrowthSum, start: int) -> int | None:

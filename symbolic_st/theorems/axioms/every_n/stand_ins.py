@@ -12,7 +12,7 @@ import sympy
 
 from symbolic_st.indices import catalogue
 from symbolic_st.theorems.axioms.every_n.large import Large, NumberType, lifted, linear, polynomial
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient, R
+from symbolic_st.theorems.axioms.every_n.ratios import R, Ratio
 from symbolic_st.theorems.conjectures.scanning import is_users
 
 
@@ -51,14 +51,14 @@ def _factorial(number: Large) -> Large:
         number._following.refuse("takes the factorial of a multiple of r")
     if not slope:
         return lifted(math.factorial(offset), number._following)
-    value = number._value.falling(offset) if offset >= 0 else Quotient.of(1) / R.falling(-offset)
+    value = number._value.falling(offset) if offset >= 0 else Ratio.of(1) / R.falling(-offset)
     return Large(number._following, value, number._type, factorials=1)
 
 
 def _binomial(top: Large, bottom: Large) -> Large:
     if linear(bottom)[1]:
         bottom = top - _natural(bottom)
-    value = Quotient.of(0) if bottom < 0 else top._value.choose(_count(bottom))
+    value = Ratio.of(0) if bottom < 0 else top._value.choose(_count(bottom))
     return Large(top._following, value, _natural(top)._type)
 
 

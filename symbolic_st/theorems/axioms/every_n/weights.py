@@ -10,12 +10,12 @@ from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import Form
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.every_n.large import Following, Large, NotFollowed, NumberType, Unseen
-from symbolic_st.theorems.axioms.every_n.quotients import Quotient, R
+from symbolic_st.theorems.axioms.every_n.ratios import R, Ratio
 from symbolic_st.theorems.axioms.every_n.stand_ins import with_stand_ins
 from symbolic_st.theorems.conjectures.scanning import unnoticed_look
 from symbolic_st.theorems.verdict import Claimed
 
-BySize = list[Quotient]
+WeightColumn = list[Ratio]
 """m(s, r) for s = 0..k, at one r or with r as a symbol. It is 0 if s > r."""
 
 
@@ -25,18 +25,18 @@ class FollowedWeights:
     def __init__(self, index: Index, order: int) -> None:
         self.index, self.order = index, order
         self._functions = [self._function(size) for size in range(order + 1)]
-        self._small: dict[int, BySize] = {}
+        self._small: dict[int, WeightColumn] = {}
 
     @cached_property
-    def large(self) -> tuple[BySize, int]:
+    def large(self) -> tuple[WeightColumn, int]:
         """The formulas, and the r from which they are the weights. From there on no denominator vanishes."""
         following = Following(self.order + 1)
         return [self._run(size, None, following) for size in range(self.order + 1)], following.threshold
 
-    def at(self, r: int) -> BySize:
+    def at(self, r: int) -> WeightColumn:
         if r not in self._small:
             sizes = range(self.order + 1)
-            self._small[r] = [self._run(s, r, Following(r)) if s <= r else Quotient.of(0) for s in sizes]
+            self._small[r] = [self._run(s, r, Following(r)) if s <= r else Ratio.of(0) for s in sizes]
         return self._small[r]
 
     def ties(self, n: int) -> Iterator[tuple[Form, Claimed, Form]]:
@@ -54,7 +54,7 @@ class FollowedWeights:
             raise NotFollowed(look)
         return with_stand_ins(source.function), source.named
 
-    def _run(self, size: int, r: int | None, following: Following) -> Quotient:
+    def _run(self, size: int, r: int | None, following: Following) -> Ratio:
         function, named = self._functions[size]
         number, number_type = (int, NumberType.INT) if named is None else (sympy.Integer, NumberType.SYMPY)
         carrier = Large(following, R, number_type) if r is None else number(r)
@@ -74,9 +74,9 @@ class FollowedWeights:
         return value
 
 
-def _formula(result: object) -> Quotient:
+def _formula(result: object) -> Ratio:
     if type(result) is not Large:
-        return Quotient.of(meant_exactly(result))
+        return Ratio.of(meant_exactly(result))
     if result._factorials and result._value.numerator:
         result._following.refuse("has factorials of r that do not cancel")
     return result._value

@@ -22,15 +22,15 @@ _STEADY: Growth = (1, 0)
 
 
 @dataclass(frozen=True)
-class Quotient:
+class Ratio:
     """The denominator is kept as its factors. Whoever divides sees to it that the divisor does not vanish."""
 
     numerator: GrowthSum
     factors: Counter[GrowthSum] = field(default_factory=Counter)
 
     @staticmethod
-    def of(value: Form | Scalar, growth: Growth = _STEADY) -> Quotient:
-        return Quotient(_collected([(growth, value if isinstance(value, Form) else Form.of(value))]))
+    def of(value: Form | Scalar, growth: Growth = _STEADY) -> Ratio:
+        return Ratio(_collected([(growth, value if isinstance(value, Form) else Form.of(value))]))
 
     @property
     def is_rational(self) -> bool:
@@ -51,32 +51,32 @@ class Quotient:
             value = algebra.divide(value, value_at(factor, r))
         return value
 
-    def __add__(self, other: Quotient) -> Quotient:
+    def __add__(self, other: Ratio) -> Ratio:
         common = self.factors | other.factors
         parts = (reduce(_product, (common - each.factors).elements(), each.numerator) for each in (self, other))
-        return Quotient(_collected(term for part in parts for term in part), common)
+        return Ratio(_collected(term for part in parts for term in part), common)
 
-    def __sub__(self, other: Quotient) -> Quotient:
-        return self + other * Quotient.of(-1)
+    def __sub__(self, other: Ratio) -> Ratio:
+        return self + other * Ratio.of(-1)
 
-    def __mul__(self, other: Quotient) -> Quotient:
-        return Quotient(_product(self.numerator, other.numerator), self.factors + other.factors)
+    def __mul__(self, other: Ratio) -> Ratio:
+        return Ratio(_product(self.numerator, other.numerator), self.factors + other.factors)
 
-    def __truediv__(self, other: Quotient) -> Quotient:
+    def __truediv__(self, other: Ratio) -> Ratio:
         (base, _), leading = max(other.numerator, key=lambda term: term[0])
-        scale = Quotient.of(algebra.divide(ONE, leading), (1 / Fraction(base), 0))
+        scale = Ratio.of(algebra.divide(ONE, leading), (1 / Fraction(base), 0))
         divisor = _product(other.numerator, scale.numerator)
         numerator = reduce(_product, other.factors.elements(), _product(self.numerator, scale.numerator))
-        is_one = divisor == Quotient.of(1).numerator
-        return Quotient(numerator, self.factors if is_one else self.factors + Counter([divisor]))
+        is_one = divisor == Ratio.of(1).numerator
+        return Ratio(numerator, self.factors if is_one else self.factors + Counter([divisor]))
 
-    def falling(self, count: int) -> Quotient:
+    def falling(self, count: int) -> Ratio:
         """x (x - 1) … (x - count + 1)."""
         limits.require(count, limits.EVERY_N_TERMS, "factors in a formula in r")
-        return reduce(Quotient.__mul__, (self - Quotient.of(j) for j in range(count)), Quotient.of(1))
+        return reduce(Ratio.__mul__, (self - Ratio.of(j) for j in range(count)), Ratio.of(1))
 
-    def choose(self, count: int) -> Quotient:
-        return self.falling(count) * Quotient.of(Fraction(1, factorial(count)))
+    def choose(self, count: int) -> Ratio:
+        return self.falling(count) * Ratio.of(Fraction(1, factorial(count)))
 
 
 def value_at(terms: GrowthSum, r: int) -> Form:
@@ -106,4 +106,4 @@ def _collected(terms: Iterable[tuple[Growth, Form]]) -> GrowthSum:
     return result
 
 
-R = Quotient.of(1, (1, 1))
+R = Ratio.of(1, (1, 1))
