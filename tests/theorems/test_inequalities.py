@@ -1,3 +1,4 @@
+import functools
 import math
 from fractions import Fraction
 from itertools import product
@@ -278,3 +279,11 @@ def test_games_that_are_compared_as_objects_get_no_verdict(claim):
 def test_bounds_are_for_one_number_of_players():
     with pytest.raises(sst.InputError, match="one number of players"):
         sst.bounds(lambda F: F[2], [2, 3])
+
+
+def test_a_decorator_may_supply_an_argument_or_hand_all_on():
+    def claim(F, G):
+        return F[1], G[1]
+
+    assert sst.prove(functools.wraps(claim)(lambda F: claim(F, F)), 1).verdict == "proved"
+    assert len(sst.prove(functools.wraps(claim)(lambda *games: claim(*games)), 1).witness.games) == 2

@@ -42,8 +42,10 @@ def game_names(function: Callable[..., Any]) -> tuple[str, ...]:
 
 
 def argument_names(function: Callable[..., Any]) -> tuple[str, ...]:
+    """Those of a decorated function are the wrapper's, unless that only hands its arguments on."""
     try:
-        parameters = inspect.signature(function).parameters.values()
+        is_plain = inspect.isfunction(function) and not function.__code__.co_flags & inspect.CO_VARARGS
+        parameters = inspect.signature(function, follow_wrapped=not is_plain).parameters.values()
     except (TypeError, ValueError):
         return ()
     return tuple(
@@ -154,7 +156,7 @@ def _outputs(returned: Any) -> list[object]:
     if not _is_many(returned) or isinstance(returned, Mapping | set):
         raise InputError(f"{_SHAPES}; it returned a single value or a {type(returned).__name__}.")
     items = list(returned)
-    if all(map(_is_relation, items)) and not (isinstance(returned, tuple) and {*map(type, items)} == {bool}):
+    if all(map(_is_relation, items)) and not (isinstance(returned, tuple) and {*map(type, items)} <= {bool, np.bool_}):
         return list(chain.from_iterable(map(_outputs, items)))
     if len(items) == 2 and not any(map(_is_many, items)) and not any(map(_cannot_be_a_value, items)):
         return [_PAIR, *items]
