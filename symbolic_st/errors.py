@@ -22,6 +22,10 @@ class CoalitionError(InputError, KeyError):
     __str__ = InputError.__str__
 
 
+class OtherPlayersError(InputError):
+    """An index that names its players was given a game of others."""
+
+
 class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()

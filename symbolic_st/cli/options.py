@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-INDEX_NAMES = "SV, BV, SII, BII, CHII, k-SII, STII, FSII, FBII, Moebius, Co-Moebius or Fourier."
+INDEX_NAMES = (
+    "SV, BV, SII, BII, CHII, k-SII, STII, FSII, FBII, Moebius, Co-Moebius, Fourier, "
+    "SGV, BGV, CHGV, IGV, EGV, JointSV or kADD-SHAP."
+)
 _STATUS = {"proved": 0, "exact": 0, "rounding": 0, "refuted": 1, "wrong": 1, "undecided": 3, "inconclusive": 3}
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import comb
 from typing import Literal
 
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, OtherPlayersError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import size_of
@@ -117,7 +117,7 @@ class Index(ABC):
         if not self.fits(roster):
             named, present = set_text(self.players or ()), roster.text(roster.everyone)
             kinds = " A text is not the number that it spells." if named == present else ""
-            raise InputError(f"This {self.name} is for the players {named}, and the game has {present}.{kinds}")
+            raise OtherPlayersError(f"This {self.name} is for the players {named}, and the game has {present}.{kinds}")
 
     def takes(self, order: int) -> bool:
         return order == 1 or self.orders != "first"

@@ -121,7 +121,7 @@ class _InProportion(_AmongPlayers):
             return 5e-4 * carriers * count * width
         largest = int(sum(numbers) * lcm(*(number.denominator for number in numbers)))
         digits = min(carriers, largest) * largest.bit_length() / 30
-        return carriers * count * (1e-5 + 1e-6 * n + width * (2e-6 + 1e-8 * digits))
+        return carriers * count * (1e-5 + 2e-6 * n + width * (2e-6 + 1e-8 * digits))
 
 
 def _levels(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from symbolic_st import forecast, progress
-from symbolic_st.errors import LimitError
+from symbolic_st.errors import LimitError, OtherPlayersError
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
@@ -52,8 +52,13 @@ class Job:
         if route is None:
             return replace(check, note=self.why_not, owed=self.owed)
         tally = Tally(case.game, show)
-        with suppress(Refuted):
-            route.run(case, tally)
+        try:
+            with suppress(Refuted):
+                route.run(case, tally)
+        except OtherPlayersError:
+            if not (claim.of_any_index and case.index.players):
+                raise
+            return replace(check, note="it asks about a game of other players than the index names", owed=True)
         verdict = tally.verdict
         remarks = [tally.doubt] if verdict == "undecided" and tally.doubt else [tally.note, route.note]
         return replace(

@@ -107,6 +107,14 @@ def test_axioms(index, order, proved):
     assert table.is_decided
 
 
+def test_an_axiom_about_other_players_is_not_run():
+    def stays(index, game):
+        return index(game)[1], index(game.restrict([1, 2]))[1]
+
+    report = sst.verify(generic(3), index=owen([[1, 2], [3]]), claim=["dummy", stays])
+    assert (report.verdict, {check.claim: check.verdict for check in report}["stays"]) == ("undecided", "not run")
+
+
 def test_prove():
     assert sst.prove(lambda F: (sst.interactions(F, "SGV", 2)[1, 2], sst.interactions(F.merge([1, 2]), "SV")[1]), n=4)
     union = owen([[1, 2], [3]])

@@ -9,6 +9,7 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.games.coalitions import count_up_to, everyone, up_to
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.compute import interactions, seconds_for_values
 from symbolic_st.theorems.axioms.conditions import vanishing
@@ -72,7 +73,11 @@ def _equation_count(every_carrier: bool, case: Case) -> int:
 
 
 def _seconds(every_carrier: bool, case: Case) -> float:
-    return 3e-6 * _equation_count(every_carrier, case)
+    seconds = 3e-6 * _equation_count(every_carrier, case)
+    if case.index.players:  # Its shares may hold symbols, and are worked out anew for each game.
+        unanimity = DividendGame(case.game.roster, {1: ONE})
+        seconds += (case.n << case.n) * case.index.seconds(unanimity, case.order, count_up_to(case.n, case.order))
+    return seconds
 
 
 def _undeclared(axiom: Axiom, case: Case) -> Obstacle | None:

@@ -20,7 +20,7 @@ Setting = tuple[tuple[Player, ...], int]
 
 
 class NoValue(Exception):
-    """The index has no exact value on this game: a user's function fails, or the index is for other players."""
+    """A user's function has no exact value on this game."""
 
 
 class Evaluation:
@@ -53,8 +53,6 @@ class Evaluation:
         return all(each.repeats(game if max(game or [0]) <= each.roster.everyone else None) for each in traces)
 
     def _compute(self, roster: Roster, order: int, game: Dividends) -> list[Form]:
-        if not self.index.fits(roster):
-            raise NoValue(f"the index is not defined for the players {roster.text(roster.everyone)}")
         if self.index.function is None:
             return list(map(self.index.on(DividendGame(roster, game), order), up_to(roster.n, order)))
         outputs, doubt = self._trace(self.index.function, roster, order).replay(game)
