@@ -63,6 +63,9 @@ SIMPLE_CASES = 2_000  # Cases into which further premises split the simple games
 FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
 PROBE_COALITIONS = 2**16  # Coalitions in one probe; an audit leaves larger probes out.
+CHOICE_SEQUENCES = 20_000  # Of the random choices of an estimator whose exact mean is taken.
+EXPECTATION_SECONDS = 20  # For that mean on one game. It is less than the time after which a backend counts as hung.
+ESTIMATOR_ORDER = 6  # In the audit of an estimator.
 SHRINKING_TRIES = 400  # Simpler cases that are tried for one counterexample.
 REQUEST_PLAYERS = 16  # Players in the table that `audit --command` sends to a program.
 CHAIN_PLAYERS = 20  # Players whose chains are counted node by node: 20! is below 2^63.
@@ -114,6 +117,8 @@ class Effort:
     """How far a search or a safeguard goes."""
 
     CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
+    RERUNS = 12  # Of an estimator's first sequence of choices, and fewer of the next, to see that it repeats itself.
+    SAMPLED_BUDGET = 4096  # Of an estimator, on the game that is too large to list, which then has 14 players.
     SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
     SHRINKING_SECONDS = 3  # For the counterexample to a claim.
     LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.

@@ -64,9 +64,12 @@ def check(result: str, as_json: bool, **terms: Any) -> None:
 @click.option("--min-players", type=int, default=1, show_default=True)
 @click.option("--max-players", type=int, default=12, show_default=True)
 @click.option("--timeout", type=float, default=30, show_default=True, help="Seconds of silence that count as a hang.")
+@click.option(
+    "--expectation", "budget", type=int, metavar="BUDGET", help="FUNCTION is an estimator: audit its exact mean."
+)
 @click.option("--weights", is_flag=True, help="Show the backend's weights even if it is right.")
 @_terms
-def audit(function: str | None, program: str | None, as_json: bool, **terms: Any) -> None:
+def audit(function: str | None, program: str | None, budget: int | None, as_json: bool, **terms: Any) -> None:
     """Probe a backend, and shrink what fails to a smallest game.
 
     FUNCTION is called as backend(value_function, n, order). MODULE is a module's name or a .py file.
@@ -76,7 +79,39 @@ def audit(function: str | None, program: str | None, as_json: bool, **terms: Any
 
     if (function is None) == (program is None):
         raise InputError('Give either MODULE:FUNCTION or --command "PROGRAM ARGS".')
-    result = oracle.audit(_imported(function) if function else oracle.command(program or "", terms["index"]), **terms)
+    backend: Any = _imported(function) if function else oracle.command(program or "", terms["index"])
+    if budget is not None and program:
+        raise InputError("--expectation is for a Python function, whose random generator can be replaced.")
+    result = oracle.audit(backend if budget is None else oracle.expectation(backend, budget), **terms)
+    options.finish(oracle_json(result) if as_json else str(result), result.verdict)
+
+
+@click.command("audit-estimator")
+@click.argument("function", metavar="MODULE:FUNCTION")
+@click.option("--index", required=True, metavar="NAME", help=options.INDEX_NAMES)
+@click.option("-k", "--order", type=options.Span(), help="The order. Without it, 2 if the index takes that.")
+@click.option("--max-budget", type=int, default=4096, show_default=True)
+@click.option("--seeds", type=int, default=32, show_default=True, help="Runs for each game and budget.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--false-alarm-rate", type=float, default=0.001, show_default=True)
+@click.option("--tolerance", type=float, default=1e-4, show_default=True, help="Smaller errors count as none.")
+@click.option("--convention", "conventions", multiple=True, metavar="NAME", help="As for check.")
+@click.option("--timeout", type=float, default=30, show_default=True, help="Seconds for one run.")
+@click.option("--plot", metavar="FILE.svg", help="Also draw the error against the budget.")
+@options.as_json
+def audit_estimator(function: str, plot: str | None, as_json: bool, **terms: Any) -> None:
+    """Test whether a backend that samples converges.
+
+    FUNCTION is called as estimator(value_function, n, order, budget, rng).
+    """
+    from symbolic_st import oracle
+    from symbolic_st.explain.json_output import oracle_json
+
+    if plot is not None and not plot.lower().endswith(".svg"):
+        raise InputError("The name after --plot must end in .svg.")
+    result = oracle.audit_estimator(_imported(function), **terms)
+    if plot and result.rows:
+        result.plot(plot)
     options.finish(oracle_json(result) if as_json else str(result), result.verdict)
 
 

@@ -64,6 +64,7 @@ for _command in (
     compute.example,
     judge.check,
     judge.audit,
+    judge.audit_estimator,
     judge.vectors,
 ):
     cli.add_command(_command)

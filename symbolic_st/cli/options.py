@@ -24,7 +24,16 @@ INDEX_NAMES = (
     "SV, BV, SII, BII, CHII, k-SII, STII, FSII, FBII, Moebius, Co-Moebius, Fourier, "
     "SGV, BGV, CHGV, IGV, EGV, JointSV or kADD-SHAP."
 )
-_STATUS = {"proved": 0, "exact": 0, "rounding": 0, "refuted": 1, "wrong": 1, "undecided": 3, "inconclusive": 3}
+_STATUS = {
+    "proved": 0,
+    "exact": 0,
+    "rounding": 0,
+    "refuted": 1,
+    "wrong": 1,
+    "undecided": 3,
+    "inconclusive": 3,
+    "consistent": 0,
+}
 
 
 class Span(click.ParamType[range]):

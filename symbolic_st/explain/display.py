@@ -1,12 +1,20 @@
 """The document of a result that is asked to show itself."""
 
-from symbolic_st.explain.document import Document
+import os
+from pathlib import Path
+
+from symbolic_st.errors import InputError
+from symbolic_st.explain.document import Document, Figure
+from symbolic_st.explain.figures import svg
 from symbolic_st.explain.render.html import html
 from symbolic_st.explain.render.text import text
-from symbolic_st.explain.results import axioms, oracle, proofs, reports, traces, values
+from symbolic_st.explain.results import axioms, estimators, oracle, proofs, reports, traces, values
 from symbolic_st.explain.tracing import Trace
+from symbolic_st.formats.files import named_errors
+from symbolic_st.formats.writing import write_text
 from symbolic_st.games.game import Game
 from symbolic_st.indices.result import Interactions
+from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
 from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.axioms.characterising import Characterisation
@@ -35,6 +43,8 @@ def document_of(result: object) -> Document:
             return proofs.bounds_document(result)
         case Judgement():
             return oracle.judgement_document(result)
+        case EstimatorAudit():
+            return estimators.estimator_document(result)
         case Audit():
             return oracle.audit_document(result)
     raise TypeError(f"There is no document for a {type(result).__name__}.")
@@ -46,3 +56,13 @@ def as_text(result: object) -> str:
 
 def as_html(result: object) -> str:
     return html(document_of(result), fragment=True)
+
+
+def save_figure(result: object, path: str | os.PathLike[str]) -> None:
+    figures = [block for block in document_of(result).blocks if isinstance(block, Figure)]
+    with named_errors(path):
+        if Path(path).suffix.lower() != ".svg":
+            raise InputError("the name must end in .svg.")
+        if not figures:
+            raise InputError("there is nothing to plot.")
+    write_text(path, svg(figures[0].drawing))

@@ -15,6 +15,7 @@ from symbolic_st.formats.native import as_text, game_document
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
+from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
 from symbolic_st.oracle.results import Audit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
@@ -105,7 +106,7 @@ def uniqueness_json(result: Uniqueness) -> JsonObject:
     return stamped("uniqueness", {**{name: getattr(result, name) for name in names}, "differences": differences})
 
 
-def oracle_json(result: Judgement | Audit) -> JsonObject:
+def oracle_json(result: Judgement | Audit | EstimatorAudit) -> JsonObject:
     """Every field of the result, under its own name."""
 
     def plain(thing: Any) -> Any:
@@ -115,4 +116,6 @@ def oracle_json(result: Judgement | Audit) -> JsonObject:
             return list(map(plain, thing))
         return exact_text(thing) if isinstance(thing, sympy.Expr) else thing
 
+    if isinstance(result, EstimatorAudit):
+        return stamped("estimator-audit", plain(result) | {"kept_budget": result.kept_budget})
     return stamped("check" if isinstance(result, Judgement) else "audit", plain(result))

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from symbolic_st.oracle.audits.estimators.audit import audit_estimator
+from symbolic_st.oracle.audits.estimators.expectation import expectation
 from symbolic_st.oracle.audits.explainers.audit import audit_explainer
 from symbolic_st.oracle.audits.games.audit import audit, pytest_tests
 from symbolic_st.oracle.audits.games.probe import value_function
@@ -14,10 +16,12 @@ from symbolic_st.oracle.vectors import write_vectors
 __all__ = [
     "assert_matches",
     "audit",
+    "audit_estimator",
     "audit_explainer",
     "check",
     "check_model",
     "command",
+    "expectation",
     "pytest_tests",
     "strategies",
     "value_function",

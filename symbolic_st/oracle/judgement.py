@@ -1,5 +1,16 @@
-"""The public path of the types that the oracle returns. They are defined in `results`."""
+"""The public path of the types that the oracle returns."""
 
+from symbolic_st.oracle.audits.estimators.results import BudgetRow, EstimatorAudit
 from symbolic_st.oracle.results import Audit, Diagnosis, Entry, Finding, Judgement, ModelJudgement, WeightRow
 
-__all__ = ["Audit", "Diagnosis", "Entry", "Finding", "Judgement", "ModelJudgement", "WeightRow"]
+__all__ = [
+    "Audit",
+    "BudgetRow",
+    "Diagnosis",
+    "Entry",
+    "EstimatorAudit",
+    "Finding",
+    "Judgement",
+    "ModelJudgement",
+    "WeightRow",
+]

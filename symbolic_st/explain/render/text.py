@@ -12,6 +12,7 @@ from symbolic_st.explain.document import (
     Branch,
     Code,
     Document,
+    Figure,
     Gap,
     Indented,
     Inline,
@@ -27,7 +28,7 @@ _INDENT = "    "
 
 
 def text(document: Document) -> str:
-    """Typeset formulas and figures, which only worked examples have, need one of the other formats."""
+    """Figures are left out. Typeset formulas, which only worked examples have, need one of the other formats."""
     return "\n".join(_lines(document.blocks, document.players))
 
 
@@ -48,6 +49,8 @@ def _lines(blocks: Iterable[Block], players: Sequence[Player]) -> Iterator[str]:
                 yield from _indented(printable(line).rstrip() for line in lines)
             case Indented(inner):
                 yield from _indented(_lines(inner, players))
+            case Figure():
+                continue  # A result has its numbers in a table too.
             case _:
                 raise TypeError(f"A {type(block).__name__} has no form in plain text.")
 

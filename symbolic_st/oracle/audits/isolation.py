@@ -20,11 +20,15 @@ from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.oracle.audits.threads import on_a_new_thread, within
 
 
+class NoVerdict(InputError):
+    """One of our own backends cannot answer a probe. That is nobody's fault, and leaves the audit inconclusive."""
+
+
 @dataclass(frozen=True)
 class Failure:
     """Why the backend gave no values."""
 
-    kind: Literal["crash", "hang"]
+    kind: Literal["crash", "hang", "no verdict"]
     detail: str
     cause: str = ""
     """What crashes that are alike have in common, such as the type of the error."""
@@ -39,6 +43,8 @@ class Failure:
 def answer(backend: Callable[..., Any], probe: Probe) -> Reported | Failure:
     try:
         result = probe.ask(backend)
+    except NoVerdict as obstacle:
+        return Failure("no verdict", str(obstacle))
     except (Exception, SystemExit) as error:
         detail = traceback.format_exception_only(error)[-1].strip()[:500]
         return Failure("crash", detail, f"{type(error).__module__}.{type(error).__qualname__}", was_raised=True)
@@ -108,7 +114,7 @@ class Worker:
             is_late = time.monotonic() > deadline
             if may_be_stuck and fork.idle_seconds >= (TICK_SECONDS if is_late else 4 * TICK_SECONDS):
                 may_be_stuck, started = False, time.monotonic()
-                with _printing_to_stderr():
+                with printing_to_stderr():
                     finished, _ = wait([on_a_new_thread(partial(self._answer, probe))], self._timeout)
                 if finished and not fork.pipe.poll(time.monotonic() - started):  # It was not merely slow.
                     return None
@@ -127,7 +133,7 @@ class Worker:
 
     def _ask_here(self, probe: Probe) -> Reported | Failure:
         try:
-            with _printing_to_stderr():
+            with printing_to_stderr():
                 return within(self._timeout, partial(self._answer, probe))
         except TimeoutError:
             return self._hang
@@ -138,7 +144,7 @@ class Worker:
 
 
 @contextmanager
-def _printing_to_stderr() -> Iterator[None]:
+def printing_to_stderr() -> Iterator[None]:
     """What a backend prints, from Python or from C, is not part of our result."""
     standard_output = os.dup(1)
     os.dup2(2, 1)

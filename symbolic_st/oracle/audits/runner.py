@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic_st import progress
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, counted
 from symbolic_st.formats.results import Reported
 from symbolic_st.oracle.audits.isolation import Failure
 from symbolic_st.oracle.audits.probe import Probe
@@ -25,7 +25,9 @@ class ProbeOutcome:
 
     @property
     def verdict(self) -> OracleVerdict:
-        return "wrong" if isinstance(self.result, Failure) else self.result.verdict
+        if isinstance(self.result, Failure):
+            return "inconclusive" if self.result.kind == "no verdict" else "wrong"
+        return self.result.verdict
 
     @property
     def hung(self) -> bool:
@@ -81,6 +83,8 @@ def run_probes(
         groups.setdefault(probe.group, []).append(outcome)
         if isinstance(outcome.result, Judgement):
             not_compared += outcome.result.not_compared
+        elif outcome.result.kind == "no verdict":
+            not_compared.append(f"some games of {counted(probe.game.n, 'player')}, as {outcome.result.detail}")
         if outcome.hung:
             break
     failures = [failure for group in groups.values() for failure in _distinct_failures(group)]
@@ -141,5 +145,5 @@ def _finding(outcome: ProbeOutcome, terms: Terms, header: list[str]) -> Finding:
     test = reproducer(probe, probe.terms(terms), header)
     case = probe.fault, probe.describe(), probe.game.n, probe.order
     if isinstance(result, Failure):
-        return Finding(result.kind, *case, result.detail, None, test)
+        return Finding("hang" if outcome.hung else "crash", *case, result.detail, None, test)
     return Finding("wrong values", *case, "", result, test)

@@ -12,6 +12,7 @@ from symbolic_st.exact.convert import export, whole_number
 from symbolic_st.games.coalitions import everyone
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
+from symbolic_st.oracle.audits.estimators.expectation import Expectation
 from symbolic_st.oracle.audits.games import programs
 from symbolic_st.oracle.audits.games.catalogue import fixed_probes
 from symbolic_st.oracle.audits.games.probe import GameProbe
@@ -56,6 +57,8 @@ def audit(
             max_players, limits.REQUEST_PLAYERS, "players in the table that a program is sent", "Use vectors."
         )
         header = [f"backend = sst.oracle.command({list(backend.arguments)!r}, {backend.index!r})"]
+    if isinstance(backend, Expectation):
+        header = [*import_lines(backend.estimator), f"backend = sst.oracle.expectation(backend, {backend.budget})"]
     is_program = isinstance(backend, programs.ProgramBackend)
     with closing(Worker(backend, timeout, isolate, needs_no_threads=is_program)) as ask:
         result = run_probes(ask, probes, terms, header, allowed, timeout)
@@ -93,7 +96,8 @@ def pytest_tests(
         if outcome.verdict == "wrong":
             pytest.fail("\n".join([said, *probe.source()]), pytrace=False)
         if outcome.verdict == "inconclusive":
-            pytest.skip("At this precision the probe cannot tell right from wrong.")
+            is_unanswered = isinstance(outcome.result, Failure)
+            pytest.skip(said if is_unanswered else "At this precision the probe cannot tell right from wrong.")
 
     return test
 

@@ -1,0 +1,1 @@
+"""Backends that sample: their exact mean, and whether they converge."""

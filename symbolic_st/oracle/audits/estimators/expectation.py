@@ -1,0 +1,136 @@
+"""An estimator's exact mean, over every sequence of its random choices."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.convert import to_form, whole_number
+from symbolic_st.exact.layers import Array, object_array
+from symbolic_st.formats.results import Reported, reported
+from symbolic_st.oracle.audits.estimators.choices import (
+    ANOTHER_SOURCE,
+    TOO_MANY,
+    CannotFollow,
+    Choices,
+    ChoosingGenerator,
+)
+from symbolic_st.oracle.audits.isolation import NoVerdict
+
+Estimator = Callable[[Callable[[Any], Array], int, int, int, np.random.Generator], Any]
+Numbers = dict[tuple[str, Any], Any]
+
+
+def expectation(estimator: Estimator, budget: int) -> Callable[..., Any]:
+    """A backend whose values are the estimator's exact mean at this budget. `audit` then decides if it is unbiased.
+
+    `estimator(value_function, n, order, budget, rng)` is run once for each sequence of the choices that it can draw
+    from `rng`, so keep the games small. If those cannot be listed, the audit is inconclusive and says why.
+
+    >>> import numpy as np
+    >>> from symbolic_st.oracle import audit
+    >>> def one_order(value_function, n, order, budget, rng):
+    ...     places = rng.permutation(n)
+    ...     return np.diff(value_function(places < np.arange(n + 1)[:, None]))[places]
+    >>> bool(audit(expectation(one_order, budget=4), "SV", max_players=3))
+    True
+    """
+    if not callable(estimator):
+        raise InputError(f"estimator={brief(estimator)} is not a function.")
+    return Expectation(estimator, whole_number("budget", budget, 1))
+
+
+class Expectation:
+    def __init__(self, estimator: Estimator, budget: int) -> None:
+        self.estimator, self.budget = estimator, budget
+        self._too_large: set[tuple[int, int]] = set()
+
+    def __call__(self, value_function: Callable[[Any], Array], n: int, order: int) -> Reported:
+        try:
+            if (n, order) in self._too_large:
+                raise CannotFollow(TOO_MANY)
+            return _mean(self._outcomes(value_function, n, order))
+        except CannotFollow as obstacle:
+            if str(obstacle) == TOO_MANY:
+                self._too_large.add((n, order))
+            raise NoVerdict(f"the estimator has no exact mean here: {obstacle}") from None
+
+    def _outcomes(self, *question: Any) -> Iterator[tuple[Fraction, Reported]]:
+        """Some runs are made twice, since a generator of the estimator's own shows only in the results."""
+        deadline = time.monotonic() + limits.EXPECTATION_SECONDS
+        start: list[tuple[int, int]] | None = []
+        shared_state = _shared_generators()
+        for number in range(limits.CHOICE_SEQUENCES):
+            assert start is not None
+            choices, result = self._run(question, start)
+            for _ in range(limits.Effort.RERUNS // (1 + number)):
+                if repr(_numbers(self._run(question, start)[1])) != repr(_numbers(result)):
+                    raise CannotFollow(ANOTHER_SOURCE)
+            yield choices.probability, result
+            if (start := choices.following()) is None or time.monotonic() > deadline:
+                break
+        if _shared_generators() != shared_state:
+            raise CannotFollow(ANOTHER_SOURCE)
+        if start is not None:
+            raise CannotFollow(TOO_MANY)
+
+    def _run(self, question: tuple[Any, ...], start: list[tuple[int, int]]) -> tuple[Choices, Reported]:
+        value_function, n, order = question
+        choices = Choices(start)
+        generator = ChoosingGenerator(choices)
+        bits = np.random.Generator.bit_generator.__get__(generator)
+        unused = bits.state
+        result = reported(self.estimator(value_function, n, order, self.budget, generator))
+        if choices.obstacle or bits.state != unused:
+            raise CannotFollow(choices.obstacle or ANOTHER_SOURCE)
+        return choices, result
+
+
+def _shared_generators() -> object:
+    _, key, *rest = np.random.get_state()
+    return random.getstate(), np.asarray(key).tobytes(), rest
+
+
+def _numbers(result: Reported) -> Numbers:
+    """Each number of a result, under its place."""
+    if result.frame is not None or result.parts:
+        raise NoVerdict("a mean is taken of mappings, arrays and shapiq's values, and not of frames or lists of those")
+    numbers: Numbers = {("entry", key): value for key, value in result.entries or ()}
+    for name, array in (("array", result.array), ("base", result.base_values)):
+        if array is not None:
+            numbers |= {(name, place): value for place, value in enumerate(array.ravel().tolist())}
+    if result.baseline_value is not None:
+        numbers["baseline", 0] = result.baseline_value
+    return numbers
+
+
+def _mean(outcomes: Iterator[tuple[Fraction, Reported]]) -> Reported:
+    """A coalition that a run leaves out counts as 0 in it. A value that is no number stays, for the audit to find."""
+    sums: Numbers = {}
+    keys: dict[object, Any] = {}
+    for probability, result in outcomes:
+        for (name, key), value in _numbers(result).items():
+            place = name, keys.setdefault(frozenset(key), key) if isinstance(key, tuple) else key
+            try:
+                number = to_form(value).rational
+            except InputError:
+                number = None
+            sums[place] = sums.get(place, 0) + (float("nan") if number is None else probability * number)
+
+    def like(name: str, array: Array | None) -> Array | None:
+        return None if array is None else object_array(sums[name, i] for i in range(array.size)).reshape(array.shape)
+
+    return replace(
+        result,
+        entries=None if result.entries is None else [(key, x) for (name, key), x in sums.items() if name == "entry"],
+        array=like("array", result.array),
+        base_values=like("base", result.base_values),
+        baseline_value=sums.get(("baseline", 0)),
+        estimated=False,
+    )

@@ -1,0 +1,53 @@
+"""What the audit of an estimator found. These are plain data; `explain` renders them."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+from symbolic_st.display import Displayable
+
+
+@dataclass(frozen=True)
+class BudgetRow:
+    """The runs on one game at one budget. Errors are shares of the range of the game's values."""
+
+    game: str
+    order: int
+    budget: int
+    seeds: int
+    error: float
+    """The root mean square, over the seeds and the coalitions."""
+    bias: float
+    """The largest size of a coalition's mean error. Chance alone makes it more than 0."""
+    most_calls: int
+    """The most values of the game that one run asked for."""
+
+
+@dataclass(frozen=True, repr=False)
+class EstimatorAudit(Displayable):
+    """It is true only if the verdict is `consistent`."""
+
+    verdict: Literal["consistent", "wrong", "inconclusive"]
+    index: str
+    reasons: tuple[str, ...]
+    """Each error that stays, or why the audit is inconclusive."""
+    bias_bound: float | None
+    """At the largest budget, no value's bias is larger than this share of the game's range."""
+    false_alarm_rate: float
+    """Of `wrong`, over the whole audit. It is also the chance that `bias_bound` is too small."""
+    rows: tuple[BudgetRow, ...]
+    not_compared: tuple[str, ...]
+
+    @property
+    def kept_budget(self) -> bool:
+        return all(row.most_calls <= row.budget for row in self.rows)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Write the error against the budget as an SVG file. A notebook shows it too."""
+        self._save_figure(path)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "consistent"
+
+    def __repr__(self) -> str:
+        return str(self)

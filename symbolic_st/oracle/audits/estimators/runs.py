@@ -1,0 +1,122 @@
+"""Running an estimator on one game, with many seeds, and taking its errors."""
+
+import math
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from symbolic_st import progress
+from symbolic_st.errors import InputError
+from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.layers import Array
+from symbolic_st.formats.results import reported
+from symbolic_st.games.game import Game
+from symbolic_st.oracle.audits.estimators.expectation import Estimator
+from symbolic_st.oracle.audits.threads import within
+from symbolic_st.oracle.judging.comparison import Reference
+from symbolic_st.oracle.judging.terms import Terms
+from symbolic_st.oracle.reading import read_rows
+
+
+class NoEstimate(Exception):
+    """A run failed, or gave something other than a number for each coalition."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    """One row for each seed, and one column for each coalition. The unit is the range of the game's values."""
+
+    budget: int
+    table: Array
+    most_calls: int
+    """The most coalitions that one run asked the value function about."""
+
+    @property
+    def sizes(self) -> Array:
+        """The root mean square of each run's errors."""
+        sizes: Array = np.sqrt((self.table**2).mean(axis=1))
+        return sizes
+
+
+class Experiment:
+    """Every run has a seed of its own, so runs are independent of each other and the whole can be repeated."""
+
+    def __init__(
+        self, estimator: Estimator, name: str, game: Game, order: int, terms: Terms, seed: int, timeout: float
+    ) -> None:
+        self.name, self.game, self.order = name, game, order
+        self.coalitions: list[int] = []
+        self.not_compared: list[str] = []
+        self._estimator, self._terms, self._timeout = estimator, terms, timeout
+        self._seeds = np.random.SeedSequence([seed, game.n, order, *name.encode()])
+        self._table = np.array([float(game.at(coalition).rational or 0) for coalition in range(1 << game.n)])
+        self._reference = Reference(game, order, terms.precision)
+        self._exact: dict[tuple[int, int, bool], float] = {}
+        self._calls = 0
+
+    def errors(self, budget: int, seeds: int) -> Errors:
+        rows, most_calls = [], 0
+        for seed in progress.track(self._seeds.spawn(seeds), seeds, f"budget {budget}"):
+            self._calls = 0
+            try:
+                with _shared_generators_seeded(int(seed.generate_state(1)[0])):
+                    arguments = self._values, self.game.n, self.order, budget, np.random.default_rng(seed)
+                    result = within(self._timeout, partial(self._estimator, *arguments))
+            except TimeoutError:
+                raise NoEstimate(f"no answer within {self._timeout:g} seconds") from None
+            except (Exception, SystemExit) as error:
+                raise NoEstimate(f"{type(error).__name__}: {str(error)[:200]}") from None
+            rows.append(self._row(result))
+            most_calls = max(most_calls, self._calls)
+        return Errors(budget, np.array(rows) / np.ptp(self._table), most_calls)
+
+    def _values(self, coalitions: Any) -> Array:
+        rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
+        if rows.ndim != 2 or rows.shape[1] != self.game.n:
+            raise ValueError(f"The value function takes the shape (m, {self.game.n}), not {np.shape(coalitions)}.")
+        self._calls += len(rows)
+        values: Array = self._table[rows @ (1 << np.arange(self.game.n))]
+        return values
+
+    def _row(self, result: Any) -> list[float]:
+        try:
+            (row,) = read_rows(reported(result), [self.game.roster], self.order, self._terms.conventions, None)
+            cells = sorted((cell for cell in row.cells if cell.coalition), key=lambda cell: cell.coalition)
+            got = [_as_float(cell.value) for cell in cells]
+        except (InputError, TypeError) as error:
+            raise NoEstimate(f"its result cannot be read: {error}") from None
+        if not self.coalitions:
+            self.coalitions, self.not_compared = [cell.coalition for cell in cells], row.not_compared
+        if row.problems or not cells or self.coalitions != [cell.coalition for cell in cells]:
+            raise NoEstimate(
+                f"its result cannot be read: {' '.join(row.problems) or 'its coalitions vary, or are none'}"
+            )
+        keys = [(cell.coalition, cell.divisor, cell.on_diagonal) for cell in cells]
+        for key, cell in zip(keys, cells, strict=True):
+            if key not in self._exact:
+                self._exact[key] = float(
+                    self._reference.measure(cell, self._terms.index, self.order).exact.expression()
+                )
+        return [value - self._exact[key] for value, key in zip(got, keys, strict=True)]
+
+
+def _as_float(value: Any) -> float:
+    return value if isinstance(value, float) and math.isfinite(value) else float(to_form(value).expression())
+
+
+@contextmanager
+def _shared_generators_seeded(seed: int) -> Iterator[None]:
+    """Some libraries draw from these, and not from `rng`."""
+    of_numpy, of_python = np.random.get_state(), random.getstate()
+    np.random.seed(seed)
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        np.random.set_state(of_numpy)
+        random.setstate(of_python)

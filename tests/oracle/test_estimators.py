@@ -1,0 +1,200 @@
+import itertools
+import json
+import math
+import random
+from collections import Counter
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import symbolic_st as sst
+from symbolic_st.oracle import audit, audit_estimator, expectation
+from symbolic_st.oracle.audits.estimators import evidence
+from symbolic_st.oracle.audits.estimators.choices import Choices, ChoosingGenerator
+from tests.oracle import estimators
+from tests.oracle.estimators import by_orders
+from tests.test_docs import ROOT, blocks
+
+
+def exact_audit(estimator, budget=4):
+    return audit(expectation(estimator, budget), "SV", max_players=3, isolate=False)
+
+
+def shuffled(rng):
+    items = [0, 1, 2]
+    rng.shuffle(items)
+    return items
+
+
+def between(rng):
+    number = rng.random()
+    return [number < 0.75, number > 0.25]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.integers(3, size=2),
+        lambda rng: rng.integers([1, 0], 2, endpoint=True),
+        lambda rng: rng.choice(3, 2, replace=False),
+        lambda rng: rng.choice([5, 6, 7], 2, replace=False, p=[0.7, 0.2, 0.1]),
+        lambda rng: rng.choice([[1, 2], [3, 4]], p=[0.25, 0.75], axis=1),
+        lambda rng: rng.permutation(3),
+        lambda rng: rng.permuted([[0, 1], [2, 3]], axis=0),
+        lambda rng: rng.binomial(3, 0.3),
+        lambda rng: rng.multinomial(2, [0.5, 0.3, 0.2]),
+        lambda rng: rng.random(2) < np.array([0.2, 0.9]),
+        lambda rng: np.array([0.5, 1.5]) >= rng.uniform(0, 2),
+        shuffled,
+        between,
+    ],
+)
+def test_each_draw_has_the_outcomes_and_the_probabilities_of_numpys(draw):
+    exact, start = Counter(), []
+    while start is not None:
+        choices = Choices(start)
+        exact[str(np.asarray(draw(ChoosingGenerator(choices))).tolist())] += choices.probability
+        start = choices.following()
+    rng = np.random.default_rng(0)
+    seen = Counter(str(np.asarray(draw(rng)).tolist()) for _ in range(2000))
+    assert sum(exact.values()) == 1 and exact.keys() == seen.keys()
+    assert all(abs(seen[outcome] / 2000 - chance) < 0.04 for outcome, chance in exact.items())
+
+
+def test_an_unbiased_estimator_passes_and_the_least_bias_is_found():
+    assert exact_audit(by_orders, 8)
+    found = exact_audit(lambda *arguments: by_orders(*arguments, fixed=1e-9))
+    assert found.verdict == "wrong" and "sst.oracle.expectation(backend, 4)" in found.findings[0].test
+
+
+def test_the_mean_is_exact_and_counts_a_missing_value_as_zero():
+    def estimator(value_function, n, order, budget, rng):
+        return {(0,): 1, (1,): 3} if rng.integers(3) else {(1,): 1}
+
+    assert dict(expectation(estimator, 1)(None, 2, 1).entries) == {(0,): Fraction(2, 3), (1,): Fraction(7, 3)}
+
+
+def until_different(rng):
+    while rng.integers(2) == rng.integers(2):
+        pass
+
+
+def swallows(rng):
+    try:
+        rng.normal()
+    except BaseException:
+        return 0
+
+
+@pytest.mark.parametrize(
+    ("also", "reason"),
+    [
+        (until_different, "do not end"),
+        (lambda rng: rng.integers(2**32), "do not end, or have too many"),
+        (lambda rng: rng.normal(), "rng.normal"),
+        (swallows, "rng.normal"),
+        (lambda rng: rng.spawn(1), "rng.spawn"),
+        (lambda rng: np.argsort(rng.random(3)), "random float"),
+        (lambda rng: int(3 * rng.random()), "random float"),
+        (lambda rng: np.random.Generator.random(rng), "other than `rng`"),
+        (lambda rng: np.random.rand(), "other than `rng`"),
+        (lambda rng: random.random(), "other than `rng`"),
+    ],
+)
+def test_randomness_that_cannot_be_listed_gives_no_verdict(also, reason):
+    found = exact_audit(lambda *arguments: (also(arguments[-1]), 2 * by_orders(*arguments))[1])
+    assert (found.verdict, found.findings) == ("inconclusive", ()) and reason in str(found)
+
+
+def test_nor_does_a_generator_of_the_estimators_own():
+    seeds = itertools.count()
+    found = exact_audit(lambda *arguments: by_orders(*arguments[:-1], np.random.default_rng(next(seeds))))
+    assert found.verdict == "inconclusive" and "other than `rng`" in str(found)
+
+
+def test_games_that_are_too_large_leave_the_audit_inconclusive():
+    found = audit(expectation(by_orders, 4), "SV", min_players=9, max_players=9)
+    assert found.verdict == "inconclusive" and "max_players" in str(found)
+
+
+@pytest.mark.parametrize("estimator", [by_orders, estimators.shrunk_at_first])
+def test_an_estimator_that_converges_is_consistent(estimator):
+    found = audit_estimator(estimator, "SV")
+    assert found and found.kept_budget and 0 < found.bias_bound < 0.04 and "is ruled out" in str(found)
+    assert [row.budget for row in found.rows[:5]] == [16, 64, 256, 1024, 4096]
+
+
+@pytest.mark.parametrize("name", ["sometimes_in_order", "interactions_too_large", "ignores_the_budget"])
+def test_an_error_that_stays_is_wrong(name):
+    found = audit_estimator(getattr(estimators, name), "SV")
+    assert (found.verdict, bool(found), found.bias_bound) == ("wrong", False, None) and "0.10% of audits" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "reason"),
+    [
+        (lambda *arguments: 1 / 0, "ZeroDivisionError"),
+        (lambda f, n, *others: [np.nan] * n, "not finite"),
+        (lambda *arguments: {}, "cannot be read"),
+        (lambda f, n, k, budget, rng: by_orders(f, n, k, budget, rng) + rng.normal(size=n) * 9 / budget**0.5, "noise"),
+    ],
+)
+def test_anything_else_is_inconclusive(estimator, reason):
+    found = audit_estimator(estimator, "SV", max_budget=256, seeds=8)
+    assert found.verdict == "inconclusive" and reason in str(found) and not found
+
+
+def test_it_is_seeded_also_for_a_shared_generator_which_is_put_back():
+    def estimator(f, n, k, budget, rng):
+        return by_orders(f, n, k, 2 * budget, np.random.default_rng(np.random.randint(10**9)))
+
+    before = np.random.get_state()[1].copy()
+    first, again, other = (audit_estimator(estimator, "SV", max_budget=64, seeds=8, seed=s) for s in (1, 1, 2))
+    assert first == again != other and (np.random.get_state()[1] == before).all()
+    assert not first.kept_budget and "was not kept" in str(first)
+
+
+@pytest.mark.parametrize(("scale", "verdict"), [(1, "consistent"), (1.5, "inconclusive")])
+def test_an_estimator_that_lists_small_games_is_made_to_sample(scale, verdict):
+    def estimator(f, n, k, budget, rng):
+        if budget < 2**n:
+            return scale * by_orders(f, n, k, budget, rng)
+        coalitions = np.arange(2**n)[:, None] >> np.arange(n) & 1
+        shares = np.array([1 / (n * math.comb(n - 1, size)) for size in range(n)] + [0])
+        sizes = coalitions.sum(axis=1, keepdims=True)
+        return f(coalitions) @ np.where(coalitions, shares[sizes - 1], -shares[sizes])
+
+    found = audit_estimator(estimator, "SV", max_budget=512, seeds=16)
+    assert (found.verdict, found.rows[-1].game) == (verdict, "sparse, 11 players")
+
+
+def test_the_manual(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(ROOT / "docs/estimators.md", "python")), {})  # noqa: S102
+    assert (tmp_path / "errors.svg").exists()
+
+
+def test_students_quantile():
+    sample = np.array([0.0, 2.0] * 5 + [1.0])  # Its variance is 1, with 10 degrees of freedom.
+    assert evidence.margin(0.025, [sample]) * 11**0.5 == pytest.approx(2.228, abs=1e-3)
+
+
+def test_the_command_line(run, tmp_path):
+    arguments = "--index", "SV", "--max-budget", 1024, "--seeds", 16, "--plot", tmp_path / "errors.svg"
+    passed = run("audit-estimator", "tests.oracle.estimators:by_orders", *arguments, "--json")
+    assert (passed.exit_code, json.loads(passed.stdout)["kept_budget"]) == (0, False)  # One order is above 4.
+    assert "1,024" in "".join(ElementTree.parse(tmp_path / "errors.svg").getroot().itertext())
+    assert run("audit-estimator", "tests.oracle.estimators:ignores_the_budget", *arguments).exit_code == 1
+    exact = "--index", "SV", "--expectation", 3, "--max-players", 2
+    assert [run("audit", f"tests.oracle.estimators:{f}", *exact).exit_code for f in ("by_orders", "too_large")] == [
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize("options", [{"seeds": 2}, {"false_alarm_rate": 0}, {"max_budget": 3}, {"order": 2}])
+def test_refusals(options):
+    with pytest.raises(sst.InputError):
+        audit_estimator(by_orders, "SV", **options)
