@@ -101,6 +101,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
 
 
 @pytest.mark.parametrize("argument", ["-n2", "--help"])
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly(argument, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     command = [sys.executable, "-m", "symbolic_st", "verify", argument]
@@ -119,6 +120,7 @@ def test_a_closed_pipe_ends_quietly(argument, monkeypatch):
         ("verify -n 1 >/dev/null 2>&-", 0, ""),
     ],
 )
+@pytest.mark.slow
 def test_a_full_disk_or_a_closed_stream_is_neither_a_bug_nor_a_refutation(arguments, status, message):
     command = ["sh", "-c", f'"$0" -m symbolic_st {arguments}', sys.executable]
     ended = subprocess.run(command, capture_output=True, text=True)

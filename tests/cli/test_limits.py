@@ -24,6 +24,7 @@ for arguments in sys.argv[1:]:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It caps the memory as Linux does.")
+@pytest.mark.slow
 def test_refusals_need_little_memory(write, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     tables = [f"1,{cell}" for cell in CELLS] + ["\n".join(f"p{i},1" for i in range(60))]

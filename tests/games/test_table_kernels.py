@@ -64,6 +64,7 @@ def test_groups_within_a_slab_across_its_edge_and_beyond_it(n, order, slab, monk
 
 
 @pytest.mark.parametrize(("n", "order"), [(15, 4), (18, 5), (21, 2), (21, 6)])
+@pytest.mark.slow
 def test_a_large_table_folded_and_not(n, order, monkeypatch):
     values = normal(n).astype(np.float32)
     monkeypatch.setattr(limits.Default, "FOLDED_CELLS", 2**26)

@@ -71,6 +71,7 @@ def test_counts_at_the_end_of_int64(n):
         assert_plain(BY_WEIGHT, quota, weights, [0, 1, 0b110, 0b11101, 2 ** (n - 3) - 1, 2**n - 1])
 
 
+@pytest.mark.slow
 def test_the_most_players_that_halves_take():
     n = limits.VOTING_PLAYERS
     assert max(math.comb(n, j) * 2**j for j in range(n + 1)) < 2**63

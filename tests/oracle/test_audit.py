@@ -62,6 +62,7 @@ def test_a_failure_shrinks_to_a_test_that_fails_until_the_backend_is_fixed(monke
     scope["test_backend"]()
 
 
+@pytest.mark.slow
 def test_a_dense_failure_shrinks_to_one_dividend():
     (finding,) = audit(
         WRONG["wrong at k = n > 6"], "STII", min_players=7, max_players=8, order=[7, 8], isolate=False
@@ -70,6 +71,7 @@ def test_a_dense_failure_shrinks_to_one_dividend():
     assert "dividends" not in finding.case and "table" not in finding.case
 
 
+@pytest.mark.slow
 def test_past_33_players():
     def singles(bits):
         """Right, if its masks have enough bits."""
@@ -91,6 +93,7 @@ def test_past_33_players():
         (backends.hangs, "hang", "no answer within 1 seconds", 2),
     ],
 )
+@pytest.mark.slow
 def test_a_crash_or_a_hang_is_a_finding(backend, kind, detail, n):
     result = audit(backend, "STII", max_players=3, timeout=1 if kind == "hang" else 30)
     (finding,) = result.findings

@@ -120,6 +120,7 @@ def test_games_that_are_too_large_leave_the_audit_inconclusive():
 
 
 @pytest.mark.parametrize("estimator", [by_orders, estimators.shrunk_at_first])
+@pytest.mark.slow
 def test_an_estimator_that_converges_is_consistent(estimator):
     found = audit_estimator(estimator, "SV")
     assert found and found.kept_budget and 0 < found.bias_bound < 0.04 and "is ruled out" in str(found)

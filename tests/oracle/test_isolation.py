@@ -33,6 +33,7 @@ def used_pool():
         yield lambda backend: lambda *arguments: pool.submit(backend, *arguments).result()
 
 
+@pytest.mark.slow
 def test_a_backend_may_use_a_pool_that_was_used_before(used_pool):
     assert small_audit(used_pool(stii))
     with ThreadPool(1) as pool:
@@ -48,6 +49,7 @@ def test_it_may_handle_signals_as_well(used_pool):
     assert small_audit(lambda *arguments: used_pool(stii)(*arguments) and backend(*arguments))
 
 
+@pytest.mark.slow
 def test_its_own_faults_are_still_found(used_pool):
     def hangs_from_two_players(value_function, n, order):
         result = used_pool(stii)(value_function, n, order)
@@ -111,6 +113,7 @@ def test_the_backend_runs_on_the_main_thread_with_the_callers_settings(monkeypat
         assert small_audit(backend)
 
 
+@pytest.mark.slow
 def test_an_audit_runs_in_a_pool_of_processes_or_of_threads(used_pool):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.map(verdict_of, [stii, dies]) == ["rounding", "wrong"]
