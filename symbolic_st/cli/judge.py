@@ -90,7 +90,7 @@ def audit(function: str | None, program: str | None, budget: int | None, as_json
 @click.argument("function", metavar="MODULE:FUNCTION")
 @click.option("--index", required=True, metavar="NAME", help=options.INDEX_NAMES)
 @click.option("-k", "--order", type=options.Span(), help="The order. Without it, 2 if the index takes that.")
-@click.option("--max-budget", type=int, default=4096, show_default=True)
+@click.option("--max-budget", type=int, help="Without it, 4,096, and four times more with each order past 2.")
 @click.option("--seeds", type=int, default=32, show_default=True, help="Runs for each game and budget.")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--false-alarm-rate", type=float, default=0.001, show_default=True)

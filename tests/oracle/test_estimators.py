@@ -171,6 +171,11 @@ def test_an_estimator_that_lists_small_games_is_made_to_sample(scale, verdict):
     assert (found.verdict, found.rows[-1].game) == (verdict, "sparse, 11 players")
 
 
+def test_a_diverging_estimator_is_wrong_and_high_orders_get_more_budget():
+    found = audit_estimator(lambda *arguments: {(0,): 1e300}, "STII", order=3, seeds=8)
+    assert (found.verdict, found.rows[-1].budget) == ("wrong", 16_384)
+
+
 def test_the_manual(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(ROOT / "docs/estimators.md", "python")), {})  # noqa: S102

@@ -12,7 +12,9 @@ def estimator_document(audit: EstimatorAudit) -> Document:
     ]
     blocks += [say(reason) for reason in audit.reasons]
     if audit.verdict == "wrong":
-        blocks.append(say(f"A right estimator gets this verdict in at most {audit.false_alarm_rate:.2%} of audits."))
+        blocks.append(
+            say(f"If the error halved, this would be said in at most {audit.false_alarm_rate:.2%} of audits.")
+        )
     if audit and audit.bias_bound is not None:
         blocks.append(
             say(

@@ -38,7 +38,7 @@ def audit_estimator(
     index: str | Index,
     *,
     order: int | Iterable[int] | None = None,
-    max_budget: int = 4096,
+    max_budget: int | None = None,
     seeds: int = 32,
     seed: int = 0,
     false_alarm_rate: float = 0.001,
@@ -50,7 +50,8 @@ def audit_estimator(
 
     It is `wrong` if an error stays as the budget grows to `max_budget`, and `consistent` if the error falls and any
     lasting bias is small. Errors are shares of the range of the game's values, and those below `tolerance` are none.
-    `order` is 2 unless it is given, or the index is a value of single players.
+    `order` is 2 unless it is given, or the index is a value of single players. `max_budget` is 4,096 up to order 2,
+    and four times more with each further order.
     """
     if not callable(estimator):
         raise InputError(f"estimator={brief(estimator)} is not a function.")
@@ -63,6 +64,8 @@ def audit_estimator(
             raise InputError(f"{name}={brief(number)} must be a number above 0 and below {most}.")
     terms = terms_of(index, "float64", None, conventions)
     orders = checked_orders(terms.index, 1 + terms.index.takes(2) if order is None else order, limits.ESTIMATOR_ORDER)
+    if max_budget is None:  # One sample of every interaction costs about four times more with each order.
+        max_budget = 4096 * 4 ** max(max(orders) - 2, 0)
     top, seed = whole_number("max_budget", max_budget, _GROWTH), whole_number("seed", seed, 0)
     experiments = [
         Experiment(estimator, name, game, k, terms, seed, timeout) for k in orders for name, game in _games(k)

@@ -73,7 +73,8 @@ class Experiment:
                 raise NoEstimate(f"{type(error).__name__}: {str(error)[:200]}") from None
             rows.append(self._row(result))
             most_calls = max(most_calls, self._calls)
-        return Errors(budget, np.array(rows) / np.ptp(self._table), most_calls)
+        shares = np.array(rows) / np.ptp(self._table)
+        return Errors(budget, shares.clip(-1e100, 1e100), most_calls)  # So that their squares are finite.
 
     def _values(self, coalitions: Any) -> Array:
         rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
