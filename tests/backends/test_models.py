@@ -100,9 +100,13 @@ def test_labels_are_never_dropped():
         sst.games.airport(pd.Series({"a": 3, "b": 1}), players=["b", "a"])
     game = sst.games.from_dividends({"a": 1, "b": 2})
     assert sst.oracle.check(game, pd.Series({"a": 1.0, "b": 2.0}), "SV")
-    for swapped in (pd.Series({"b": 1.0, "a": 2.0}), pd.DataFrame({"b": [1.0], "a": [2.0]}), pd.Series([1, 2], [1, 0])):
-        with pytest.raises(sst.InputError, match="another sequence"):
-            sst.oracle.check(game, swapped, "SV")
+    for values, verdict in (([1.0, 2.0], "wrong"), ([2.0, 1.0], "exact")):
+        for result in (
+            pd.Series(values, ["b", "a"]),
+            pd.DataFrame([values], columns=["b", "a"]),
+            pd.Series(values, [1, 0]),
+        ):
+            assert sst.oracle.check(game, result, "SV").verdict == verdict
 
 
 def test_it_is_the_game_that_shap_explains():
