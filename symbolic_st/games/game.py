@@ -171,6 +171,11 @@ class Game(ABC, Displayable):
         return max(size_of(self.at(coalition)) for coalition in range(1 << self.n))
 
     @cached_property
+    def sensitivity(self) -> Scalar:
+        """How far a link can move F for each unit of relative error in what it is applied to. It is 0 without one."""
+        return 0
+
+    @cached_property
     def classes(self) -> tuple[Hashable, ...]:
         """A key for each player. Two players share one only if swapping them leaves the game as it is."""
         return tuple(range(self.n))

@@ -8,6 +8,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.formats.results import reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.near_games import setup_of
 from symbolic_st.oracle.judging.terms import terms_of
 from symbolic_st.oracle.judging.verdict import judge
 from symbolic_st.oracle.reading import read_rows
@@ -47,7 +48,8 @@ def check(
     order = terms.index.order_for(games[0].roster, stated_order(source, order))
     rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output)
     judgement = judge(games, rows, terms, order)
-    return replace(judgement, notes=(*judgement.notes, *remarks(source, terms.index, order)))
+    of_models = dict.fromkeys(note for each in games if setup_of(each) for note in each.notes)
+    return replace(judgement, notes=(*of_models, *judgement.notes, *remarks(source, terms.index, order)))
 
 
 def assert_matches(

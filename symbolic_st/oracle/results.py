@@ -35,7 +35,9 @@ class Entry:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    kind: Literal["precision", "index", "order", "sign", "factor", "permutation", "baseline", "one-order", "zeros"]
+    kind: Literal[
+        "precision", "index", "order", "sign", "factor", "permutation", "baseline", "one-order", "zeros", "game", "sum"
+    ]
     text: str
 
 

@@ -1,7 +1,7 @@
 """The rows that a model is asked about: those of the background, with x's values in some columns."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from symbolic_st.exact.convert import Floats, export, form_at
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.arrays import as_objects, joined
 from symbolic_st.games.models import frames
+from symbolic_st.games.models.backgrounds import Weights
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.joining import joined_frame
 from symbolic_st.games.roster import Player
@@ -23,6 +24,7 @@ class ModelRows:
     """An array or a frame: the background, with x as one more row."""
     population: int | None = None
     """If the background is a sample: the number of rows that it was drawn from."""
+    weights: Weights | None = None
 
     @property
     def count(self) -> int:
@@ -34,9 +36,16 @@ class ModelRows:
             return self
         chance = random.Random(seed)  # Only `random()` is promised to give the same numbers in every Python.
         shuffled = sorted(range(self.count), key=lambda _: chance.random())
-        kept = [*sorted(shuffled[:size]), self.count]
-        pool = frames.taken(self.pool, np.repeat(np.array(kept)[:, None], len(self.columns), axis=1))
-        return ModelRows(self.columns, pool, population=self.count)
+        return replace(self._only(sorted(shuffled[:size])), population=self.count)
+
+    def weighted(self, weights: Weights) -> "ModelRows":
+        """A row of weight 0 is dropped, so the model is never asked about it."""
+        return replace(self, weights=weights)._only([row for row, weight in enumerate(weights) if weight])
+
+    def _only(self, kept: list[int]) -> "ModelRows":
+        pool = frames.taken(self.pool, np.repeat(np.array([*kept, self.count])[:, None], len(self.columns), axis=1))
+        weights = None if self.weights is None else tuple(self.weights[row] for row in kept)
+        return replace(self, pool=pool, weights=weights)
 
     def mixed(self, from_x: Array) -> Any:
         """For each row of flags, all background rows with x's values in the flagged columns."""

@@ -17,11 +17,11 @@ _NAME = "the result of predict"
 
 def predicted(
     predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: range
-) -> tuple[Array, Any]:
-    """A row for each coalition and a column for each background row; and the output's name, if it has one."""
+) -> tuple[Array, Any, int]:
+    """A row for each coalition and a column for each background row; the output's name or None; how many there are."""
     from_x = membership(batch, owners)
     returned = predict(rows.mixed(from_x))
-    chosen, name = _chosen(returned, output, len(batch) * rows.count)
+    chosen, name, outputs = _chosen(returned, output, len(batch) * rows.count)
     if _has_shuffled_index(returned):
         # The index is either the numbers of our rows, or the keys of a table in which they were looked up. If a row
         # is repeated, its key is repeated too, and its number is not.
@@ -32,7 +32,7 @@ def predicted(
         raise InputError(f"predict returned dates or durations ({chosen.dtype}). Convert them to numbers.")
     if chosen.dtype.kind not in "biuf" and any(isinstance(value, str | bytes) for value in as_objects(chosen)):
         raise InputError("predict returned labels, not numbers. Use predict_proba or a margin, with output=.")
-    return chosen.reshape(len(batch), rows.count).copy(), name
+    return chosen.reshape(len(batch), rows.count).copy(), name, outputs
 
 
 def output_notes(names: list[Any], output: int | None) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ def output_notes(names: list[Any], output: int | None) -> tuple[str, ...]:
     return ()
 
 
-def _chosen(returned: Any, output: int | None, count: int) -> tuple[Array, Any]:
+def _chosen(returned: Any, output: int | None, count: int) -> tuple[Array, Any, int]:
     if frames.is_frame(returned):
         table, names = returned, frames.column_names(returned)
     else:
@@ -66,14 +66,14 @@ def _chosen(returned: Any, output: int | None, count: int) -> tuple[Array, Any]:
         raise InputError(f"predict returns {outputs} outputs. Choose one with output=, counting from 0.")
     position = output or 0
     if names is None:
-        return table[:, position], None
+        return table[:, position], None, outputs
     texts = [str(name) for name in names]
     if set(texts) == set(map(str, range(outputs))) and texts[position] != str(position):
         raise InputError(
             f"predict returns the columns {brief(names)}, so output={output} could be a name or a position. "
             "Let predict return the one column that you mean."
         )
-    return frames.column_cells(table, position), names[position]
+    return frames.column_cells(table, position), names[position], outputs
 
 
 def _has_row_numbers(returned: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 
 from symbolic_st import forecast
@@ -16,6 +17,7 @@ from symbolic_st.games.game import Game, Integrands
 from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision
+from symbolic_st.oracle.judging.sizes import quick_size, size_if_not_zero
 from symbolic_st.oracle.reading.rows import OutputCell
 
 
@@ -29,15 +31,21 @@ class Measured:
     error: Scalar | None
     scale: Scalar
     allowance: Scalar
+    leeway: Scalar = 0
+    """How much further a link may have carried a rounding error. Within that, a value neither passes nor is wrong."""
 
     @cached_property
     def passes(self) -> bool:
         return self.error is not None and self.error <= self.allowance
 
     @property
+    def is_in_doubt(self) -> bool:
+        return not self.passes and self.error is not None and self.error <= self.allowance + self.leeway
+
+    @property
     def discriminates(self) -> bool:
         """Whether a zero in this place would fail."""
-        return bool(self.exact.symbols) or size_of(self.exact) > self.allowance
+        return bool(self.exact.symbols) or quick_size(self.exact) > self.allowance
 
 
 class Reference:
@@ -88,10 +96,15 @@ class Reference:
             got = to_form(cell.value)
         except InputError:
             return Measured(cell, None, exact, None, scale, allowance)
-        difference = got - exact
-        if difference.rational is None and is_zero(difference):
-            difference = ZERO
-        return Measured(cell, got, exact, None if difference.symbols else size_of(difference), scale, allowance)
+        return Measured(cell, got, exact, _error(got - exact, allowance), scale, allowance, self._leeway(scale))
+
+    def _leeway(self, scale: Scalar) -> Scalar:
+        """It comes from the format alone: a stated tolerance is not magnified."""
+        if not self.given.sensitivity or not scale:
+            return 0
+        return Precision(self.precision.name).allowance(
+            self.game.n, Fraction(scale * self.given.sensitivity, self._magnitude)
+        )
 
     def _require_time(self, index: Index, order: int) -> None:
         """An index without weights goes through all the dividends for each value."""
@@ -104,3 +117,16 @@ class Reference:
             scale = self._magnitude * index.total_weight(self.game.n, order, size) if self._magnitude else 0
             self._allowances[index, order, size] = scale, self.precision.allowance(self.game.n, scale)
         return self._allowances[index, order, size]
+
+
+def _error(difference: Form, allowance: Scalar) -> Scalar | None:
+    if difference.rational is not None:
+        return size_of(difference)
+    if size := size_if_not_zero(difference):
+        return size
+    if vanishes := is_zero(difference):
+        return 0
+    if difference.symbols:
+        return None
+    bound = size_of(difference)
+    return None if vanishes is None and bound > allowance else bound  # A constant that may be zero is not wrong.

@@ -4,19 +4,22 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice, permutations
 
-from symbolic_st import limits
+from symbolic_st import forecast, limits
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import ZERO, Form, total
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.games.coalitions import mask_of, positions
+from symbolic_st.games.game import Game
 from symbolic_st.indices.catalogue import K_SII, KNOWN, NAMED, SII
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.comparison import Measured, Reference
+from symbolic_st.oracle.judging.near_games import NearGame, near_games
+from symbolic_st.oracle.judging.sizes import quick_size
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.trial import Hypothesis, Trial
 from symbolic_st.oracle.reading.rows import OutputCell
@@ -30,15 +33,15 @@ def diagnose(trial: Trial) -> list[Diagnosis]:
     if any(m.got is None or m.got.rational is None or m.error is None for m in trial.first.measured):
         return []
     trial.first.reference.keep_integrands()
-    for explain in (_precision, _empty_set_alone, _zeros):
+    for explain in (_precision, _bias_border, _empty_set_alone, _zeros):
         if found := first_true(explain(trial)):
             return found
     if not any(m.got for m in _body(trial)):
         return []
     found = _other_indices(trial)
-    for explain in (_other_order, _factor, _permutation, _spread_baseline, _one_order):
+    for explain in (_other_order, _factor, _permutation, _spread_baseline, _one_order, _near_game):
         found += first_true(explain(trial))
-    return found
+    return found or first_true(_right_sum(trial))
 
 
 def _body(trial: Trial) -> list[Measured]:
@@ -67,7 +70,7 @@ def _precision(trial: Trial) -> Iterator[Hypothesis]:
     if not failing or not all(m.scale and not m.cell.missing for m in failing):
         return
     relative = max(Fraction(m.error or 0) / m.scale for m in failing)
-    largest = max((abs(Fraction(m.exact.rational or 0)) / m.scale for m in _body(trial) if m.scale), default=0)
+    largest = max((Fraction(quick_size(m.exact)) / m.scale for m in _body(trial) if m.scale), default=0)
     if relative * 10**limits.Effort.DIGITS_AGREEING > largest:
         return
 
@@ -81,6 +84,12 @@ def _precision(trial: Trial) -> Iterator[Hypothesis]:
     for digits in (most, most - 1):  # Another row may be a little further off.
         tolerance = Fraction(1, 10**digits)
         yield hypothesis(f"to {digits} digits", f"tolerance=1e-{digits}", replace(stated, tolerance=tolerance))
+
+
+def _bias_border(trial: Trial) -> Iterator[Hypothesis]:
+    if any(not m.cell.divisor for m in _failing(trial)):
+        text = "The bias fills the last row and column. If that is meant, state the convention bias-border."
+        yield Hypothesis(Diagnosis("baseline", text), _stating(trial, "bias-border"))
 
 
 def _empty_set_alone(trial: Trial) -> Iterator[Hypothesis]:
@@ -230,3 +239,50 @@ def _one_order(trial: Trial) -> Iterator[Hypothesis]:
         missing = f"{text} They are missing: if that is meant, state the convention top-order."
         yield Hypothesis(Diagnosis("one-order", missing), _stating(trial, "top-order"))
     yield Hypothesis(Diagnosis("one-order", text), repair=partial(_put_right, size))
+
+
+def _in_float32(trial: Trial) -> Terms | None:
+    """The terms for a backend that also computes in float32, unless that alone would cover the first row's errors."""
+    float32, n = Precision("float32"), trial.first.reference.game.n
+    is_covered = all((m.error or 0) <= float32.allowance(n, m.scale) for m in trial.first.measured)
+    return (
+        None if is_covered or trial.terms.precision != Precision("float64") else replace(trial.terms, precision=float32)
+    )
+
+
+def _near_game(trial: Trial) -> Iterator[Hypothesis]:
+    coarser = _in_float32(trial)
+
+    def beside(near: NearGame, game: Game) -> Game:
+        with forecast.time_limit(limits.Effort.NEAR_GAME_SECONDS):
+            return near.beside(game)
+
+    for near in near_games(trial.first.reference.given, trial.order, trial.explained):
+        instead = lru_cache(maxsize=1)(partial(beside, near))
+        yield Hypothesis(Diagnosis("game", f"These are the values of {near.name}."), instead=instead)
+        if coarser is not None:
+            diagnosis = Diagnosis("game", f"At float32 precision, these are the values of {near.name}.")
+            yield Hypothesis(diagnosis, coarser, instead=instead)
+
+
+def _adds_up(measured: list[Measured], reference: Reference) -> bool:
+    """Whether the values, like the exact ones, add up to F(N) - F(∅), and all else is right."""
+    body = [m for m in measured if m.cell.coalition and m.cell.divisor]
+    others = [m for m in measured if not (m.cell.coalition and m.cell.divisor)]
+    if any(m.error is None for m in body) or not all(m.passes for m in others):
+        return False
+    game = reference.game
+    gain = game.at(game.roster.everyone) - game.at(0)
+    allowance = sum(m.allowance for m in body)
+    error = total(m.got or ZERO for m in body) - gain
+    if total(m.exact for m in body) != gain or error.symbols or quick_size(error) > allowance:
+        return False
+    return max(m.error or 0 for m in body) > 2 * allowance  # Or else the sum is no better than its parts.
+
+
+def _right_sum(trial: Trial) -> Iterator[Hypothesis]:
+    text = "the sum is right: the values add up to F(N) - F(∅), but share it out in another way."
+    yield Hypothesis(Diagnosis("sum", f"Only {text}"), holds=_adds_up)
+    if (coarser := _in_float32(trial)) is not None:
+        diagnosis = Diagnosis("sum", f"At float32 precision, only {text}")
+        yield Hypothesis(diagnosis, coarser, holds=_adds_up)

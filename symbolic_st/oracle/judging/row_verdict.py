@@ -30,8 +30,15 @@ _BASELINE_IS_THE_EMPTY_SET = ("BV", "BII", "FBII")
 def row_verdict(measured: list[Measured], row: OutputRow) -> OracleVerdict:
     """What stands in the way of a clear verdict is noted on the row."""
     undecided = [m for m in measured if m.error is None and m.got is not None and is_zero(m.got - m.exact) is None]
-    if row.problems or sum(not m.passes for m in measured) > len(undecided):
+    in_doubt = [m for m in measured if m.is_in_doubt]
+    if row.problems or sum(not m.passes for m in measured) > len(undecided) + len(in_doubt):
         return "wrong"
+    if in_doubt:
+        row.notes.append(
+            "The link magnifies the rounding of a probability near 1, and that could explain these errors. "
+            "Explain the margin instead, or state a tolerance."
+        )
+        return "inconclusive"
     body = [m for m in measured if m.cell.coalition]
     if undecided or not body:
         row.notes.append("Some values could not be compared.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from symbolic_st import progress
 from symbolic_st.errors import InputError
@@ -26,12 +27,18 @@ class WrongRow:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """A diagnosis with what it claims: that the result passes on other terms, or once its wrong rows are repaired."""
+    """A diagnosis with what it claims: that the result passes on other terms, or once its wrong rows are repaired.
+
+    It may also claim that the result passes on another game, or only that something holds of each wrong row.
+    """
 
     diagnosis: Diagnosis
     terms: Terms | None = None
     order: int | None = None
     repair: Repair | None = None
+    instead: Callable[[Game], Game] | None = None
+    """From a row's game to the one that it is judged on."""
+    holds: Callable[[list[Measured], Reference], bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ class Trial:
     terms: Terms
     order: int
     first: WrongRow
+    explained: Any = None
+    """The table whose rows the games explain, if it is known."""
 
     def bears_out(self, hypothesis: Hypothesis) -> bool:
         others = (number for number in range(len(self.rows)) if number != self.first.number)
@@ -56,7 +65,7 @@ class Trial:
             return False
 
     def _passes(self, number: int, hypothesis: Hypothesis) -> bool:
-        if hypothesis.repair is not None and self.verdicts[number] != "wrong":
+        if (hypothesis.repair or hypothesis.holds) and self.verdicts[number] != "wrong":
             return self.verdicts[number] != "inconclusive"
         terms, order = hypothesis.terms or self.terms, hypothesis.order or self.order
         row, is_first = self.rows[number], number == self.first.number
@@ -67,9 +76,14 @@ class Trial:
         if row.problems:
             return False
         reference = self.first.reference
-        if not is_first or order > self.order or replace(terms, index=self.terms.index) != self.terms:
+        if hypothesis.instead is not None:
+            game = hypothesis.instead(reference.given if is_first else self.game(number))
+            reference = Reference(game, order, terms.precision, "normalised" in terms.conventions)
+        elif not is_first or order > self.order or replace(terms, index=self.terms.index) != self.terms:
             reference = Reference(self.game(number), order, terms.precision, "normalised" in terms.conventions)
         cells = row.cells
+        if hypothesis.holds is not None:
+            return hypothesis.holds(measure_row(reference, OutputRow(cells), terms, order), reference)
         if hypothesis.repair is not None:
             measured = self.first.measured if is_first else measure_row(reference, OutputRow(cells), terms, order)
             cells = [hypothesis.repair(m, reference) for m in measured]

@@ -10,12 +10,12 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import brief
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.intervals import size_of
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.judging.comparison import Measured, Reference
 from symbolic_st.oracle.judging.diagnosis import diagnose
 from symbolic_st.oracle.judging.row_verdict import measure_row, row_verdict
+from symbolic_st.oracle.judging.sizes import quick_size
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.trial import Trial, WrongRow
 from symbolic_st.oracle.reading.rows import OutputRow
@@ -108,7 +108,7 @@ def entry(roster: Roster, row: int, m: Measured, output: int | None = None) -> E
     got = error = None
     if m.got is not None:
         difference = m.got - m.exact
-        got, error = export(m.got), export(difference if difference.symbols else Form.of(size_of(difference)))
+        got, error = export(m.got), export(difference if difference.symbols else Form.of(quick_size(difference)))
     members, allowance = roster.members(m.cell.coalition), export(Form.of(m.allowance))
     return Entry(row, members, got, export(m.exact), error, allowance, m.passes, _remark(m), output)
 

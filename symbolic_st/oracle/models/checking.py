@@ -12,6 +12,7 @@ from symbolic_st.bars import progress_bars
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.groups import Groups
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.diagnosis import diagnose
@@ -43,6 +44,9 @@ def check_model(
     tolerance: float | str | None = None,
     conventions: str | Iterable[str] = (),
     output: int | None = None,
+    weights: Any = None,
+    link: str | None = None,
+    groups: Groups | None = None,
     executor: Executor | None = None,
 ) -> ModelJudgement:
     """Hold a backend's result for a whole table against the exact values: every row of X, and every class.
@@ -50,6 +54,7 @@ def check_model(
     A tree model gives the games of `from_trees`. Any other model, or a function such as `model.predict_proba`, gives
     those of `from_model`, and needs a background. `result` is anything that `check` reads, and is refused unless it
     covers all rows and classes. `output` judges one class alone. An `executor` shares the rows out.
+    `weights`, `link` and `groups` are those of `from_model`. A link needs a function that returns probabilities.
 
     >>> def product(rows):
     ...     return rows[:, 0] * rows[:, 1]
@@ -61,7 +66,7 @@ def check_model(
         raise InputError(f"executor={brief(executor)} must have `submit`, as a pool of concurrent.futures has.")
     table, source = explained_rows(X), reported_by_class(result)
     terms = terms_of(stated_index(source, index), precision, tolerance, conventions, output)
-    games = ModelGames(model, background, table.row(0), terms.output)
+    games = ModelGames(model, background, table.row(0), terms.output, weights, link, groups)
     first = games.game(table.row(0), 0, games.judged[0])
     roster, notes = first.roster, [games.description(first), *first.notes]
     order = terms.index.order_for(roster, stated_order(source, order))
@@ -148,5 +153,5 @@ def _diagnoses(
     first = WrongRow(number, reference, measure_row(reference, OutputRow(rows[number].cells), terms, order))
     row, output = place(number)
     where = f"Row {row}" if output is None else f"Row {row}, class {output}"
-    found = diagnose(Trial(game, rows, verdicts, terms, order, first))
+    found = diagnose(Trial(game, rows, verdicts, terms, order, first, table.table))
     return [replace(diagnosis, text=f"{where}: {diagnosis.text}") for diagnosis in found]

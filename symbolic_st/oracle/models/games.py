@@ -8,48 +8,82 @@ import numpy as np
 from symbolic_st.errors import InputError, brief, counted, placed
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.backgrounds import read_background
 from symbolic_st.games.models.feature_names import by_name
+from symbolic_st.games.models.groups import Groups
 from symbolic_st.games.models.inputs import read_inputs
+from symbolic_st.games.models.links import SECONDS_PER_LOGIT, read_link
 from symbolic_st.games.models.mixing import pooled
-from symbolic_st.games.models.model_game import ModelGame, from_model
+from symbolic_st.games.models.model_game import from_model
 from symbolic_st.games.models.trees.building import TreeModel, output_count
+from symbolic_st.oracle.judging.near_games import setup_of
 
 _METHODS = ("predict", "predict_proba", "decision_function")
 _SECONDS_PER_PREDICTION = 1e-6  # Of a quick model, with mixing the row and adding the result up.
+_SECONDS_TO_COMPARE_A_LOGIT = 1e-4  # In the value of one player.
 
 
 class ModelGames:
     """`outputs` is how many the model has. `judged` holds the `output=` of each game of one row."""
 
-    def __init__(self, model: Any, background: Any, first_row: Any, output: int | None) -> None:
-        self._background = background
+    def __init__(
+        self,
+        model: Any,
+        background: Any,
+        first_row: Any,
+        output: int | None,
+        weights: Any,
+        link: str | None,
+        groups: Groups | None,
+    ) -> None:
+        self._background, self._weights, self._link, self._groups = background, weights, read_link(link), groups
         self._predict: Callable[[Any], Any] | None = None
         count = output_count(model)
         if count is None:
             self._predict = _function_of(model)
-            count = _count_predicted(self._predict, first_row, background)
+            count = _count_predicted(self._predict, first_row, read_background(background, weights, first_row).rows)
+        elif self._link is not None:
+            raise InputError("link= is for probabilities. In place of the tree model, give model.predict_proba.")
         self.outputs = count
         self.judged: tuple[int | None, ...] = tuple(range(count)) if count > 1 and output is None else (output,)
         if count > 1 and output is not None:
             whole_number("output", output, 0, count - 1)
-        self._trees = {} if self._predict else {each: TreeModel(model, background, each) for each in self.judged}
+        self._trees = (
+            {} if self._predict else {each: TreeModel(model, background, each, weights, groups) for each in self.judged}
+        )
 
     def game(self, x: Any, number: int, output: int | None) -> Game:
         with placed(f"X, row {number}"):
             if self._predict is None:
                 return self._trees[output].game(x)
-            return from_model(self._predict, x, self._background, output=output)
+            return from_model(
+                self._predict,
+                x,
+                self._background,
+                output=output,
+                weights=self._weights,
+                link=self._link,
+                groups=self._groups,
+            )
 
     def description(self, game: Game) -> str:
         """Which game the values are held against."""
-        if not isinstance(game, ModelGame):
+        setup = setup_of(game)
+        if setup is None or setup.is_trees:
             return f"Each row is held against its {game.kind}."
         name = getattr(self._predict, "__name__", type(self._predict).__name__)
-        return f"Each row is held against the mean of {name} over {counted(game.rows.count, 'background row')}."
+        mean = "mean" if setup.weights is None else "weighted mean"
+        if setup.link is not None:
+            mean = f"{setup.link} of the {mean}"
+        return f"Each row is held against the {mean} of {name} over {counted(setup.count, 'background row')}."
 
     def building_seconds(self, game: Game) -> float:
         """The forecast for the predictions behind a game like this one, which `Game.seconds` knows nothing of."""
-        return _SECONDS_PER_PREDICTION * (game.rows.count << game.n) if isinstance(game, ModelGame) else 0
+        setup = setup_of(game)
+        if setup is None or setup.is_trees:
+            return 0
+        logarithms = 0 if setup.link is None else SECONDS_PER_LOGIT + game.n * _SECONDS_TO_COMPARE_A_LOGIT
+        return (_SECONDS_PER_PREDICTION * setup.count + logarithms) * (1 << game.n)
 
 
 def _function_of(model: Any) -> Callable[[Any], Any]:

@@ -72,7 +72,7 @@ def _read_vector(row: OutputRow, vector: Array, n: int) -> None:
 
 
 def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[str]) -> None:
-    """Row and column n, if they are there, hold the bias where they meet and zeros elsewhere."""
+    """Row and column n, if they are there, hold the bias where they meet and zeros elsewhere, or the reverse."""
     halved, skip_diagonal = "full-matrix" not in conventions, "top-order" in conventions
     if halved:
         row.notes.append("Each cell off the diagonal is read as half of a pair's value.")
@@ -81,7 +81,9 @@ def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[s
     for (i, j), value in np.ndenumerate(matrix):
         if i == j and skip_diagonal:
             continue
-        if i == j == n:
+        if n in (i, j) and "bias-border" in conventions:
+            cell = OutputCell(mask_of([0]), value, divisor=0) if i == j else OutputCell(0, value, is_bias=True)
+        elif i == j == n:
             cell = OutputCell(0, value, is_bias=True)
         elif i == j:
             cell = OutputCell(mask_of([i]), value, on_diagonal=True)

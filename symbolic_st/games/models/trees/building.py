@@ -1,25 +1,37 @@
 """From a model to its game, with every check on the way."""
 
+from functools import cached_property
 from typing import Any
 
 from symbolic_st.games.game import Game
+from symbolic_st.games.models.backgrounds import read_background
+from symbolic_st.games.models.groups import Groups, groups_of, players_of
 from symbolic_st.games.models.inputs import read_inputs
+from symbolic_st.games.models.setups import Setup
 from symbolic_st.games.models.trees.prepared import Prepared
 from symbolic_st.games.models.trees.readers import count_outputs, read_model
 
 
-def from_trees(model: Any, x: Any, background: Any = None, *, output: int | None = None) -> Game:
+def from_trees(
+    model: Any,
+    x: Any,
+    background: Any = None,
+    *,
+    output: int | None = None,
+    weights: Any = None,
+    groups: Groups | None = None,
+) -> Game:
     """The game that explains a tree ensemble of scikit-learn, XGBoost or LightGBM at the row x.
 
     With a background, F(S) is the mean output over its rows, with x's values on S. Without one it is path-dependent:
     a split on a feature in S follows x, and any other weighs its children by their covers. Boosted models are
     explained on the margin, and scikit-learn's trees and forests on the probability. `output` is the position of the
-    class or target, where there are several.
+    class or target, where there are several. `weights` and `groups` are as in `from_model`, and so is the background.
 
     The players are 0..n-1, or the column names of a data frame. Our routing is compared with the model's own at every
     split that the game depends on, and any difference is an InputError. The cost is polynomial: see docs/trees.md.
     """
-    return TreeModel(model, background, output).game(x)
+    return TreeModel(model, background, output, weights, groups).game(x)
 
 
 class TreeModel:
@@ -28,17 +40,46 @@ class TreeModel:
     It is read again for a row with other columns or kinds of column, and in another process.
     """
 
-    def __init__(self, model: Any, background: Any = None, output: int | None = None) -> None:
+    def __init__(
+        self,
+        model: Any,
+        background: Any = None,
+        output: int | None = None,
+        weights: Any = None,
+        groups: Groups | None = None,
+    ) -> None:
+        self._weights, self._groups = weights, groups
         self._model, self._background, self._output = model, background, output
         self._last: tuple[object, Prepared] | None = None
 
     def game(self, x: Any) -> Game:
         """The game of `from_trees` at the row x."""
-        inputs = read_inputs(x, self._background)
+        given = read_background(self._background, self._weights, x)
+        inputs = read_inputs(x, given.rows)
+        count = sum(map(len, inputs.parts[1:]))
+        given.require_count(count)
+        self._groups = groups_of(inputs.labels, *players_of(inputs.labels, self._groups))
         layout = inputs.width, inputs.names, inputs.categorical, type(inputs.frame)
         if self._last is None or self._last[0] != layout:
             self._last = layout, Prepared(read_model(self._model, inputs, self._output))
-        return self._last[1].game(inputs)
+        game = self._last[1].game(inputs, given.weights, self._groups)
+        game.notes = given.notes
+        game.setup = Setup(
+            model=self._model,
+            is_trees=True,
+            x=x,
+            background=given.rows,
+            count=count,
+            weights=given.weights,
+            output=self._output,
+            outputs=self._outputs,
+            groups=self._groups,
+        )
+        return game
+
+    @cached_property
+    def _outputs(self) -> int:
+        return count_outputs(self._model) or 1
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_last": None}

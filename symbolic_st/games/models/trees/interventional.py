@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import everyone, holds, positions
+from symbolic_st.games.models.backgrounds import Weights
 from symbolic_st.games.models.trees.ensemble import Tree
 from symbolic_st.games.models.trees.products import Factors
 
@@ -50,15 +51,16 @@ def arrivals(tree: Tree, rows: Array) -> Iterator[Arrival]:
 class ArrivalWeights:
     """Adds up the arrivals of all trees. Those that ask the same of S become one product."""
 
-    def __init__(self, background_rows: int) -> None:
-        self._background_rows = background_rows
+    def __init__(self, background_rows: int, row_weights: Weights | None = None) -> None:
+        self._row_weights = row_weights
+        self._whole = background_rows if row_weights is None else sum(row_weights)
         self._weights: dict[tuple[int, int], Fraction] = {}
         self.factors = 0
 
     def add(self, tree: Tree, found: list[Arrival]) -> None:
         values = {leaf: tree.weight * Fraction(tree.leaves[leaf]) for leaf in {arrival.leaf for arrival in found}}
         for leaf, present, absent, rows in found:
-            weight = values[leaf] * rows.bit_count()
+            weight = values[leaf] * self._weight_of(rows)
             if (present, absent) in self._weights:
                 self._weights[present, absent] += weight
             else:
@@ -69,4 +71,9 @@ class ArrivalWeights:
         needed, barred = [(player, 0, 1) for player in range(n)], [(player, 1, 0) for player in range(n)]
         for (present, absent), weight in self._weights.items():
             factors = *(needed[i] for i in positions(present)), *(barred[i] for i in positions(absent))
-            yield weight / self._background_rows, factors
+            yield weight / self._whole, factors
+
+    def _weight_of(self, rows: int) -> int:
+        if self._row_weights is None:
+            return rows.bit_count()
+        return sum(self._row_weights[row - 1] for row in positions(rows))  # Row 0 is x.

@@ -8,10 +8,13 @@ from itertools import chain
 import numpy as np
 
 from symbolic_st.errors import InputError
+from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.groups import Groups, players_of
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.checking import CrossCheck
 from symbolic_st.games.models.trees.encoding import EncodedRows
 from symbolic_st.games.models.trees.ensemble import Ensemble
+from symbolic_st.games.models.trees.grouping import grouped
 from symbolic_st.games.models.trees.interventional import ArrivalWeights, arrivals
 from symbolic_st.games.models.trees.nodes import Nodes
 from symbolic_st.games.models.trees.path_dependent import Shares
@@ -20,7 +23,6 @@ from symbolic_st.games.models.trees.products import Products, require_room
 from symbolic_st.games.models.trees.readers.reading import Reading
 from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.models.trees.trial_rows import Steering, mixed_rows
-from symbolic_st.games.roster import Roster
 
 
 class Prepared:
@@ -33,17 +35,19 @@ class Prepared:
             raise InputError(f"{nodes.place(infinite[0])}: the value is {nodes.value[infinite[0]]}.")
         self._bounds = {by_covers: _Bound(reading.ensemble, by_covers) for by_covers in (False, True)}
 
-    def game(self, inputs: Inputs) -> TreeGame:
+    def game(self, inputs: Inputs, row_weights: Weights | None = None, groups: Groups | None = None) -> TreeGame:
         self._reading.require_readable(inputs)
         encoded = EncodedRows(inputs, self._reading.vocabulary)
-        roster = Roster(encoded.players)
+        roster, owners = players_of(encoded.players, groups)
         check = CrossCheck(self._reading, self._nodes, encoded)
         by_covers = len(encoded.rows) == 1
         if by_covers:
             kind, products = "path-dependent game of trees", self._path_dependent(encoded, check)
         else:
-            kind, products = "interventional game of trees", self._interventional(encoded, check)
+            kind, products = "interventional game of trees", self._interventional(encoded, check, row_weights)
         check.outputs()
+        if roster.n < len(owners):
+            products = grouped(products, owners)
         return TreeGame(roster, kind, products, self._bounds[by_covers])
 
     @cached_property
@@ -58,9 +62,9 @@ class Prepared:
         check.routing(steering.rows(encoded.rows[0], follows, shares.has_cover, self._reading.together))
         return products
 
-    def _interventional(self, encoded: EncodedRows, check: CrossCheck) -> Products:
+    def _interventional(self, encoded: EncodedRows, check: CrossCheck, row_weights: Weights | None) -> Products:
         seen = self._ensemble.seen(encoded.all_known(encoded.rows))
-        weights = ArrivalWeights(len(seen) - 1)
+        weights = ArrivalWeights(len(seen) - 1, row_weights)
         for number, tree in enumerate(self._ensemble.trees):
             found, count = [], 0
             for arrival in arrivals(tree, seen):

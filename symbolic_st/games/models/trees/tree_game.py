@@ -10,13 +10,14 @@ from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered, layered
 from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.game import Weights, weighted_one_by_one
+from symbolic_st.games.models.setups import HasSetup
 from symbolic_st.games.models.trees import batches, costs, counting
 from symbolic_st.games.models.trees.integrands import Diagonal
 from symbolic_st.games.models.trees.products import Products
 from symbolic_st.games.roster import Roster
 
 
-class TreeGame(CompactGame):
+class TreeGame(HasSetup, CompactGame):
     def __init__(self, roster: Roster, kind: str, products: Products, bound: Callable[[], Fraction]) -> None:
         super().__init__(roster)
         self.kind = kind

@@ -1,0 +1,182 @@
+"""The games that a backend may have explained in place of the stated one. Each is one change to the game's setup."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from symbolic_st import limits
+from symbolic_st.errors import InputError
+from symbolic_st.exact.form import total
+from symbolic_st.games.coalitions import mask_of
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.game import Game
+from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.groups import players_of
+from symbolic_st.games.models.model_game import from_model
+from symbolic_st.games.models.setups import Setup
+from symbolic_st.games.models.trees.building import TreeModel, output_count
+from symbolic_st.indices.catalogue import find
+
+_KEPT_BY_SHAP = 100
+
+Change = Callable[[Setup], Setup]
+
+
+@dataclass(frozen=True)
+class NearGame:
+    name: str
+    """It completes "These are the values of"."""
+    make: Callable[[Setup], Game]
+
+    def beside(self, game: Game) -> Game:
+        """This neighbour of one row's game."""
+        setup = setup_of(game)
+        try:
+            near = None if setup is None else self.make(setup)
+        except Exception as error:  # A model may fail in any way on a call that the user never made.
+            raise InputError("The near game cannot be made.") from error
+        if near is None or near.players != game.players:
+            raise InputError("The near game has other players.")
+        return near
+
+
+def setup_of(game: Game) -> Setup | None:
+    return getattr(game, "setup", None)
+
+
+def near_games(game: Game, order: int, explained: Any) -> Iterator[NearGame]:
+    """`explained` is the table of all the rows that were explained, or None."""
+    setup = setup_of(game)
+    if setup is None:
+        return
+    for name, change in (*_backgrounds(setup, explained), *_classes(setup), *_scales(setup)):
+        yield NearGame(name, partial(_Maker().changed, change))
+    if setup.groups and order == 1:
+        yield NearGame("the single columns, added up by group. A group that comes as one has others", _Maker().added_up)
+
+
+def _setting(**fields: Any) -> Change:
+    return lambda setup: replace(setup, **fields)
+
+
+def _backgrounds(setup: Setup, explained: Any) -> Iterator[tuple[str, Change]]:
+    if setup.background is None:
+        if explained is not None:
+            kept = _kept_by_shap(len(explained))
+            rows = "X" if kept is None else f"the {_KEPT_BY_SHAP} rows of X that shap keeps"
+            yield (
+                f"the interventional game, with {rows} as the background",
+                _setting(background=explained, weights=kept),
+            )
+        return
+    if setup.is_trees:
+        yield "the path-dependent game, which has no background", _setting(background=None, weights=None)
+    if setup.sample is not None and setup.sample < setup.count:
+        yield "the game on the whole background, not on the sample", _setting(sample=None)
+    if setup.weights is not None and len(set(setup.weights)) > 1:
+        yield "the game in which all background rows weigh the same", _setting(weights=None)
+    if kept := _kept_by_shap(setup.count):
+        name = (
+            f"the game on the {_KEPT_BY_SHAP} of the {setup.count:,} background rows that shap keeps. "
+            f"To keep all, give shap a masker with max_samples={setup.count}"
+        )
+        yield name, _setting(weights=kept, sample=None)
+
+
+def _kept_by_shap(count: int) -> Weights | None:
+    """1 for each row that shap's maskers keep: the first of a shuffle with seed 0. None if they keep all."""
+    if count <= _KEPT_BY_SHAP:
+        return None
+    kept = set(np.random.RandomState(0).permutation(count)[:_KEPT_BY_SHAP].tolist())
+    return tuple(int(row in kept) for row in range(count))
+
+
+def _classes(setup: Setup) -> Iterator[tuple[str, Change]]:
+    """Two classes change places, so that a result for all classes can be borne out too."""
+
+    def swapped(pair: dict[int | None, int | None], setup: Setup) -> Setup:
+        return replace(setup, output=pair.get(setup.output, setup.output))
+
+    for other in range(min(setup.outputs, limits.Effort.CLASSES_TRIED) if setup.outputs > 1 else 0):
+        if other != setup.output:
+            yield (
+                f"class {other}, not of class {setup.output}",
+                partial(swapped, {setup.output: other, other: setup.output}),
+            )
+
+
+def _scales(setup: Setup) -> Iterator[tuple[str, Change]]:
+    """A margin, a probability, and the two ways from a probability to a logit."""
+    if setup.is_trees:
+        if setup.background is not None and hasattr(setup.model, "predict_proba"):
+            yield "the mean of predict_proba, not of the margin", partial(_of_probability, None)
+            yield "the logit of the mean of predict_proba", partial(_of_probability, "logit")
+        return
+    if output_count(getattr(setup.model, "__self__", None)) is not None:
+        yield "the trees' path-dependent game, which has no background", partial(_of_trees, False)
+        yield "the trees' own output, which for a boosted model is the margin", partial(_of_trees, True)
+    if setup.link is not None:
+        yield "the mean prediction, without the link", _setting(link=None)
+    if callable(setup.model):
+        yield "the mean of the logit of each prediction", _of_logits
+    if setup.link is None:
+        yield "the logit of the mean prediction. If that is meant, state link='logit'", _setting(link="logit")
+
+
+def _of_probability(link: str | None, setup: Setup) -> Setup:
+    output = 1 if setup.outputs == 1 else setup.output
+    return replace(setup, model=setup.model.predict_proba, is_trees=False, output=output, link=link)
+
+
+def _of_trees(has_background: bool, setup: Setup) -> Setup:
+    trees = replace(setup, model=setup.model.__self__, is_trees=True)
+    return trees if has_background else replace(trees, background=None, weights=None)
+
+
+def _of_logits(setup: Setup) -> Setup:
+    """Here the logit is part of the model, and in floats, as a backend would take it."""
+
+    def logits(rows: Any) -> Any:
+        probabilities = np.asarray(setup.model(rows), dtype=float)
+        with np.errstate(all="ignore"):
+            return np.log(probabilities) - np.log1p(-probabilities)
+
+    return replace(setup, model=logits, link=None)
+
+
+class _Maker:
+    """Makes one near game for each row, and reads a tree model once for all that share its setup."""
+
+    def __init__(self) -> None:
+        self._trees: dict[int | None, tuple[Setup, TreeModel]] = {}
+
+    def changed(self, change: Change, setup: Setup) -> Game:
+        return self._game(change(setup))
+
+    def added_up(self, setup: Setup) -> Game:
+        """The additive game in which each group is worth the Shapley values of its columns."""
+        columns = self._game(replace(setup, groups=None))
+        roster, owners = players_of(list(columns.players), setup.groups)
+        value = find("SV").on(columns, 1)
+        dividends = {
+            mask_of([player]): total(value(mask_of([i])) for i, owner in enumerate(owners) if owner == player)
+            for player in range(roster.n)
+        }
+        return DividendGame(roster, {0: columns.at(0), **dividends})
+
+    def _game(self, setup: Setup) -> Game:
+        if setup.is_trees:
+            return self._tree_model(setup).game(setup.x)
+        options = ("output", "groups", "weights", "link", "sample", "seed", "floats", "batch_size")
+        return from_model(setup.model, setup.x, setup.background, **{name: getattr(setup, name) for name in options})
+
+    def _tree_model(self, setup: Setup) -> TreeModel:
+        last, trees = self._trees.get(setup.output, (setup, None))
+        is_same = last.model is setup.model and last.background is setup.background
+        if trees is None or not is_same or (last.weights, last.groups) != (setup.weights, setup.groups):
+            trees = TreeModel(setup.model, setup.background, setup.output, setup.weights, setup.groups)
+            self._trees[setup.output] = setup, trees
+        return trees
