@@ -108,34 +108,27 @@ def _subject(
     backend: Any,
     index: str | Index,
     reading: Reading = "right",
-    remark: str = "",
     **options: Any,
 ) -> Subject:
-    return Subject(library, title, audit, backend, {"index": index, "timeout": 120, **options}, reading, remark)
+    return Subject(library, title, audit, backend, {"index": index, "timeout": 120, **options}, reading)
 
 
-def _exact(index: str, backend: Any = None, reading: Reading = "right", remark: str = "", **options: Any) -> Subject:
+def _exact(index: str, backend: Any = None, reading: Reading = "right", **options: Any) -> Subject:
     stated = f", tolerance {options['tolerance']}" if "tolerance" in options else ""
     backend = backend or partial(exact_computer, index)
-    return _subject(
-        "shapiq", f"ExactComputer, {index}{stated}", backend, index, reading, remark, max_players=8, **options
-    )
+    return _subject("shapiq", f"ExactComputer, {index}{stated}", backend, index, reading, max_players=8, **options)
 
 
 SUBJECTS = [
     *map(_exact, ("SV", "BV", "SII", "BII", "CHII", "STII", "Moebius", "Co-Moebius", "Fourier")),
-    _exact(
-        "k-SII", exact_k_sii, "limited precision", "It loses digits at high order; its Bernoulli numbers are floats."
-    ),
+    _exact("k-SII", exact_k_sii, "limited precision"),
     _exact("k-SII", tolerance=1e-10),
-    _exact("FSII", exact_fsii, "limited precision", "A large weight stands in for the constraints of the fit."),
+    _exact("FSII", exact_fsii, "limited precision"),
     _exact("FSII", tolerance=1e-6),
-    _exact("FBII", exact_fbii, "limited precision", "The fit loses digits at high order."),
+    _exact("FBII", exact_fbii, "limited precision"),
     _exact("FBII", tolerance=1e-10),
     *map(_exact, ("SGV", "BGV", "CHGV", "IGV", "EGV", "JointSV")),
-    _exact(
-        "kADD-SHAP", exact_k_additive, "limited precision", "As for FSII, a large weight stands in for constraints."
-    ),
+    _exact("kADD-SHAP", exact_k_additive, "limited precision"),
     _exact("kADD-SHAP", tolerance=1e-6),
     _subject(
         "shapiq",
@@ -143,7 +136,6 @@ SUBJECTS = [
         shapiq_chii,
         "CHII",
         "bug",
-        "At full budget nothing is sampled, so the values should be exact.",
         min_players=2,
         max_players=6,
         tolerance=1e-6,
@@ -154,7 +146,6 @@ SUBJECTS = [
         regression_fsii,
         "FSII",
         "bug",
-        "Nothing is sampled, yet at high order the error is past the tolerance that its constraint weight needs.",
         min_players=2,
         max_players=8,
         tolerance=1e-4,
@@ -165,8 +156,6 @@ SUBJECTS = [
         kernel_explainer,
         "SV",
         "documented approximation",
-        'The default, `l1_reg="num_features(10)"`, keeps ten features. The values still add up, so a check of '
-        "their sum passes. The values below 1e-10 are lost for the reason in the next section.",
         tolerance=1e-9,
     ),
     _subject(
@@ -175,7 +164,6 @@ SUBJECTS = [
         kernel_explainer_in_full,
         "SV",
         "limited precision",
-        "It sets every value below 1e-10 to 0, whatever the scale of the model.",
         tolerance=1e-9,
     ),
     _subject("shap", "Partition explainer, Owen value of two pairs", partition_of_pairs, owen(_PAIRS)),
@@ -186,8 +174,6 @@ SUBJECTS = [
         partition_chain,
         owen(_CHAIN),
         "documented approximation",
-        "It stops after `max_evals=500` predictions, and spreads what is left over each cluster. The values still add "
-        "up. With enough predictions they are Winter's value for the tree of clusters.",
     ),
     _subject("shap", "Partition explainer, a chain of 10 features, in full", partition_chain_in_full, owen(_CHAIN)),
     _subject("nshap", "shapley_taylor", nshap_shapley_taylor, "STII", max_players=8),
@@ -197,7 +183,6 @@ SUBJECTS = [
         nshap_sii,
         "SII",
         "bug",
-        "It calls `np.math`, which NumPy 2 no longer has.",
         max_players=4,
     ),
 ]

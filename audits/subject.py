@@ -20,7 +20,6 @@ class Subject:
     options: dict[str, Any] = field(default_factory=dict)
     reading: Reading = "right"
     """How a failure is to be taken. The page is not written if the audit disagrees."""
-    remark: str = ""
 
     def run(self) -> Audit:
         return self.audit(self.backend, **self.options)

@@ -14,7 +14,7 @@ import symbolic_st as sst
 from audits import explainers
 from symbolic_st.oracle import audit_explainer
 from symbolic_st.oracle.audits import runner
-from symbolic_st.oracle.audits.explainers import recipes
+from symbolic_st.oracle.audits.explainers import ordinary, own, recipes
 from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, FAULTS, model_probes
 
 SUBJECTS = {f"{subject.library} {subject.title}": subject for subject in explainers.SUBJECTS}
@@ -148,12 +148,12 @@ def test_the_chains_are_deep(library, most):
 
 
 def test_libraries_that_are_not_installed(monkeypatch):
-    monkeypatch.setattr(recipes, "_is_installed", lambda module: module != "lightgbm")
+    monkeypatch.setattr(recipes, "is_installed", lambda module: module != "lightgbm")
     report = audit_explainer(by_predictions, "STII", faults="stump")
     assert report and "models of lightgbm, which is not installed" in report.not_compared
     with pytest.raises(sst.InputError, match="needs lightgbm"):
         audit_explainer(by_predictions, "STII", libraries="lightgbm")
-    monkeypatch.setattr(recipes, "_is_installed", lambda module: False)
+    monkeypatch.setattr(recipes, "is_installed", lambda module: False)
     with pytest.raises(sst.InputError, match=re.escape('pip install ".[backends]"')):
         audit_explainer(by_predictions, "STII")
 
@@ -179,7 +179,7 @@ def test_bad_options(options, cause):
 def test_the_manual():
     page = (Path(__file__).parents[2] / "docs/explainers.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
-    assert blocks and all(f"`{fault}`" in page for fault in FAULTS)
+    assert blocks and all(f"`{fault}`" in page for fault in (*FAULTS, *ordinary.FAULTS, *own.FAULTS))
     exec("\n".join(blocks), {})  # noqa: S102
 
 

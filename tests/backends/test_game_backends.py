@@ -7,6 +7,7 @@ import pytest
 
 import symbolic_st as sst
 from audits import games
+from audits.faults import FAULTS
 from audits.page import page
 
 ROOT = Path(__file__).parents[2]
@@ -19,14 +20,21 @@ def test_the_audit_gives_what_the_page_says(subject):
     audit = subject.run()
     assert audit.verdict in (("exact", "rounding") if subject.reading == "right" else ("wrong",))
     assert f"| {subject.title} | {len(audit.outcomes)} |" in page([(subject, audit)])
-    assert any(
-        f"| {subject.title} |" in row and row.endswith(f"| {subject.reading} |") for row in FINDINGS.splitlines()
-    )
+    assert any(f"| {subject.title} |" in row and f"| {subject.reading} |" in row for row in FINDINGS.splitlines())
     for finding in audit.findings:
         scope = {}
         exec(finding.test, scope)  # noqa: S102
         with pytest.raises(AssertionError if finding.judgement else Exception):
             scope["test_backend"]()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.title)
+def test_each_fault_is_on_the_page_and_each_bug_is_confirmed_without_us(fault):
+    assert fault.title in FINDINGS and fault.text in FINDINGS and fault.case in FINDINGS
+    if fault.reading == "bug":
+        got, expected = fault.confirmed()
+        assert got != expected and "symbolic_st" not in fault.case
 
 
 @pytest.mark.filterwarnings("ignore")

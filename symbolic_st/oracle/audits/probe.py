@@ -9,11 +9,14 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
+from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.judging.terms import Terms
+from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.reading.rows import OutputRow
 
 
 class Probe(ABC):
@@ -35,6 +38,10 @@ class Probe(ABC):
     def terms(self, stated: Terms) -> Terms:
         """The terms on which the answer is judged."""
         return stated
+
+    def read(self, answer: Reported, terms: Terms) -> list[OutputRow]:
+        """The one row of values that the answer holds for the game."""
+        return read_rows(answer, [self.game.roster], self.order, terms.conventions, terms.output)
 
     @property
     @abstractmethod

@@ -31,6 +31,8 @@ def _options(terms: Terms, order: int) -> str:
         options["precision"] = terms.precision.name
     if terms.precision.tolerance is not None:
         options["tolerance"] = float(terms.precision.tolerance)
+    if terms.output is not None:
+        options["output"] = terms.output
     if terms.conventions:
         options["conventions"] = sorted(terms.conventions)
     index = terms.index.call or repr(terms.index.name)

@@ -11,7 +11,6 @@ from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.oracle.audits.reproducers import reproducer
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.verdict import judge
-from symbolic_st.oracle.reading import read_rows
 from symbolic_st.oracle.results import Audit, Finding, Judgement, OracleVerdict, worst_of
 from symbolic_st.shrinking import shrink
 
@@ -54,7 +53,7 @@ def try_probe(ask: Ask, probe: Probe, terms: Terms, explain: bool = False) -> Pr
         return ProbeOutcome(probe, answer)
     game = probe.game
     try:
-        rows = read_rows(answer, [game.roster], probe.order, terms.conventions, terms.output)
+        rows = probe.read(answer, probe.terms(terms))
     except InputError as error:
         return ProbeOutcome(probe, Failure.unreadable(error))
     return ProbeOutcome(probe, judge([game], rows, probe.terms(terms), probe.order, explain))

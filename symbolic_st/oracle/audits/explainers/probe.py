@@ -1,61 +1,53 @@
-"""One question to an explainer: a model, a row and a background."""
+"""A probe whose model is fitted from a recipe, so that it can be shrunk and printed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.game import Game
-from symbolic_st.games.models.trees.building import from_trees
+from symbolic_st.oracle.audits.explainers.question import ExplainerProbe, on_one_thread
 from symbolic_st.oracle.audits.explainers.recipes import Recipe
+from symbolic_st.oracle.audits.explainers.tables import Columns, literal
 from symbolic_st.oracle.audits.probe import Probe
-from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.shrinking import without_a_run
 
 
 @dataclass(frozen=True, eq=False)
-class ModelProbe(Probe):
-    """The explainer gets a model and arrays of its own, so nothing that it does to them can change the exact game."""
-
+class ModelProbe(ExplainerProbe):
     fault: str
     recipe: Recipe
     rows: Array
     targets: Array
     x: Array
     background: Array | None
-    order: int = 1
+    columns: Columns = field(default_factory=Columns)
+    copies: int = 1
+    """How often the model sees each row in training."""
 
     @property
     def n(self) -> int:
         return len(self.x)
 
     @property
+    def library(self) -> str:
+        return self.recipe.module
+
+    @property
     def group(self) -> str:
         return self.fault
 
-    def terms(self, stated: Terms) -> Terms:
-        return replace(stated, precision=self.recipe.precision(stated.precision))
-
     def model(self) -> Any:
-        return self.recipe.fit(self.rows.copy(), self.targets.copy())
+        rows, targets = (array.repeat(self.copies, axis=0) for array in (self.rows, self.targets))
+        with on_one_thread():
+            return self.recipe.on(self.columns, self.n).fit(self.columns.table(rows), targets)
 
-    @cached_property
-    def game(self) -> Game:
-        return from_trees(self.model(), self.x, self.background)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The game is not sent to the explainer's process."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def ask(self, backend: Callable[..., Any]) -> Any:
-        background = None if self.background is None else self.background.copy()
-        return backend(self.model(), self.x.copy(), background, self.order)
+    def inputs(self) -> tuple[Any, Any]:
+        return self.columns.table(self.x), self.columns.table(self.background)
 
     def at_order(self, order: int) -> ModelProbe:
         """With as many constant features added as the order calls for."""
@@ -63,8 +55,9 @@ class ModelProbe(Probe):
         return replace(self._with_columns(lambda a: np.pad(a, [(0, 0)] * (a.ndim - 1) + [(0, added)])), order=order)
 
     def smaller(self) -> Iterator[Probe]:
-        if self.recipe.options.get("n_estimators", 1) > 1:
-            yield replace(self, recipe=self.recipe.but(n_estimators=1))
+        for rounds in ("n_estimators", "max_iter"):
+            if self.recipe.options.get(rounds, 1) > 1:
+                yield replace(self, recipe=self.recipe.but(**{rounds: 1}))
         if self.background is not None and len(self.background) > 1:
             yield from (replace(self, background=row[None]) for row in self.background)
         for kept in _fewer_positions(self.n):
@@ -74,24 +67,26 @@ class ModelProbe(Probe):
             yield replace(self, order=self.order - 1)
         if len(self.rows) >= limits.Effort.FEWEST_TRAINING_ROWS:
             for kept in _fewer_positions(len(self.rows)):
-                yield replace(self, rows=self.rows[kept], targets=self.targets[kept])
+                keeps_the_classes = self.output is None or set(self.targets[kept]) == set(self.targets)
+                if keeps_the_classes:
+                    yield replace(self, rows=self.rows[kept], targets=self.targets[kept])
 
-    def source(self) -> list[str]:
+    def setting(self) -> list[str]:
+        recipe, table = self.recipe.on(self.columns, self.n), self.columns.source
         return [
-            f"from {self.recipe.module} import {self.recipe.name}",
-            f"model = {self.recipe}",
-            f"model.fit({_literal(self.rows)}, {_literal(self.targets)})",
-            f"x, background = {_literal(self.x)}, {_literal(self.background)}",
-            "game = sst.games.from_trees(model, x, background)",
-            f"result = backend(model, x, background, {self.order})",
+            *self.columns.definitions(),
+            *recipe.source(table(self.rows, self.copies), literal(self.targets, self.copies)),
+            f"x, background = {table(self.x)}, {table(self.background)}",
         ]
 
     def describe(self) -> str:
         at = f" at x = {self.x.tolist()}" if self.n <= 4 else ""
-        return f"{self.recipe.name} fitted on {len(self.rows)} rows{at} ({self.fault})"
+        judged = "" if self.output is None else f", class {self.output}"
+        return f"{self.recipe.name} fitted on {len(self.rows) * self.copies} rows{at}{judged} ({self.fault})"
 
     def _with_features(self, kept: list[int]) -> ModelProbe:
-        return self._with_columns(lambda array: array.take(kept, axis=-1))
+        fewer = self._with_columns(lambda array: array.take(kept, axis=-1))
+        return replace(fewer, columns=self.columns.keeping(kept))
 
     def _with_columns(self, change: Callable[[Array], Array]) -> ModelProbe:
         background = None if self.background is None else change(self.background)
@@ -100,7 +95,3 @@ class ModelProbe(Probe):
 
 def _fewer_positions(count: int) -> Iterator[list[int]]:
     return without_a_run(list(range(count)), most_runs=12)
-
-
-def _literal(array: Array | None) -> str:
-    return "None" if array is None else f"np.array({array.tolist()})".replace("nan", "np.nan")

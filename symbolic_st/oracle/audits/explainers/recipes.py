@@ -1,7 +1,7 @@
 """The small models that explainers are tried on, as recipes that can be fitted or printed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.layers import Array
-from symbolic_st.oracle.judging.allowance import Precision
+from symbolic_st.oracle.audits.explainers.tables import Columns
 
 LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm"}
 _INSTALL = 'In a clone, run: pip install ".[backends]"'
@@ -17,27 +17,79 @@ _INSTALL = 'In a clone, run: pip install ".[backends]"'
 
 @dataclass(frozen=True)
 class Recipe:
-    """A regressor. Fitting it twice on the same rows gives the same model."""
+    """A model. Fitting it twice on the same rows gives the same one."""
 
     module: str
     name: str
     options: Mapping[str, Any]
+    fit_options: Mapping[str, Any] = field(default_factory=dict)
 
     def but(self, **options: Any) -> "Recipe":
-        return Recipe(self.module, self.name, {**self.options, **options})
+        return replace(self, options={**self.options, **options})
 
-    def fit(self, rows: Array, targets: Array) -> Any:
-        return getattr(import_module(self.module), self.name)(**self.options).fit(rows, targets)
+    def on(self, columns: Columns, n: int) -> "Recipe":
+        """Told which of the n columns are categories, and free to split them into any two sets."""
+        positions = list(columns.categorical)
+        if not positions:
+            return self
+        if self.module == "xgboost":
+            kinds = {"feature_types": ["c" if column in positions else "q" for column in range(n)]}
+            return self.but(enable_categorical=True, **({} if columns.in_a_frame else kinds))
+        if self.module == "lightgbm":
+            by_sets = self.but(max_cat_to_onehot=2, min_data_per_group=1, cat_l2=0)
+            return by_sets if columns.in_a_frame else replace(by_sets, fit_options={"categorical_feature": positions})
+        return self.but(categorical_features=positions)
 
-    def precision(self, stated: Precision) -> Precision:
-        """An explainer that only calls `predict` cannot be more precise than the model. XGBoost predicts in float32."""
-        single = Precision("float32")
-        if self.module == "xgboost" and stated != Precision("exact") and stated.relative(1) < single.relative(1):
-            return single
-        return stated
+    def fit(self, rows: Any, targets: Array) -> Any:
+        return getattr(import_module(self.module), self.name)(**self.options).fit(rows, targets, **self.fit_options)
 
-    def __str__(self) -> str:
-        return f"{self.name}({', '.join(f'{name}={value!r}' for name, value in self.options.items())})"
+    def source(self, rows: str, targets: str) -> list[str]:
+        """Lines that set `model`, from expressions for the rows and targets."""
+        return [
+            f"from {self.module} import {self.name}",
+            f"model = {self.name}({', '.join(_keywords(self.options))})",
+            f"model.fit({', '.join([rows, targets, *_keywords(self.fit_options)])})",
+        ]
+
+
+def _keywords(options: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in options.items()]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A regressor and a classifier, whose names start alike."""
+
+    module: str
+    stem: str
+    options: Mapping[str, Any]
+    lacks: tuple[str, ...] = ()
+    """The faults whose special feature it cannot take."""
+    has_margins: bool = True
+
+    def recipe(self, classes: int | None) -> Recipe:
+        return Recipe(self.module, self.stem + ("Regressor" if classes is None else "Classifier"), self.options)
+
+    def judged(self, classes: int | None) -> list[int | None]:
+        """The `output=` of each of its games. Two classes share one margin, which is that of class 1."""
+        if classes is None:
+            return [None]
+        return [1] if classes == 2 and self.has_margins else list(range(classes))
+
+
+def learners(library: str) -> list[Learner]:
+    """With few trees, and otherwise much as people fit them."""
+    trees = {"n_estimators": 2, "max_depth": 4}
+    if library == "xgboost":
+        return [Learner("xgboost", "XGB", {**trees, "n_jobs": 1})]
+    if library == "lightgbm":
+        return [Learner("lightgbm", "LGBM", {**trees, "n_jobs": 1, "verbose": -1})]
+    seeded, categories = {**trees, "random_state": 0}, ("categorical", "pandas-categorical")
+    return [
+        Learner("sklearn.ensemble", "RandomForest", seeded, lacks=categories, has_margins=False),
+        Learner("sklearn.ensemble", "GradientBoosting", seeded, lacks=(*categories, "nan-seen")),
+        Learner("sklearn.ensemble", "HistGradientBoosting", {"max_iter": 2, "random_state": 0}),
+    ]
 
 
 def tree(library: str) -> Recipe:
@@ -74,7 +126,7 @@ def zero_as_missing(library: str) -> list[Recipe]:
 
 def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], list[str]]:
     """Those to use, and a remark on each of the others."""
-    installed = [name for name, module in LIBRARIES.items() if _is_installed(module)]
+    installed = [name for name, module in LIBRARIES.items() if is_installed(module)]
     if libraries is None:
         if not (chosen := installed):
             raise InputError(f"Auditing an explainer needs one of {', '.join(LIBRARIES)}. {_INSTALL}")
@@ -86,7 +138,7 @@ def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], 
         chosen = [name for name in LIBRARIES if name in wanted]
     absent = [name for name in chosen if name not in installed]
     # All three libraries' regressors are built on scikit-learn's, and treelite reads their trees.
-    absent += [name for name in ("scikit-learn", "treelite") if not _is_installed(LIBRARIES.get(name, name))]
+    absent += [name for name in ("scikit-learn", "treelite") if not is_installed(LIBRARIES.get(name, name))]
     if absent:
         raise InputError(f"This audit needs {absent[0]}, which is not installed. {_INSTALL}")
     return chosen, [
@@ -96,5 +148,5 @@ def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], 
     ]
 
 
-def _is_installed(module: str) -> bool:
+def is_installed(module: str) -> bool:
     return find_spec(module) is not None

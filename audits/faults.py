@@ -1,0 +1,61 @@
+"""The distinct faults of faults.toml: which findings each accounts for, and what its own case gives."""
+
+import re
+import sys
+import tomllib
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from audits.subject import Subject
+from symbolic_st.oracle.results import Finding
+
+
+@dataclass(frozen=True)
+class Fault:
+    library: str
+    title: str
+    reading: str
+    text: str
+    calls: str
+    probes: str = ""
+    case: str = ""
+
+    def accounts_for(self, subject: Subject, finding: Finding) -> bool:
+        failure = f"{finding.fault} {finding.kind} {finding.detail}"
+        return subject.library == self.library and bool(
+            re.search(self.calls, subject.title) and re.search(self.probes, failure)
+        )
+
+    def confirmed(self) -> tuple[str, str]:
+        """What the case got, and what it expected. They have to differ."""
+        names: dict[str, Any] = {}
+        with redirect_stdout(sys.stderr):
+            exec(self.case, names)  # noqa: S102
+        got, expected = _shown(names["got"]), _shown(names["expected"])
+        if got == expected:
+            raise SystemExit(f"The case does not show the fault: {self.title}")
+        return got, expected
+
+
+def _shown(value: Any) -> str:
+    """Numbers to four places, so that rounding alone confirms nothing. A tuple is a shape."""
+    if isinstance(value, str | tuple):
+        return str(value)
+    if isinstance(value, list | np.ndarray):
+        return f"[{', '.join(map(_shown, value))}]"
+    return f"{round(float(value), 4) + 0.0:g}"
+
+
+_LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+FAULTS = [Fault(**entry) for entry in _LISTED["fault"]]
+
+
+def fault_of(subject: Subject, finding: Finding) -> Fault:
+    for fault in FAULTS:
+        if fault.accounts_for(subject, finding):
+            return fault
+    raise SystemExit(f"No fault in faults.toml accounts for this, in {subject.library} {subject.title}:\n{finding}")

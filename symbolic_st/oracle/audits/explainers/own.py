@@ -1,0 +1,144 @@
+"""The probes on a user's own fitted model: some of its rows, and each special value in each column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from symbolic_st.errors import InputError, brief, placed
+from symbolic_st.games.models import frames
+from symbolic_st.games.models.inputs import as_matrix
+from symbolic_st.games.models.trees.building import output_count
+from symbolic_st.oracle.audits.explainers.question import ExplainerProbe
+from symbolic_st.oracle.audits.probe import Probe
+
+FAULTS = ("ordinary", "missing", "at-background")
+_ROWS = 8
+"""So many are taken from the table, evenly spaced. Each is explained against the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class OwnProbe(ExplainerProbe):
+    fault: str
+    name: str
+    fitted: Any
+    table: Any
+    """The rows that were taken."""
+    numbers: tuple[int, ...]
+    """Their positions in the user's table."""
+    row: int
+    background: tuple[int, ...] | None
+    missing: int | None = None
+    """The column in which x is NaN."""
+    at_background: int | None = None
+    """The column in which the background has x's value."""
+
+    @property
+    def n(self) -> int:
+        return int(self.table.shape[1])
+
+    @property
+    def library(self) -> str:
+        modules = [kind.__module__.partition(".")[0] for kind in type(self.fitted).__mro__]
+        return "xgboost" if "xgboost" in modules else modules[0]
+
+    @property
+    def group(self) -> str:
+        return self.name
+
+    @property
+    def family(self) -> str:
+        return "" if self.missing is None and self.at_background is None else self.fault
+
+    def model(self) -> Any:
+        return deepcopy(self.fitted)
+
+    def inputs(self) -> tuple[Any, Any]:
+        x = _cells(self.table)[[self.row]].copy()
+        background = None if self.background is None else _cells(self.table)[list(self.background)].copy()
+        if self.missing is not None:
+            _cells(x)[:, self.missing] = np.nan
+        if self.at_background is not None:
+            _cells(background)[:, self.at_background] = _cells(x)[0, self.at_background]
+        return x if frames.is_pandas(x) else x[0], background
+
+    def smaller(self) -> Iterator[Probe]:
+        if self.background is not None and len(self.background) > 1:
+            for probe in (replace(self, background=(row,)) for row in self.background):
+                if probe.game[probe.game.players] != probe.game[()]:  # Or a mended explainer might be inconclusive.
+                    yield probe
+        if self.order > 1:
+            yield replace(self, order=self.order - 1)
+
+    def setting(self) -> list[str]:
+        cells = ".iloc" if frames.is_pandas(self.table) else ""
+
+        def taken(rows: tuple[int, ...] | None) -> str:
+            table = "X.iloc" if cells else "np.asarray(X)"
+            return "None" if rows is None else f"{table}[{[self.numbers[row] for row in rows]}].copy()"
+
+        lines = [
+            f"# `model` and `X` are the pair that was given as {self.name}.",
+            f"x, background = {taken((self.row,))}, {taken(self.background)}",
+        ]
+        if self.missing is not None:
+            lines.append(f"x{cells}[:, {self.missing}] = float('nan')")
+        if self.at_background is not None:
+            lines.append(f"background{cells}[:, {self.at_background}] = x{cells}[0, {self.at_background}]")
+        return lines if cells else [*lines, "x = x[0]"]
+
+    def describe(self) -> str:
+        judged = "" if self.output is None else f", class {self.output}"
+        return f"your {type(self.fitted).__name__} at row {self.numbers[self.row]}{judged} ({self.fault})"
+
+
+def own_probes(name: str, model: Any, table: Any, path_dependent: bool) -> list[OwnProbe]:
+    """All of order 1. The row and the class move on with the column."""
+    with placed(name):
+        outputs = output_count(model)
+        if outputs is None:
+            raise InputError(
+                f"{brief(model)} is not a tree model of scikit-learn, XGBoost or LightGBM. check_model takes any model."
+            )
+        table = _checked_table(table)
+        numbers = tuple(np.unique(np.linspace(0, len(table) - 1, _ROWS).astype(int)).tolist())
+        taken = _cells(table)[list(numbers)]
+
+        def probe(fault: str, row: int, output: int, **special: Any) -> OwnProbe:
+            row %= len(numbers)
+            others = None if path_dependent else tuple(other for other in range(len(numbers)) if other != row)
+            judged = output % outputs if outputs > 1 else None
+            return OwnProbe(fault, name, model, taken, numbers, row, others, output=judged, outputs=outputs, **special)
+
+        probes = [probe("ordinary", row, output) for row in range(len(numbers)) for output in range(outputs)]
+        for plain in probes[::outputs]:
+            _ = plain.game  # Rows that do not suit the model are refused here, and not held against the explainer.
+    for column in range(table.shape[1]):
+        if _holds_nan(table, column):
+            probes.append(probe("missing", column, column, missing=column))
+        if not path_dependent:
+            probes.append(probe("at-background", column, column, at_background=column))
+    return probes
+
+
+def _checked_table(table: Any) -> Any:
+    if frames.is_frame(table) and not frames.is_pandas(table):
+        raise InputError("X must be a 2-d array or a frame of pandas.")
+    if not frames.is_frame(table):
+        table = as_matrix("X", table)
+    if len(table) < 2:
+        raise InputError("X needs at least 2 rows: one to explain, and one to explain it against.")
+    return table
+
+
+def _holds_nan(table: Any, column: int) -> bool:
+    kind = table.dtypes.iloc[column] if frames.is_pandas(table) else table.dtype
+    return bool(kind.kind == "f" or kind.name == "category")
+
+
+def _cells(table: Any) -> Any:
+    return table.iloc if frames.is_pandas(table) else table

@@ -1,0 +1,98 @@
+"""Which probes `models=` stands for, and what that leaves out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from symbolic_st.errors import InputError, brief, counted
+from symbolic_st.exact.convert import one_or_many
+from symbolic_st.oracle.audits.explainers import catalogue, ordinary, own, recipes
+from symbolic_st.oracle.audits.explainers.question import ExplainerProbe
+from symbolic_st.oracle.audits.probe import Probe, has_too_many_coalitions
+
+_SETS = {"regressors": ["regressors"], "ordinary": ["ordinary"], "all": ["regressors", "ordinary"]}
+_FAULTS = {"regressors": catalogue.FAULTS, "ordinary": ordinary.FAULTS}
+
+
+@dataclass
+class Selection:
+    """The probes for the stated models and faults. `left_out` grows as they are made."""
+
+    sets: list[str]
+    pairs: dict[str, tuple[Any, Any]]
+    """The user's models and tables, by their names in a report."""
+    faults: set[str]
+    left_out: list[str] = field(default_factory=list)
+
+    def probes(self, libraries: list[str], orders: list[int], most: int, path_dependent: bool) -> list[ExplainerProbe]:
+        """Those of each group come together. `most` does not limit a user's model."""
+        groups: dict[str, list[ExplainerProbe]] = {}
+        too_large = 0
+        for plain in [*self._built_in(libraries, most, path_dependent), *self._own(path_dependent)]:
+            for probe in map(plain.at_order, orders):
+                is_too_wide = probe.n > most and not isinstance(probe, own.OwnProbe)
+                if probe.order > probe.n:
+                    self.left_out.append(f"order {probe.order} on {probe.group}, which has too few features")
+                elif is_too_wide or has_too_many_coalitions(probe.n, probe.order):
+                    too_large += 1
+                else:
+                    groups.setdefault(probe.group, []).append(probe)
+        if not groups:
+            raise InputError("No probe has these models, libraries, faults, orders and numbers of players.")
+        if too_large:
+            self.left_out.append(f"{too_large} probes with too many features or coalitions")
+        return [probe for group in groups.values() for probe in group]
+
+    def _built_in(self, libraries: list[str], most: int, path_dependent: bool) -> Iterator[ExplainerProbe]:
+        has_pandas = recipes.is_installed("pandas")
+        for library in libraries:
+            probes = catalogue.model_probes(library, most, path_dependent) if "regressors" in self.sets else []
+            if "ordinary" in self.sets:
+                probes += ordinary.ordinary_probes(library, path_dependent)
+            for probe in (probe for probe in probes if probe.fault in self.faults):
+                if probe.columns.in_a_frame and not has_pandas:
+                    self.left_out.append("frames, as pandas is not installed")
+                else:
+                    yield replace(probe, fault=f"{library}/{probe.fault}")
+
+    def _own(self, path_dependent: bool) -> Iterator[ExplainerProbe]:
+        for name, (model, table) in self.pairs.items():
+            probes = [
+                replace(probe, fault=f"{name}/{probe.fault}")
+                for probe in own.own_probes(name, model, table, path_dependent)
+                if probe.fault in self.faults
+            ]
+            usable = [probe for probe in probes if has_game(probe)]
+            if refused := len(probes) - len(usable):
+                self.left_out.append(f"{counted(refused, 'probe')} with values that {name} refuses, such as NaN")
+            yield from usable
+
+
+def selection_of(models: Any, faults: str | Iterable[str] | None) -> Selection:
+    sets: list[str] = []
+    pairs = {}
+    for position, item in enumerate(models if isinstance(models, list) and models else [models]):
+        if isinstance(item, str) and item in _SETS:
+            sets += _SETS[item]
+        elif isinstance(item, tuple) and len(item) == 2 and not isinstance(item[0], str | tuple):
+            pairs[f"models[{position}]"] = item[0], item[1]
+        else:
+            raise InputError(
+                f"models={brief(models)} must be one of {', '.join(map(repr, _SETS))}, a pair (model, X), "
+                "or a list of these."
+            )
+    known = [fault for name in sets for fault in _FAULTS[name]]
+    known = list(dict.fromkeys([*known, *own.FAULTS] if pairs else known))
+    hunted = set(known if faults is None else map(str, one_or_many(faults)))
+    if not hunted or hunted - set(known):
+        raise InputError(f"faults={brief(faults)} must name some of {', '.join(known)}. Others need other models=.")
+    skipped = [fault for fault in known if fault not in hunted]
+    return Selection(sets, pairs, hunted, [f"the probes for {', '.join(skipped)}"] if skipped else [])
+
+
+def has_game(probe: Probe) -> bool:
+    """A library can refuse to fit some rows, or to predict them, with an error of its own."""
+    try:
+        return probe.game.n > 0
+    except Exception:
+        return False
