@@ -20,6 +20,7 @@ of these libraries. Each bug has a small case that needs only the library itself
 A **bug** is a wrong value or a crash where the library means to be exact. A **documented approximation** is what the
 library says that it does. **Limited precision** is a right method that loses more digits than a direct sum would; it
 passes with a stated tolerance. [Conventions](maintainers.md), such as halved matrices, are not findings.
+The [samplers](findings-estimators.md) have a page of their own.
 
 [Ordinary models](explainers.md) are classifiers, categories, pandas input and histogram boosting. shapiq and shap's
 Exact explainer get them as arrays only, and the latter only those of LightGBM. XGBoost's values, and shap's for trees

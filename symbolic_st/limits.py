@@ -119,6 +119,7 @@ class Effort:
     CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
     RERUNS = 12  # Of an estimator's first sequence of choices, and fewer of the next, to see that it repeats itself.
     SAMPLED_BUDGET = 4096  # Of an estimator, on the game that is too large to list, which then has 14 players.
+    FACTORED = 10**6  # The largest denominator of a probability whose logit is split into logarithms of primes.
     SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
     SHRINKING_SECONDS = 3  # For the counterexample to a claim.
     LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.

@@ -54,7 +54,7 @@ def test_the_link_is_applied_to_the_mean():
 @pytest.mark.parametrize("options", [{"weights": [1, 3]}, {"link": "logit"}])
 def test_such_games_can_be_pickled_and_worked_through(options):
     game = from_model(lambda rows: rows[:, 0] * rows[:, 1], [0.5, 0.5], [[0.25, 1], [0.5, 0.25]], **options)
-    assert pickle.loads(pickle.dumps(game))[0] == game[0]
+    assert pickle.loads(pickle.dumps(game))[0] == game[0]  # noqa: S301
     assert "mean prediction" not in str(sst.example(game, order=1))
 
 

@@ -13,14 +13,14 @@ from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.convert import Floats, form_at
 from symbolic_st.games.models import frames
 
-Weights = tuple[int, ...]
+RowWeights = tuple[int, ...]
 """A whole number for each background row. Only their ratios matter."""
 
 
 @dataclass(frozen=True)
 class Background:
     rows: Any
-    weights: Weights | None = None
+    weights: RowWeights | None = None
     notes: tuple[str, ...] = ()
 
     def require_count(self, count: int) -> None:
@@ -77,7 +77,7 @@ def _require_same_index(background: Any, weights: Any) -> None:
         raise InputError("weights has another index than the background. To match them by position, give a list.")
 
 
-def _whole_weights(weights: Any, floats: Floats) -> Weights:
+def _whole_weights(weights: Any, floats: Floats) -> RowWeights:
     is_listed = hasattr(weights, "__len__") and not isinstance(weights, str | bytes | Mapping | Set)
     if not is_listed or len(getattr(weights, "shape", [0])) != 1:
         raise InputError(f"weights={brief(weights)} must be a list with a number for each background row.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from symbolic_st import forecast
+from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.algebra import logarithm
 from symbolic_st.exact.form import Form, Scalar
@@ -19,7 +19,6 @@ from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import TableGame
 
 SECONDS_PER_LOGIT = 2e-3
-_LARGEST_FACTORED = 10**6
 
 _NOTE = (
     "F is the logit of the mean prediction. Its logarithms are exact, so a float can match them only up to rounding."
@@ -75,6 +74,6 @@ def require_probabilities(predictions: Array) -> None:
 def _logit(probability: Fraction) -> Form:
     """Small odds are split into primes, so that their logarithms cancel. Those of floats would take too long."""
     odds = probability / (1 - probability)
-    if probability.denominator <= _LARGEST_FACTORED:
+    if probability.denominator <= limits.Effort.FACTORED:
         return logarithm(Form.of(odds))
     return Form({sympy.log(sympy.Rational(odds.numerator, odds.denominator), evaluate=False): 1})

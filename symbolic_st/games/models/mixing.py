@@ -11,7 +11,7 @@ from symbolic_st.exact.convert import Floats, export, form_at
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.arrays import as_objects, joined
 from symbolic_st.games.models import frames
-from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.backgrounds import RowWeights
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.joining import joined_frame
 from symbolic_st.games.roster import Player
@@ -24,7 +24,7 @@ class ModelRows:
     """An array or a frame: the background, with x as one more row."""
     population: int | None = None
     """If the background is a sample: the number of rows that it was drawn from."""
-    weights: Weights | None = None
+    weights: RowWeights | None = None
 
     @property
     def count(self) -> int:
@@ -38,7 +38,7 @@ class ModelRows:
         shuffled = sorted(range(self.count), key=lambda _: chance.random())
         return replace(self._only(sorted(shuffled[:size])), population=self.count)
 
-    def weighted(self, weights: Weights) -> "ModelRows":
+    def weighted(self, weights: RowWeights) -> "ModelRows":
         """A row of weight 0 is dropped, so the model is never asked about it."""
         return replace(self, weights=weights)._only([row for row, weight in enumerate(weights) if weight])
 

@@ -16,7 +16,7 @@ from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs, object_array
 from symbolic_st.games.arrays import joined
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.backgrounds import Weights, read_background
+from symbolic_st.games.models.backgrounds import RowWeights, read_background
 from symbolic_st.games.models.feature_names import by_name
 from symbolic_st.games.models.groups import Groups, groups_of, players_of
 from symbolic_st.games.models.inputs import read_inputs
@@ -154,7 +154,7 @@ def from_model(
     return game
 
 
-def _means(predictions: Array, weights: Weights | None, roster: Roster, batch: range, floats: Floats) -> list[Form]:
+def _means(predictions: Array, weights: RowWeights | None, roster: Roster, batch: range, floats: Floats) -> list[Form]:
     """At array speed if that is possible, and otherwise one by one, so that an error can say which is at fault."""
     count = predictions.shape[1]
     whole = count if weights is None else sum(weights)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symbolic_st.exact.convert import Floats
-from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.backgrounds import RowWeights
 from symbolic_st.games.models.groups import Groups
 
 
@@ -18,7 +18,7 @@ class Setup:
     background: Any
     count: int
     """The number of background rows."""
-    weights: Weights | None
+    weights: RowWeights | None
     output: int | None
     outputs: int
     """How many there are to choose from."""

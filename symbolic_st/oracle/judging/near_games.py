@@ -13,7 +13,7 @@ from symbolic_st.exact.form import total
 from symbolic_st.games.coalitions import mask_of
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.backgrounds import RowWeights
 from symbolic_st.games.models.groups import players_of
 from symbolic_st.games.models.model_game import from_model
 from symbolic_st.games.models.setups import Setup
@@ -86,7 +86,7 @@ def _backgrounds(setup: Setup, explained: Any) -> Iterator[tuple[str, Change]]:
         yield name, _setting(weights=kept, sample=None)
 
 
-def _kept_by_shap(count: int) -> Weights | None:
+def _kept_by_shap(count: int) -> RowWeights | None:
     """1 for each row that shap's maskers keep: the first of a shuffle with seed 0. None if they keep all."""
     if count <= _KEPT_BY_SHAP:
         return None

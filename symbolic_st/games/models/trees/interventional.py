@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import everyone, holds, positions
-from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.backgrounds import RowWeights
 from symbolic_st.games.models.trees.ensemble import Tree
 from symbolic_st.games.models.trees.products import Factors
 
@@ -51,7 +51,7 @@ def arrivals(tree: Tree, rows: Array) -> Iterator[Arrival]:
 class ArrivalWeights:
     """Adds up the arrivals of all trees. Those that ask the same of S become one product."""
 
-    def __init__(self, background_rows: int, row_weights: Weights | None = None) -> None:
+    def __init__(self, background_rows: int, row_weights: RowWeights | None = None) -> None:
         self._row_weights = row_weights
         self._whole = background_rows if row_weights is None else sum(row_weights)
         self._weights: dict[tuple[int, int], Fraction] = {}

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from symbolic_st.errors import InputError
-from symbolic_st.games.models.backgrounds import Weights
+from symbolic_st.games.models.backgrounds import RowWeights
 from symbolic_st.games.models.groups import Groups, players_of
 from symbolic_st.games.models.inputs import Inputs
 from symbolic_st.games.models.trees.checking import CrossCheck
@@ -35,7 +35,7 @@ class Prepared:
             raise InputError(f"{nodes.place(infinite[0])}: the value is {nodes.value[infinite[0]]}.")
         self._bounds = {by_covers: _Bound(reading.ensemble, by_covers) for by_covers in (False, True)}
 
-    def game(self, inputs: Inputs, row_weights: Weights | None = None, groups: Groups | None = None) -> TreeGame:
+    def game(self, inputs: Inputs, row_weights: RowWeights | None = None, groups: Groups | None = None) -> TreeGame:
         self._reading.require_readable(inputs)
         encoded = EncodedRows(inputs, self._reading.vocabulary)
         roster, owners = players_of(encoded.players, groups)
@@ -62,7 +62,7 @@ class Prepared:
         check.routing(steering.rows(encoded.rows[0], follows, shares.has_cover, self._reading.together))
         return products
 
-    def _interventional(self, encoded: EncodedRows, check: CrossCheck, row_weights: Weights | None) -> Products:
+    def _interventional(self, encoded: EncodedRows, check: CrossCheck, row_weights: RowWeights | None) -> Products:
         seen = self._ensemble.seen(encoded.all_known(encoded.rows))
         weights = ArrivalWeights(len(seen) - 1, row_weights)
         for number, tree in enumerate(self._ensemble.trees):
