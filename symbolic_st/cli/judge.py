@@ -23,7 +23,8 @@ def _terms(command: Command) -> Command:
             "conventions",
             multiple=True,
             metavar="NAME",
-            help="top-order, normalised, ignore-empty, by-label, full-matrix, class-first or class-last. Repeatable.",
+            help="top-order, normalised, ignore-empty, by-label, by-position, full-matrix, bias-border, class-first, "
+            "class-last or class-list. Repeatable.",
         ),
         click.option(
             "--tolerance", metavar="X", help="Allow this error, relative to the size of the game and the weights."

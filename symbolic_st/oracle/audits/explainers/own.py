@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -69,7 +70,8 @@ class OwnProbe(ExplainerProbe):
     def smaller(self) -> Iterator[Probe]:
         if self.background is not None and len(self.background) > 1:
             for probe in (replace(self, background=(row,)) for row in self.background):
-                if probe.game[probe.game.players] != probe.game[()]:  # Or a mended explainer might be inconclusive.
+                # If the game barely moves, the test would be inconclusive for a mended explainer.
+                if not math.isclose(probe.game[probe.game.players], probe.game[()], rel_tol=1e-3):
                     yield probe
         if self.order > 1:
             yield replace(self, order=self.order - 1)
