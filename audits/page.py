@@ -66,7 +66,7 @@ def _section(fault: Fault, findings: list[Finding]) -> Iterator[str]:
     if fault.case:
         got, expected = fault.confirmed()
         yield from ("", "```python", fault.case.rstrip(), f"# got:      {got}", f"# expected: {expected}", "```")
-    elif wrong := [finding for finding in findings if finding.judgement]:
+    elif wrong := [finding for finding in findings if finding.judgement is not None]:
         yield from ("", "```text", *dict.fromkeys(map(_worst_value, wrong)), "```")
 
 
