@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import symbolic_st as sst
@@ -62,6 +62,11 @@ def follow(diagnosis, game, result, index):
         return [check(game, result, name, int(stated[2] or 2)) for name in stated[1].split(" or ")]
     if "taken to be 0" in text:
         return [check(without_baseline(game), result, index, 2)]
+    if diagnosis.kind == "sum":
+        precision, slack = ("float32", 1e-5) if "float32" in text else ("float64", 0)
+        assert abs(sum(value for key, value in result.items() if key) - (game[game.players] - game[()])) <= slack
+        shared_rightly = result | {key: value for key, value in exact.items() if key}
+        return [check(game, shared_rightly, index, 2, precision=precision)]
     if diagnosis.kind == "permutation":
         moves = {int(i): int(j) for i, j in re.findall(r"\{(\d)\} has the values of \{(\d)\}", text)}
         result = {tuple(moves.get(player, player) for player in key): value for key, value in result.items()}
@@ -81,6 +86,7 @@ def follow(diagnosis, game, result, index):
 
 @settings(max_examples=300, deadline=None)
 @given(faulty_results())
+@example((from_vector([0] * 7 + [3], "binary", range(3)), {(): 0, (0,): 1, (1, 2): 2}, "STII"))  # Only the sum.
 def test_check_passes_under_each_diagnosis(case):
     for diagnosis in check(*case, 2).diagnoses:
         assert all(follow(diagnosis, *case)), diagnosis
