@@ -181,7 +181,7 @@ class _Study:
         if bound > max(_WORTH_SAYING / 2, self.floor):
             bound = self._bound(experiment.errors(self.top, 4 * self.seeds))
         self.bounds.append(bound)
-        if self.bounds[-1] > max(_WORTH_SAYING, self.floor):
+        if bound > max(_WORTH_SAYING, self.floor):
             self.doubts.append(f"On the game {experiment.name}, there is too much noise. Raise max_budget or seeds.")
 
     def _bound(self, errors: Errors) -> float:

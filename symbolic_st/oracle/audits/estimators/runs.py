@@ -17,6 +17,7 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import reported
 from symbolic_st.games.game import Game
 from symbolic_st.oracle.audits.estimators.expectation import Estimator
+from symbolic_st.oracle.audits.games.probe import coalition_rows
 from symbolic_st.oracle.audits.threads import within
 from symbolic_st.oracle.judging.comparison import Reference
 from symbolic_st.oracle.judging.terms import Terms
@@ -31,7 +32,6 @@ class NoEstimate(Exception):
 class Errors:
     """One row for each seed, and one column for each coalition. The unit is the range of the game's values."""
 
-    budget: int
     table: Array
     most_calls: int
     """The most coalitions that one run asked the value function about."""
@@ -74,12 +74,10 @@ class Experiment:
             rows.append(self._row(result))
             most_calls = max(most_calls, self._calls)
         shares = np.array(rows) / np.ptp(self._table)
-        return Errors(budget, shares.clip(-1e100, 1e100), most_calls)  # So that their squares are finite.
+        return Errors(shares.clip(-1e100, 1e100), most_calls)  # So that their squares are finite.
 
     def _values(self, coalitions: Any) -> Array:
-        rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
-        if rows.ndim != 2 or rows.shape[1] != self.game.n:
-            raise ValueError(f"The value function takes the shape (m, {self.game.n}), not {np.shape(coalitions)}.")
+        rows = coalition_rows(coalitions, self.game.n)
         self._calls += len(rows)
         values: Array = self._table[rows @ (1 << np.arange(self.game.n))]
         return values

@@ -114,6 +114,14 @@ def dividends_of(values: list[Any]) -> dict[int, Scalar]:
     return {carrier: d for carrier, d in enumerate(subset_sums(object_array(map(Fraction, values)), -1)) if d}
 
 
+def coalition_rows(coalitions: Any, n: int) -> Array:
+    """What a backend hands to its value function, as a boolean array of shape (m, n)."""
+    rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
+    if rows.ndim != 2 or rows.shape[1] != n:
+        raise ValueError(f"The value function takes the shape (m, {n}), not {np.shape(coalitions)}.")
+    return rows
+
+
 def value_function(game: Game) -> Callable[[Any], Array]:
     """The game as a backend takes it: from a boolean array of shape (m, n) to m correctly rounded doubles."""
     require_game(game)
@@ -128,9 +136,7 @@ def value_function(game: Game) -> Callable[[Any], Array]:
         return known[packed]
 
     def values(coalitions: Any) -> Array:
-        rows = np.atleast_2d(np.asarray(coalitions, dtype=bool))
-        if rows.ndim != 2 or rows.shape[1] != game.n:
-            raise ValueError(f"The value function takes the shape (m, {game.n}), not {np.shape(coalitions)}.")
+        rows = coalition_rows(coalitions, game.n)
         return np.array([value(row.tobytes()) for row in np.packbits(rows, axis=1, bitorder="little")], dtype=float)
 
     return values
