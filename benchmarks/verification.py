@@ -14,6 +14,25 @@ def in_the_core(F: sst.games.Game) -> object:
     return sum(sst.interactions(F, "SV")[i] for i in (1, 2, 3)) >= F[1, 2, 3]
 
 
+def SV(F: sst.games.Game) -> sst.Interactions:
+    return sst.interactions(F, "SV")
+
+
+def BV(F: sst.games.Game) -> sst.Interactions:
+    return sst.interactions(F, "BV")
+
+
+def ranked_alike(F: sst.games.Game) -> object:
+    return sorted(F.players, key=SV(F).get) == sorted(F.players, key=BV(F).get)
+
+
+ON_CAPACITIES = {
+    "0 <= SV(1) <= 1": (lambda F: 0 <= SV(F)[1] <= 1, 4, "proved"),
+    "|SV(1) - BV(1)| <= 1/4": (lambda F: 4 * abs(SV(F)[1] - BV(F)[1]) <= 1, 4, "proved"),
+    "|SV(1) - BV(1)| <= 1/5": (lambda F: 5 * abs(SV(F)[1] - BV(F)[1]) <= 1, 4, "refuted"),
+    "SV and BV rank three alike": (ranked_alike, 3, "proved"),
+    "SV and BV rank four alike": (ranked_alike, 4, "refuted"),
+}
 THEOREM = ["theorem-3", "efficiency"]
 TABLE = np.random.default_rng(0).normal(size=2**10)
 JOBS = {
@@ -32,6 +51,13 @@ def proved(name: str) -> None:
     assert JOBS[name]()
 
 
+def decided(name: str) -> None:
+    claim, n, verdict = ON_CAPACITIES[name]
+    assert sst.prove(claim, n, given="capacity").verdict == verdict
+
+
 if __name__ == "__main__":
+    for name in ON_CAPACITIES:
+        print(f"{name}: {best_of(1, lambda name=name: decided(name)):.3g} s")
     for name in JOBS:
         print(f"{name}: {best_of(1, lambda name=name: proved(name)):.3g} s")

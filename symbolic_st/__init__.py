@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from symbolic_st.explain.worked.examples import example
     from symbolic_st.forecast import time_limit
     from symbolic_st.formats.loading import load, load_values, save
+    from symbolic_st.games.roster import subsets
     from symbolic_st.indices.compute import interactions, shapley_taylor
     from symbolic_st.indices.result import Interactions
     from symbolic_st.theorems.axioms.characterising import characterise
@@ -53,6 +54,7 @@ __all__ = [
     "save",
     "shapley_taylor",
     "subset_lattice",
+    "subsets",
     "taylor_expansion",
     "time_limit",
     "trace",
@@ -70,6 +72,7 @@ _HOMES = {
     "explain.worked.examples": ("example",),
     "forecast": ("time_limit",),
     "formats.loading": ("load", "load_values", "save"),
+    "games.roster": ("subsets",),
     "indices.compute": ("interactions", "shapley_taylor"),
     "indices.result": ("Interactions",),
     "theorems.axioms.table": ("axioms",),

@@ -59,7 +59,8 @@ EVERY_N_TERMS = 400  # Of a formula in r, and its exponents. Past this a claim i
 CONJECTURE_PLAYERS = 10
 CONJECTURE_GAMES = 4  # Games in one claim.
 CONDITION_TERMS = 2**18  # Terms in the conditions of a class of games.
-SIMPLE_CASES = 2_000  # Cases into which further premises split the simple games.
+CASES = 2_000
+CASE_DEPTH = 150  # Cases within cases.
 FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
 PROBE_COALITIONS = 2**16  # Coalitions in one probe; an audit leaves larger probes out.
@@ -117,6 +118,7 @@ class Default:
 class Effort:
     """How far a search or a safeguard goes."""
 
+    CASES_BEFORE_SEARCH = 24  # Of a claim. If it has more, a counterexample is looked for first.
     CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
     RERUNS = 12  # Of an estimator's first sequence of choices, and fewer of the next, to see that it repeats itself.
     SAMPLED_BUDGET = 4096  # Of an estimator, on the game that is too large to list, which then has 14 players.
@@ -167,7 +169,11 @@ class Shown:
     MEMBERS = 24  # Of a coalition in a message.
     PREDICTIONS = 8  # For each coalition, in a worked example.
     PREDICTIONS_KEPT = 2**20  # By a game from a model, in all.
+    EXPRESSION_DEPTH = 12  # Of the operations in one side of a statement. Past this, the side is written out.
+    EXPRESSION_SIZE = 2**12  # The same, for the values in it.
+    STATEMENT_CHARACTERS = 240  # Of a statement at a prompt.
     PROOF_TERMS = 24  # Of one sum in a printed proof.
+    PROOF_CASES = 4  # Of one statement, whose proof is printed.
     PROOF_STATEMENTS = 8  # Of one claim, whose proofs are printed.
     WITNESS_VALUES = 8  # By which a counterexample is described.
     PREVIEW_TERMS = 2**11  # In all the rows of a game or a result that prints itself.

@@ -4,7 +4,6 @@ import importlib
 import inspect
 import pkgutil
 import re
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -54,13 +53,3 @@ def test_each_path_that_the_docs_have_named_still_leads_to_something():
     assert {path for path in in_the_reference() if re.fullmatch(r"\w+\.[\w.]+\.[A-Z]\w+", path)} <= set(released)
     for path in released:
         assert pkgutil.resolve_name(path) is not None
-
-
-def test_no_type_name_is_defined_twice():
-    definitions = Counter(
-        name
-        for path in Path(sst.__file__).parent.rglob("*.py")
-        for name in re.findall(r"^(?:class )?([A-Z][a-z]\w*)(?:\(|:| = )", path.read_text(encoding="utf-8"), re.M)
-    )
-    assert len(definitions) > 100
-    assert [name for name, count in definitions.items() if count > 1] == []

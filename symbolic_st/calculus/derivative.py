@@ -67,4 +67,5 @@ def delta(game: Game, coalition: Coalition, at: Coalition = ()) -> Value:
     >>> delta(generic(3), {1, 2}, at={3})
     F(1,2,3) - F(1,3) - F(2,3) + F(3)
     """
-    return export(derivative(game, *disjoint_masks(game, coalition, at)))
+    masks = disjoint_masks(game, coalition, at)
+    return export(derivative(game, *masks), lambda: game.label(*masks))

@@ -8,6 +8,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import dot, layered
+from symbolic_st.exact.observer import Label
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition, Player, labels_in
 
@@ -22,16 +23,19 @@ def permutation_average(game: Game, coalition: Coalition) -> Value:
     """
     members = _non_empty(game, coalition)
     if (sums := game.sums_by_size(members)) is not None:
-        return export(dot(sums, layered(list(map(Form.of, orders.shares_by_size(game.n, members.bit_count()))))))
-    limits.require(game.n, limits.LATTICE_PLAYERS, "players whose orders are counted", "Use shapley_taylor.")
-    return export(game.evaluate(orders.mean_by_chains(game.n, lattice.chains(game.roster), members)))
+        mean = dot(sums, layered(list(map(Form.of, orders.shares_by_size(game.n, members.bit_count())))))
+    else:
+        limits.require(game.n, limits.LATTICE_PLAYERS, "players whose orders are counted", "Use shapley_taylor.")
+        mean = game.evaluate(orders.mean_by_chains(game.n, lattice.chains(game.roster), members))
+    return export(mean, lambda: Label(game.notation, "permutation_average", game.roster.members(members)))
 
 
 def integral_remainder(game: Game, coalition: Coalition) -> Value:
     """The integral from 0 to 1 of k (1 - u)^(k - 1) Δ_S f(u, ..., u), where k = |S|."""
     members = _non_empty(game, coalition)
     size = members.bit_count()
-    return export(multilinear.integrator(multilinear.taylor_kernel(size), game.n - size)(game.integrand(members)))
+    integral = multilinear.integrator(multilinear.taylor_kernel(size), game.n - size)(game.integrand(members))
+    return export(integral, lambda: Label(game.notation, "integral_remainder", game.roster.members(members)))
 
 
 def arrival_positions(game: Game, arrival: Iterable[Player]) -> list[int]:

@@ -12,7 +12,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import ONE, UNIT, Form, Scalar, Term, combine, scalar, total
 from symbolic_st.exact.intervals import enclose, is_positive, nonzero_at
-from symbolic_st.exact.secret import doubt_if_secret
+from symbolic_st.exact.observer import has_unknowns, refuse_in_a_trace, running
 from symbolic_st.exact.text import exact_text
 
 
@@ -56,7 +56,8 @@ def divide(numerator: Form, denominator: Form) -> Form:
 
 def reciprocal(form: Form) -> Form:
     """1 / form, once the form is shown not to be zero. With symbols, that means not zero for all their values."""
-    doubt_if_secret("divides by a value, which is zero in some games", form)
+    if trace := running.get():
+        trace.note_divisor(form)
     if not form:
         raise InputError("division by zero")
     if not is_polynomial(form) and nonzero_at(form) is None:
@@ -72,8 +73,8 @@ def reciprocal(form: Form) -> Form:
 
 def power(base: Form, exponent: Form) -> Form:
     number = exponent.rational
-    if number is None or number.denominator > 1:
-        doubt_if_secret("takes a power that is not defined in every game", base, exponent)
+    if (number is None or number.denominator > 1) and (has_unknowns(base) or has_unknowns(exponent)):
+        refuse_in_a_trace("takes a power that is not defined in every game")
     if number is None:
         _require_positive(base, "the base of a power")
         return _atom(base.expression() ** exponent.expression())

@@ -1,5 +1,7 @@
 """The constants in a user's formula. A float among them may be what is left of a fraction."""
 
+from typing import Any
+
 import numpy as np
 import sympy
 
@@ -10,14 +12,23 @@ from symbolic_st.exact.form import Form
 _DOUBLE_BITS = 53
 
 
+class RoundedFloatError(InputError):
+    """A float in a user's formula cannot be the number that was meant."""
+
+
+def floats_in(value: Any) -> list[Any]:
+    kind = type(value)  # `isinstance` would put a question to a traced value.
+    if issubclass(kind, sympy.Expr):
+        return list(value.atoms(sympy.Float))
+    cells = value.ravel() if issubclass(kind, np.ndarray) else [value]
+    return [cell for cell in cells if issubclass(type(cell), float | np.floating | sympy.Float)]
+
+
 def meant_exactly(value: object) -> Form:
     """A float passes if it is short in binary, as 0.5 is. 1/3 has been rounded, in any precision."""
-    numbers = value.atoms(sympy.Float) if isinstance(value, sympy.Expr) else [value]
-    if isinstance(value, np.ndarray):
-        numbers = value.ravel()
-    for number in numbers:
-        if isinstance(number, float | np.floating | sympy.Float) and _may_be_rounded(number):
-            raise InputError(
+    for number in floats_in(value):
+        if _may_be_rounded(number):
+            raise RoundedFloatError(
                 f"the float {number!s} has been rounded, so it is not the number that was meant. Write a fraction "
                 "as fractions.Fraction(1, 3) or sympy.Rational(1, 3), or divide a value by a whole number."
             )

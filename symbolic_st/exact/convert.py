@@ -4,7 +4,7 @@ import math
 import numbers
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -18,8 +18,8 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function
 from symbolic_st.exact.form import Form, scalar
 from symbolic_st.exact.gamma import with_gammas_reduced
+from symbolic_st.exact.observer import Concealed, Label, Untraceable, has_unknowns, running
 from symbolic_st.exact.parse import parse
-from symbolic_st.exact.secret import Concealed, secret_in
 
 Floats = Literal["binary", "decimal"]
 Value: TypeAlias = sympy.Expr
@@ -33,12 +33,12 @@ def check_floats(floats: object) -> None:
 
 def to_form(value: object, floats: Floats = "binary") -> Form:
     """A number, a text or a SymPy expression, exactly."""
+    if isinstance(value, Concealed):
+        return value._form
     if isinstance(value, Form):
         return value
     if type(value) is int:
         return Form.of(value)
-    if isinstance(value, Concealed):
-        return value._form
     if isinstance(value, sympy.Rational):
         return Form.of(scalar(value))
     if isinstance(value, str | Decimal):
@@ -68,13 +68,20 @@ def has_decimals(values: Iterable[object]) -> bool:
     return any(
         re.search("[.．]", str(value)) if isinstance(value, str | Decimal) else isinstance(value, _FLOAT_TYPES)
         for value in values
+        if not isinstance(value, Concealed)
     )
 
 
+def given_form(value: object, floats: Floats = "binary") -> Form:
+    """A value that a user gives to a game. Inside a claim, a float must not have been rounded."""
+    trace = running.get()
+    return trace.exactly(value) if trace and floats == "binary" else to_form(value, floats)
+
+
 def form_at(place: str, value: object, floats: Floats = "binary") -> Form:
-    """`to_form`, with the place named in any error."""
+    """`given_form`, with the place named in any error."""
     with placed(place):
-        return to_form(value, floats)
+        return given_form(value, floats)
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None, most_is: str = "") -> int:
@@ -92,12 +99,14 @@ def one_or_many(things: Any) -> Iterable[Any]:
     return things if isinstance(things, Iterable) and not isinstance(things, str) else [things]
 
 
-def export(form: Form) -> Value:
-    """The value as users get it. Fractions over a few different sums are joined."""
+def export(form: Form, label: Callable[[], Label | None] | None = None) -> Value:
+    """The value as users get it. Fractions over a few different sums are joined. A trace asks for its label."""
+    if trace := running.get():
+        return trace.hand_out(form, label() if label else None)
     if (number := form.rational) is not None:
         return sympy.Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
-    if secret := secret_in(form):
-        return secret.conceal(form)
+    if has_unknowns(form):
+        raise Untraceable("the function uses a game outside the call that got it, as a memo or another thread does")
     return sympy.cancel(form.expression()) if _is_worth_joining(form) else form.expression()
 
 

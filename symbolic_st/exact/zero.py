@@ -1,10 +1,13 @@
-"""Deciding whether a value is zero. The answer is yes, no, or not known; it is never a guess."""
+"""Deciding whether a value is zero, and how two compare. The answer is yes, no, or not known; it is never a guess."""
+
+from typing import Literal
 
 from symbolic_st.errors import LimitError
 from symbolic_st.exact.algebra import denominators, from_expression, is_polynomial, multiply, power
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.intervals import nonzero_at
-from symbolic_st.exact.secret import doubt_if_secret
+from symbolic_st.exact.intervals import is_positive, nonzero_at
+
+Sign = Literal["=", "!=", "<", "<=", ">=", ">"]
 
 
 def is_zero(form: Form) -> bool | None:
@@ -14,7 +17,6 @@ def is_zero(form: Form) -> bool | None:
     >>> [is_zero(parse(text)) for text in ("a/(a+b) + b/(a+b) - 1", "log(3) - 1", "sqrt(3+2*sqrt(2)) - 1 - sqrt(2)")]
     [True, False, None]
     """
-    doubt_if_secret("has a value compared with zero", form)
     if not form or is_polynomial(form):
         return not form
     if nonzero_at(form) is not None:
@@ -24,6 +26,28 @@ def is_zero(form: Form) -> bool | None:
     except LimitError:
         return None
     return not numerator if is_polynomial(numerator) else None
+
+
+def equal(left: Form, right: Form) -> bool | None:
+    """None if it can be shown neither that they are equal nor that they differ."""
+    return left == right or is_zero(left - right)
+
+
+def holds(left: Form, sign: Sign, right: Form) -> bool | None:
+    """None if that cannot be told."""
+    if sign in ("=", "!="):
+        answer = equal(left, right)
+    else:
+        answer = _is_not_negative(left - right if sign in (">=", "<") else right - left)
+    return answer if answer is None or sign in ("=", "<=", ">=") else not answer
+
+
+def _is_not_negative(value: Form) -> bool | None:
+    if value.rational is not None:
+        return value.rational >= 0
+    if is_zero(value) or (not value.symbols and is_positive(value.expression())):
+        return True
+    return False if not value.symbols and is_positive(-value.expression()) else None
 
 
 def _without_denominators(form: Form) -> Form:

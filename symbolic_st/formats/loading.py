@@ -9,7 +9,6 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats
 from symbolic_st.formats import game_csv, native, shapiq_files, workbook
-from symbolic_st.formats.certificates import certificate_document
 from symbolic_st.formats.files import decode, is_json, named_errors, parse_json, read_bytes, read_content
 from symbolic_st.formats.game_csv import TextOptions
 from symbolic_st.formats.numerals import DecimalMark
@@ -18,6 +17,7 @@ from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.games.table import Layout
 from symbolic_st.indices.result import Interactions
+from symbolic_st.theorems.conjectures.certificates import certificate_document
 from symbolic_st.theorems.verdict import Report
 
 

@@ -14,28 +14,35 @@ from symbolic_st.exact.layers import Layered
 from symbolic_st.games.coalitions import class_count
 from symbolic_st.games.compact.base import once_for_each
 from symbolic_st.games.compact.costs import bounded
-from symbolic_st.games.game import Game, Integrands, Weights
+from symbolic_st.games.game import Game, Integrands, Weights, factor_text
 
 
 class Combination(Game):
     kind = "sum of games"
 
     def __init__(self, parts: Iterable[tuple[Form, Game]]) -> None:
-        factors: dict[Game, Form] = {}
+        factors: dict[int, tuple[Form, Game]] = {}
         for factor, game in parts:
             inner_parts = game.parts if isinstance(game, Combination) else [(ONE, game)]
             for inner, part in inner_parts:
-                factors[part] = factors.get(part, ZERO) + multiply(factor, inner)
-        self.parts: list[tuple[Form, Game]] = [(factor, game) for game, factor in factors.items()]
+                earlier, _ = factors.get(id(part), (ZERO, part))
+                factors[id(part)] = earlier + multiply(factor, inner), part
+        self.parts: list[tuple[Form, Game]] = list(factors.values())
         super().__init__(self.parts[0][1].roster)
-        self.in_decimals = any(game.in_decimals for game in factors)
-        for game in factors:
+        self.in_decimals = any(game.in_decimals for _, game in self.parts)
+        for _, game in self.parts:
             if game.players != self.players:
                 players = " and ".join(each.roster.text(each.roster.everyone) for each in (self, game))
                 raise InputError(f"Games that are added need the same players in the same sequence, not {players}.")
 
     def at(self, coalition: int) -> Form:
         return total(multiply(factor, game.at(coalition)) for factor, game in self.parts)
+
+    @cached_property
+    def notation(self) -> str:
+        factors = ({ONE: "", -ONE: "-"}.get(factor, f"{factor_text(factor)} ") for factor, _ in self.parts)
+        terms = (factor + game.notation for factor, (_, game) in zip(factors, self.parts, strict=True))
+        return " + ".join(terms).replace("+ -", "- ")
 
     @cached_property
     def terms(self) -> frozenset[sympy.Expr]:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from numbers import Number
+from typing import Any, cast
 
 import sympy
 
@@ -13,12 +14,13 @@ from symbolic_st import limits
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.algebra import reciprocal
-from symbolic_st.exact.convert import Value, export, form_at
+from symbolic_st.exact.convert import Value, export, form_at, has_decimals
 from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Layer, Layered, dot, form_layers, layered
-from symbolic_st.exact.secret import note_compared_games
+from symbolic_st.exact.observer import Label, refuse_in_a_trace, running
+from symbolic_st.exact.text import exact_text
 from symbolic_st.games import ranked
 from symbolic_st.games.coalitions import count_up_to, positions
 from symbolic_st.games.roster import Coalition, Player, Roster
@@ -31,8 +33,8 @@ Weights = Callable[[int], list[Form]]
 class Game(ABC, Displayable):
     """A set function F on the coalitions of some players. `game[1, 2]` is F({1, 2}), and `game[()]` is F(∅).
 
-    Users rely on that lookup, `players`, `notes`, sums and multiples of games, `dual`, `restrict`, `merge` and
-    `relabel`. The other members are what the package asks of a kind of game; they speak in bit masks and forms.
+    Users rely on that lookup, `players`, `notes`, sums and multiples of games, `game + 1`, `dual`, `restrict`, `merge`
+    and `relabel`. The other members are what the package asks of a kind of game; they speak in bit masks and forms.
     """
 
     kind = "game"
@@ -52,26 +54,42 @@ class Game(ABC, Displayable):
         return self.roster.labels
 
     def __getitem__(self, coalition: Coalition) -> Value:
-        return export(self.at(self.roster.mask(coalition)))
+        mask = self.roster.mask(coalition)
+        return export(self.at(mask), lambda: self.label(0, mask))
 
     __call__ = __getitem__
     __iter__ = None  # Without this, Python would iterate by looking up the players 0, 1, 2, ...
 
     def __eq__(self, other: object) -> bool:
-        if other is not self and isinstance(other, Game | Number):  # `F == 0` means the zero game.
-            note_compared_games()
+        if (trace := running.get()) and other is not self and isinstance(other, Game | Number):
+            trace.note_compared_games()  # `F == 0` means the zero game.
         return super().__eq__(other)
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        if trace := running.get():
+            trace.note_hashed(self)
+        return super().__hash__()
 
-    def __add__(self, other: Game) -> Game:
-        if not isinstance(other, Game):
-            is_start_of_sum = type(other) is int and other == 0
-            return self if is_start_of_sum else NotImplemented
-        return _combination([(ONE, self), (ONE, other)])
+    def __add__(self, other: object) -> Game:
+        """A number is added to every value, F(∅) too."""
+        if type(other) is int and other == 0:  # The start of `sum`.
+            return self
+        return _combination([(ONE, self), (ONE, self._as_game(other))])
 
-    def __sub__(self, other: Game) -> Game:
-        return self + -other if isinstance(other, Game) else NotImplemented
+    def __sub__(self, other: object) -> Game:
+        return self + -self._as_game(other)
+
+    def __rsub__(self, other: object) -> Game:
+        return self._as_game(other) - self
+
+    def _as_game(self, term: Any) -> Game:
+        from symbolic_st.games.compact.dividends import DividendGame
+
+        if issubclass(type(term), Game):
+            return cast(Game, term)
+        constant = DividendGame(self.roster, {0: form_at("the term", term)})
+        constant.in_decimals, constant.notation = has_decimals([term]), factor_text(constant.at(0))
+        return constant
 
     def __neg__(self) -> Game:
         return self * -1
@@ -109,7 +127,21 @@ class Game(ABC, Displayable):
 
         return derived.relabelled(self, mapping)
 
+    def __str__(self) -> str:
+        refuse_in_a_trace("turns a game into text")
+        return super().__str__()
+
+    @cached_property
+    def notation(self) -> str:
+        """What the statement of a claim calls it."""
+        return f"a {self.kind}"
+
+    def label(self, coalition: int, at: int) -> Label | None:
+        """What that statement calls δ_S F(T). With None it is written out."""
+        return None
+
     def __repr__(self) -> str:
+        refuse_in_a_trace("turns a game into text")
         return f"<{self.kind} with players {self.roster.text(self.roster.everyone)}>"
 
     @abstractmethod
@@ -212,6 +244,11 @@ class Game(ABC, Displayable):
 def weighted_one_by_one(integrand: Integrands, weights: Weights) -> Callable[[int], Form]:
     layers = cache(lambda size: layered(weights(size)))
     return lambda coalition: dot(integrand(coalition), layers(coalition.bit_count()))
+
+
+def factor_text(factor: Form) -> str:
+    text = exact_text(factor.expression())
+    return text if len(factor) <= 1 else f"({text})"
 
 
 def _combination(parts: list[tuple[Form, Game]]) -> Game:

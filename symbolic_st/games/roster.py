@@ -5,7 +5,9 @@ from __future__ import annotations
 import numbers
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sized
+from itertools import combinations
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -96,3 +98,17 @@ class Roster:
 
     def order(self, order: object) -> int:
         return whole_number("order", order, 1, self.n, "the number of players")
+
+
+def subsets(players: Players, size: int | None = None) -> list[tuple[Player, ...]]:
+    """All coalitions of these players, the smaller ones first; or only those of one size.
+
+    >>> subsets([1, 2]), subsets(3, size=2)
+    ([(), (1,), (2,), (1, 2)], [(1, 2), (1, 3), (2, 3)])
+    """
+    given = list(players) if isinstance(players, Iterator) else players
+    labels = () if isinstance(given, Sized) and not len(given) else Roster(given).labels
+    sizes = range(len(labels) + 1) if size is None else [whole_number("size", size, 0)]
+    count = sum(comb(len(labels), each) for each in sizes[: limits.TABLE_PLAYERS + 2])
+    limits.require(count, 1 << limits.TABLE_PLAYERS, "coalitions to list", "Give a size.")
+    return [members for each in sizes for members in combinations(labels, each)]

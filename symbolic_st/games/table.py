@@ -13,7 +13,7 @@ import sympy
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.exact.convert import Floats, check_floats, has_decimals, to_form
+from symbolic_st.exact.convert import Floats, check_floats, given_form, has_decimals, to_form
 from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import (
@@ -25,6 +25,7 @@ from symbolic_st.exact.layers import (
     fits_limbs,
     object_array,
 )
+from symbolic_st.exact.observer import running
 from symbolic_st.games import folding, ranked, table_costs
 from symbolic_st.games.arrays import exact_array
 from symbolic_st.games.coalitions import holds, sizes, up_to
@@ -234,7 +235,7 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
 
 def from_array(roster: Roster, table: Array, floats: Floats) -> Game:
     """A game that takes over an array in binary order."""
-    if fits_limbs(table, floats):
+    if fits_limbs(table, floats) and not running.get():  # In a claim, each float is checked for rounding.
         return ArrayGame(roster, table)
     if table.dtype == object and roster.n <= limits.TABLE_PLAYERS:
         values = table.tolist()
@@ -273,7 +274,7 @@ def _tabulate(roster: Roster, value: Callable[[int], object], floats: Floats) ->
 
 def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> Form:
     try:
-        return to_form(value, floats)
+        return given_form(value, floats)
     except InputError as error:
         raise type(error)(f"coalition {roster.text(coalition)}: {error}") from None
 

@@ -9,10 +9,11 @@ from symbolic_st.calculus.orders import predecessors
 from symbolic_st.calculus.routes import arrival_positions
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.form import Form
+from symbolic_st.exact.observer import Label, running
 from symbolic_st.games.coalitions import class_count
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.roster import Coalition, Player
-from symbolic_st.indices.catalogue import STII, find
+from symbolic_st.indices.catalogue import NAMED, STII, find
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.result import Interactions
 
@@ -53,7 +54,12 @@ def interactions(
         baseline=game.at(0),
         seconds=partial(seconds_for_values, game, min(largest, order), index=index) if index.is_linear else None,
         in_decimals=game.in_decimals,
+        label=_label(game, index.name, order if index.orders == "any" else None, index in NAMED),
     )
+
+
+def _label(game: Game, name: str, order: int | None, is_built_in: bool = False) -> Label | None:
+    return Label(game.notation, name, order=order, is_built_in=is_built_in) if running.get() else None
 
 
 def seconds_for_values(game: Game, order: int, count: int, index: Index = STII) -> float:
@@ -79,8 +85,16 @@ def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None =
     order, sequence = game.roster.order(order), arrival_positions(game, arrival)
 
     compute = partial(_for_one_order, game, order, sequence)
-    name = "STII for one order"
-    return Interactions(name, order, game.roster, compute, baseline=game.at(0), in_decimals=game.in_decimals)
+    label = _label(game, f"STII[{', '.join(str(game.players[position]) for position in sequence)}]", order)
+    return Interactions(
+        "STII for one order",
+        order,
+        game.roster,
+        compute,
+        baseline=game.at(0),
+        in_decimals=game.in_decimals,
+        label=label,
+    )
 
 
 def _for_one_order(game: Game, order: int, arrival: list[int], coalition: int) -> Form:

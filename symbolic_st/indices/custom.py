@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -10,10 +10,14 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.exact.constants import meant_exactly
+from symbolic_st.exact.constants import RoundedFloatError, meant_exactly
 from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.observer import Untraceable, running
 from symbolic_st.games.game import Game
-from symbolic_st.indices.index import Index, IndexFunction, WeightedIndex, WeightSource
+from symbolic_st.indices.index import Caveats, Index, IndexFunction, WeightedIndex, WeightSource
+from symbolic_st.tracing.rebinding import Rebound, rebound_call
+from symbolic_st.tracing.trace import Trace
+from symbolic_st.tracing.values import ValueTrace, traced
 
 _MEANINGS = {"n": "the number of players", "k": "the order", "s": "|S|", "r": "|R|", "t": "|T|"}
 
@@ -38,14 +42,13 @@ def from_derivative_weights(weight: Callable[..., object], name: str = "my index
 
     `weight` takes any of n, k, s = |S| and t = |T|. Otherwise this works like `from_moebius_weights`.
     """
-    return WeightedIndex(str(name), (), partial(_on_dividend, UsersWeight(weight, "nkst")), baseline=baseline)
+    return WeightedIndex(str(name), (), _OnDividends(UsersWeight(weight, "nkst")), baseline=baseline)
 
 
 def from_function(function: IndexFunction, name: str = "my index") -> Index:
     """Make the index I(S) = function(game, S, k), where S is a frozenset of at most k players, and may be empty.
 
-    An axiom can be proved for it only if the function computes with the game's values and never branches on them.
-    `prove` explains why.
+    A built-in axiom can be proved for it only if it is linear, and so does not branch on the game's values.
     """
     try:
         inspect.signature(function).bind("game", "coalition", "order")
@@ -64,15 +67,22 @@ class FunctionIndex(Index):
         limits.require(game.n, limits.TABLE_PLAYERS, "players for an index that is a function", "Give it by weights.")
 
         def value(coalition: int) -> Form:
-            returned = self.function(game, frozenset(game.roster.members(coalition)), order)
+            arguments = game, frozenset(game.roster.members(coalition)), order
+            returned = rebound_call(self.function, *arguments) if running.get() else self.function(*arguments)
             return _placed(f"{self.name} at {game.roster.text(coalition)}", returned)
 
         return value
 
 
-def _on_dividend(weight: Callable[[int, int, int, int], Form], n: int, k: int, s: int, r: int) -> Form:
-    """δ_S F(T) holds the dividend of R if T holds R - S."""
-    return combine((comb(n - r, t - (r - s)), weight(n, k, s, t)) for t in range(r - s, n - s + 1))
+class _OnDividends:
+    """The Moebius weights, from those on derivatives."""
+
+    def __init__(self, weight: "UsersWeight") -> None:
+        self._weight, self.caveats = weight, weight.caveats
+
+    def __call__(self, n: int, k: int, s: int, r: int) -> Form:
+        """δ_S F(T) holds the dividend of R if T holds R - S."""
+        return combine((comb(n - r, t - (r - s)), self._weight(n, k, s, t)) for t in range(r - s, n - s + 1))
 
 
 def _baseline_advice(sizes: dict[str, int]) -> str:
@@ -105,22 +115,56 @@ class UsersWeight:
         self._function, self._letters, self._named = function, letters, set(parameters)
         self._role, self._advice = role, advice
         self._known: dict[tuple[int, ...], Form] = {}
-        self.source = WeightSource(function, frozenset(parameters))
+        self.source, self.caveats = WeightSource(function, frozenset(parameters)), Caveats()
 
     def __call__(self, *numbers: int) -> Form:
         if numbers not in self._known:
             self._known[numbers] = self._compute(dict(zip(self._letters, numbers, strict=True)))
+        if isinstance(trace := running.get(), Trace):  # A claim uses this weight.
+            trace.blind_spot = trace.blind_spot or self.caveats.doubt
+            for divisor in self.caveats.divisors.get(numbers[0], ()):
+                trace.note_divisor(divisor)
         return self._known[numbers]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_copy"}
+
+    @cached_property
+    def _copy(self) -> Rebound:
+        return Rebound(self._function, subject=f"the {self._role}")
 
     def _compute(self, sizes: dict[str, int]) -> Form:
         arguments = {name: sympy.Integer(size) for name, size in sizes.items() if name in self._named}
         place = f"the {self._role} at " + ", ".join(f"{name}={size}" for name, size in sizes.items())
         try:
-            return _placed(place, self._function(**arguments))
-        except (InputError, ZeroDivisionError) as error:
-            hint = self._advice(sizes)
-            cause = error if isinstance(error, InputError) else f"{place}: division by zero"
-            raise InputError(f"{str(cause).rstrip('.')}.{hint}") from None
+            try:
+                returned = self._function(**arguments)
+            except ZeroDivisionError:
+                returned = sympy.zoo
+            with placed(place):
+                exact = self._traced(sizes["n"], arguments)
+            return _placed(place, returned) if exact is None else exact
+        except InputError as error:
+            raise InputError(f"{str(error).rstrip('.')}.{self._advice(sizes)}") from None
+
+    def _traced(self, n: int, arguments: dict[str, sympy.Integer]) -> Form | None:
+        """A second call, which notices what SymPy does not. It gives the value only if the first has met a float."""
+        trace, copy = ValueTrace(subject=f"the {self._role}"), self._copy
+        try:
+            value: Form = trace.run(
+                lambda: trace.exactly(copy.function(**{k: traced(x) for k, x in arguments.items()}))
+            )
+        except RoundedFloatError:
+            raise
+        except Exception as error:
+            if copy.has_parameters or trace.has_met_a_parameter:
+                reason = error if isinstance(error, Untraceable) else f"{trace.subject} cannot be traced ({error})"
+                self.caveats.doubt = self.caveats.doubt or str(reason)
+            return None
+        if copy.has_parameters or trace.has_met_a_parameter:
+            self.caveats.doubt = self.caveats.doubt or copy.blind_spot
+        self.caveats.divisors.setdefault(n, set()).update(trace.divisors)
+        return value if trace.differs_from_sympy else None
 
 
 def _placed(place: str, value: object) -> Form:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import comb
 from typing import Literal
@@ -53,6 +53,16 @@ class WeightSource:
     """The arguments that it takes by name, as SymPy integers. With None it takes n, k, s and r, as Python's."""
 
 
+@dataclass
+class Caveats:
+    """What the calls of a user's weight have shown so far, and its values do not."""
+
+    doubt: str | None = None
+    """Why the values may be wrong for some parameters."""
+    divisors: dict[int, set[Form]] = field(default_factory=dict)
+    """For each number of players: the weights are not defined where one of these is zero."""
+
+
 class Index(ABC):
     """An interaction index. Pass it wherever the name of an index is taken. Only its `name` is public."""
 
@@ -75,6 +85,10 @@ class Index(ABC):
     spelt_out: tuple[str, ...]
     definitions: tuple[Definition | ListedDefinition, ...] = ()
     orders: OrdersTaken = "any"
+
+    @property
+    def caveats(self) -> Caveats:
+        return Caveats()
 
     @abstractmethod
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
@@ -150,6 +164,10 @@ class WeightedIndex(Index):
     baseline: bool = False
     """If so, I(∅) is F(∅) by convention, and `weight` is not asked about it."""
     orders: OrdersTaken = "any"
+
+    @property
+    def caveats(self) -> Caveats:
+        return getattr(self.weight, "caveats", Caveats())
 
     def weights(self, n: int, order: int, size: int) -> list[Form]:
         if self.baseline and not size:

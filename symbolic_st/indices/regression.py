@@ -44,6 +44,7 @@ class _Fit(ByOverlap):
 
     def __init__(self, kernel: Callable[..., object], exact_ends: bool) -> None:
         self._kernel, self._exact_ends = UsersWeight(kernel, "nkst", "kernel", _advice), exact_ends
+        self.caveats = self._kernel.caveats
         self._fits: dict[tuple[int, int, int], dict[tuple[int, int], Scalar]] = {}
 
     def split(self, roster: Roster, order: int) -> Division:

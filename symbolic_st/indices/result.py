@@ -11,9 +11,11 @@ from symbolic_st.display import Displayable
 from symbolic_st.errors import CoalitionError, InputError, counted, optional
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
+from symbolic_st.exact.observer import Label, running
 from symbolic_st.games.coalitions import count_up_to, positions, up_to
-from symbolic_st.games.roster import Coalition, Player, Roster
+from symbolic_st.games.roster import Coalition, Player, Roster, set_text
 from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.tracing.values import all_equal
 
 
 class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
@@ -36,7 +38,9 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         baseline: Form | None = None,
         seconds: Callable[[int], float] | None = None,
         in_decimals: bool = False,
+        label: Label | None = None,
     ) -> None:
+        self._label = label  # What a trace calls the values.
         self.index = index
         self.order = order
         self.roster = roster
@@ -82,7 +86,14 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         return self._known[key]
 
     def __getitem__(self, coalition: Coalition) -> Value:
-        return export(self.at(self.roster.mask(coalition)))
+        mask = self.roster.mask(coalition)
+        return export(self.at(mask), lambda: self._label and self._label._replace(coalition=self.roster.members(mask)))
+
+    def __eq__(self, other: object) -> bool:
+        """In a claim, this is one equation for each coalition."""
+        if running.get() and isinstance(other, Mapping) and set(self) == set(other):
+            return all_equal({set_text(key): (self[key], other[key]) for key in self})  # type: ignore[return-value]
+        return super().__eq__(other)
 
     def __iter__(self) -> Iterator[tuple[Player, ...]]:
         return map(self.roster.members, self.masks())

@@ -11,7 +11,7 @@ from symbolic_st.exact.form import Form, Scalar, total
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.indices import dividends
-from symbolic_st.indices.index import Definition, Index, ListedDefinition, OrdersTaken
+from symbolic_st.indices.index import Caveats, Definition, Index, ListedDefinition, OrdersTaken
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class SharedIndex(Index):
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", self.sharing.players)
         object.__setattr__(self, "is_symmetric", self.sharing.players is None)
+
+    @property
+    def caveats(self) -> Caveats:
+        return getattr(self.sharing, "caveats", Caveats())
 
     def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
         self.require_players(game.roster)

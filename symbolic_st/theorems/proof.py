@@ -1,68 +1,68 @@
-"""Why a user's claim holds: each statement is a sum of multiples of the premises. These are plain data."""
+"""Why a user's claim holds: its opposite is split into cases, and each contradicts the premises. This is plain data."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from symbolic_st.exact.form import Form, Scalar
-from symbolic_st.games.roster import Roster
+from symbolic_st.exact.form import Scalar
+from symbolic_st.tracing.formulas import Formula
 
-RelationSign = Literal["=", ">=", "<="]
-
-
-class DerivativeOf(NamedTuple):
-    """δ_S F(T), in one of the claim's games."""
-
-    game: int
-    coalition: int
-    at: int
+CLAIM = "claim"
+"""The name of a statement's opposite, which a proof assumes."""
 
 
-@dataclass(frozen=True)
-class Condition:
-    """A premise: the constant plus the terms is not negative, or is zero."""
+class Fact(NamedTuple):
+    """Something that is known in a case."""
 
+    name: str
+    """By which a certificate cites it. The parts of a fact `a` are `a.1`, `a.2` and so on."""
     source: str
-    """The name of a class, or `premise` and a number."""
-    terms: tuple[tuple[Scalar, DerivativeOf], ...]
-    constant: Scalar = 0
-    is_equation: bool = False
+    """What a reader is told: the name of a class, a premise, `case`, or `CLAIM`."""
+    formula: Formula
 
 
 @dataclass(frozen=True)
-class Statement:
-    left: Form
-    relation: RelationSign
-    right: Form
-    is_truth: bool = False
-    """Only its truth is known, as 1 or 0 against 1. That is all that a relation between numbers leaves."""
+class Contradiction:
+    """The surpluses of some relations, times their Farkas multipliers, add up to minus the slack."""
 
-    @property
-    def surplus(self) -> Form:
-        """What the statement says is zero, or not negative."""
-        return self.right - self.left if self.relation == "<=" else self.left - self.right
+    multipliers: tuple[tuple[Scalar, Fact], ...]
+    slack: Scalar
 
 
 @dataclass(frozen=True)
-class Derivation:
-    """`sign` times a statement's surplus is the sum of these multiples of conditions, and `spare`."""
+class Split:
+    """One step for each way in which a fact can hold."""
 
-    sign: int
-    multiples: tuple[tuple[Scalar, Condition], ...]
-    spare: Scalar
+    fact: Fact
+    cases: tuple[tuple[Formula, Step], ...]
+
+
+Step = Contradiction | Split
+
+
+def contradictions(step: Step, path: tuple[Formula, ...] = ()) -> Iterator[tuple[tuple[Formula, ...], Contradiction]]:
+    """The leaves of the tree, each after the cases that lead to it."""
+    if isinstance(step, Contradiction):
+        yield path, step
+    else:
+        for case, inner in step.cases:
+            yield from contradictions(inner, (*path, case))
+
+
+def cited(step: Step) -> Iterator[Fact]:
+    if isinstance(step, Contradiction):
+        yield from (fact for _, fact in step.multipliers)
+    else:
+        yield step.fact
+        for _, inner in step.cases:
+            yield from cited(inner)
 
 
 @dataclass(frozen=True)
 class Proof:
-    """`sst.save(report, path)` writes it as a certificate."""
-
-    roster: Roster
-    games: tuple[str, ...]
-    """The names of the games. The statements are in the symbols of the generic games with those names."""
-    classes: tuple[str, ...]
-    premises: tuple[Condition, ...]
-    """The user's own."""
-    example: Mapping[int, Scalar]
-    """Values of games that meet all conditions. That of T in game number g stands at g 2^n + T."""
-    statements: tuple[tuple[Statement, tuple[Derivation, ...]], ...]
-    """An equation that needs the premises has a derivation for each sign, and one that does not has none."""
+    steps: tuple[Step, ...]
+    """One for each part of the statement."""
+    certificate: Mapping[str, Any] | None
+    """What `recheck.py` has accepted. None if no certificate can express the proof."""

@@ -11,10 +11,10 @@ from symbolic_st import forecast, progress
 from symbolic_st.errors import LimitError, OtherPlayersError
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.coverage import every_game
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
 from symbolic_st.theorems.verdict import THIS_GAME, Check
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
 _OTHER_PLAYERS = "the claim needs a game with other players than those for whom this index was made"
 
@@ -63,6 +63,8 @@ class Job:
             if not (claim.of_any_index and case.index.players):
                 raise
             return replace(check, note=_OTHER_PLAYERS, owed=True)
+        if claim.of_any_index and (doubt := case.index.caveats.doubt) and not tally.by_construction:
+            tally.withdraw(doubt)
         verdict = tally.verdict
         remarks = [tally.doubt] if verdict == "undecided" and tally.doubt else [tally.note, route.note]
         return replace(
@@ -77,6 +79,7 @@ class Job:
             comparisons=tuple(tally.comparisons),
             by_construction=tally.by_construction and verdict == "proved",
             is_identity=tally.is_identity,
+            statement=tally.statement,
             proof=tally.proof if verdict == "proved" else None,
             fails_at_empty_set_only=tally.fails_at_empty_set_only,
         )

@@ -8,11 +8,12 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import in_derivatives, in_dividends
+from symbolic_st.exact import zero
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine
 from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.intervals import is_positive, nonzero_at
-from symbolic_st.exact.zero import is_zero
+from symbolic_st.exact.intervals import nonzero_at
+from symbolic_st.exact.zero import equal, is_zero
 from symbolic_st.games.coalitions import by_size
 from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
@@ -20,9 +21,10 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.theorems.proof import Proof
 from symbolic_st.theorems.verdict import THIS_GAME, Claimed, Comparison, Verdict, Witness
 from symbolic_st.theorems.witnesses import Dividends, described, games_of
+from symbolic_st.tracing.statement import Statement
 
 Side = Form | Functional
-__all__ = ["Dividends", "Equations", "Refuted", "Tally", "equal", "holds", "require_room"]
+__all__ = ["Dividends", "Equations", "Refuted", "Tally", "holds", "require_room"]
 
 WitnessGame = Callable[[], tuple[Game | tuple[Game, ...], str]]
 """Makes a game or several, and a description, when a witness is needed."""
@@ -51,21 +53,9 @@ class Refuted(Exception):
     """Ends a check at its first counterexample."""
 
 
-def equal(left: Form, right: Form) -> bool | None:
-    """None if it can be shown neither that they are equal nor that they differ."""
-    return left == right or is_zero(left - right)
-
-
 def holds(left: Form, relation: Claimed, right: Form) -> bool | None:
     """None if that cannot be told."""
-    if relation in ("=", "is"):
-        return equal(left, right)
-    surplus = left - right if relation == ">=" else right - left
-    if surplus.rational is not None:
-        return surplus.rational >= 0
-    if is_zero(surplus) or (not surplus.symbols and is_positive(surplus.expression())):
-        return True
-    return False if not surplus.symbols and is_positive(-surplus.expression()) else None
+    return zero.holds(left, "=" if relation == "is" else relation, right)
 
 
 def _equal_coefficients(left: Functional, right: Functional) -> bool:
@@ -106,6 +96,7 @@ class Tally:
         self.by_construction = False
         self.fails_at_empty_set_only = False
         self.is_identity = True
+        self.statement: Statement | None = None
         self.proof: Proof | None = None
         self.failing_game: Dividends | None = None
         """That of the witness, if it comes from `compare_all`."""
@@ -153,7 +144,7 @@ class Tally:
 
     def compare_all(self, equations: Equations) -> None:
         """Equations on a game that is given by its dividends."""
-        if equations.left == equations.right and not self.show:
+        if equations.relation == "=" and equations.left == equations.right and not self.show:
             self.compared += len(equations.left)
             return
         roster, relation = self.game.roster, equations.relation

@@ -10,14 +10,16 @@ from symbolic_st.calculus.expansion import Expansion
 from symbolic_st.display import Displayable
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import printable
+from symbolic_st.exact.zero import Sign
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player
 from symbolic_st.theorems.coverage import EVERY_GAME, Covered, claims_by_scope
-from symbolic_st.theorems.proof import Proof, RelationSign
+from symbolic_st.theorems.proof import Proof
+from symbolic_st.tracing.statement import Statement
 
 Verdict = Literal["proved", "refuted", "undecided"]
 
-Claimed = RelationSign | Literal["is"]
+Claimed = Sign | Literal["is"]
 """How two sides are to be related. With `is`, they are a truth value and true."""
 
 THIS_GAME = "this game"
@@ -90,6 +92,8 @@ class Check(Displayable):
     """The text of `scope`, with {players} in place of the number of players."""
     is_identity: bool = True
     """Whether the claim consists of equations and has no premises."""
+    statement: Statement | None = None
+    """For a claim of your own: what it says. `str` gives that in one line, such as SV(1) + SV(2) = F(N) - F(∅)."""
     proof: Proof | None = None
     """For a claim that `prove` has proved: the proof, which `save` writes as a certificate."""
     for_every_n: bool = False

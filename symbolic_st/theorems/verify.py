@@ -7,7 +7,7 @@ from typing import Any, Literal
 from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.secret import doubt_if_secret
+from symbolic_st.exact.observer import refuse_in_a_trace
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.catalogue import STII, find
 from symbolic_st.indices.index import Index
@@ -57,6 +57,7 @@ def verify(
     if method is not None and method not in METHODS:
         raise InputError(f"method={brief(method)} must be one of {', '.join(METHODS)}.")
     subject = STII if index is None else find(index)
+    refuse_in_a_trace("calls verify")
     if means_every_n(game):
         return verify_every_n(order, claim, subject, method, show, executor)
     if claim is None:
@@ -90,7 +91,6 @@ def _jobs(
     orders_are_named: bool,
 ) -> Iterator[runner.Job]:
     """If no order is named, a given game gets its lowest, and then as many more as are within reach and time."""
-    doubt_if_secret("verifies a claim on its game", game.at(0))  # Within `prove`, a verdict is a look at a game.
 
     def plan(case: Case, uses_order: bool, optional: bool = False) -> list[runner.Job]:
         fitting = (claim for claim in claims if claim.uses_order == uses_order)

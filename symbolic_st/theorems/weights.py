@@ -10,14 +10,14 @@ from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.exact.text import exact_text
+from symbolic_st.exact.zero import equal
 from symbolic_st.games.coalitions import count_up_to, everyone, is_subset, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Players, Roster
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.evaluation import Evaluation, NoValue
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
-from symbolic_st.theorems.tally import equal
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
 
 @dataclass(frozen=True)

@@ -65,11 +65,23 @@ _MADE = {
     "two games": lambda: sst.prove(
         lambda F, G: [F[1] + G[2] <= F[1, 2] + G[1, 2] + 1, shapley(F) >= shapley(F, 2), (F[1, 2], G[1, 2])],
         2,
-        given=["capacity", lambda F: F[1] >= F[2]],
+        given=["capacity", lambda game: game[1] >= game[2]],
     ),
     "several sizes": lambda: sst.prove(lambda F: shapley(F) >= F[1], [2, 3], given="superadditive"),
     "squeezed": lambda: sst.prove(lambda F: (F[1], F[()]), 2, given=["monotone", lambda F: F[1, 2] <= F[()]]),
     "identity": lambda: sst.prove(lambda a_1, b: (a_1[1] * (b[1] + q), a_1[1] * b[1] + q * a_1[1]), 2),
+    "by cases": lambda: sst.prove(
+        lambda F: max(abs(shapley(F) - F[1]), F[2]) <= 1 and (F[1] > 0) == (F[1] >= 1),
+        2,
+        given=["simple", lambda F: F[1] != F[2] or shapley(F) < 1],
+    ),
+    "other names": lambda: sst.prove(
+        lambda F: (
+            sst.interactions(F.restrict([1, 2]), BIASED, 1)[1] / q + shapley(F.dual()) ** 2
+            == (sst.delta(F, 1) + q * sst.delta(F, [1, 2])) / q + shapley(F + 1) * shapley(F) + 0 * F.dual()[1]
+        ),
+        3,
+    ),
     "refuted": lambda: sst.prove(lambda F: pair(F) >= 0, 3, given="monotone"),
     "dense witness": lambda: sst.prove(dense, 4, given=NEAR_CUBES),
     "undecided": lambda: sst.prove(lambda F: F[1] * F[1] >= 0, 2),

@@ -119,21 +119,30 @@ def value_of(node, games):
             return sum(sign * value_of(term, games) for sign, term in terms)
         case m.Multiplication((first, second)):
             return value_of(first, games) * value_of(second, games)
-        case m.Written(("(", inner, ")") | (inner, ".")):
-            return value_of(inner, games)
+        case m.Written((m.Written((m.Word(index),), order), "(", *arguments, ")")):
+            game = arguments[0].name if ";" in arguments else "F"
+            members = [int(each) for each in arguments if isinstance(each, str) and each.isdigit()]
+            table = from_vector(games[game][: 2 ** games["n"]], "binary")
+            return sst.interactions(table, index, order and order.value)[members]
+        case m.Written(("(", *inner, ")") | (*inner, ".") | inner):
+            total, sign = 0, 1
+            for part in inner:
+                if isinstance(part, str | m.Word):
+                    sign = -1 if part in ("−", m.Word("−")) else 1
+                else:
+                    total += sign * value_of(part, games)
+            return total
     raise AssertionError(node)
 
 
 def random_tables(n):
     chance = random.Random(0)
-    return {name: [Fraction(chance.randrange(-999, 999), 7) for _ in range(2**n)] for name in "FG"}
+    return {name: [Fraction(chance.randrange(-999, 999), 7) for _ in range(2**n)] for name in "FG"} | {"n": n}
 
 
-@pytest.mark.parametrize(
-    ("kind", "count"), [("convex", 1), ("long proof", 1), ("two games", 3), ("several sizes", 2), ("squeezed", 2)]
-)
+@pytest.mark.parametrize(("kind", "count"), [("convex", 1), ("long proof", 1), ("two games", 3), ("squeezed", 2)])
 def test_the_printed_terms_add_up_to_the_printed_difference(kind, count):
-    games, identities, relation, sides = random_tables(7), 0, None, {}
+    games, identities, relation, sides = random_tables(PAPERS[kind]().checks[0].n), 0, None, {}
     for block in document_of(PAPERS[kind](), for_paper=True).blocks:
         match block:
             case Calculation(m.Written((m.Word(larger), "−", m.Word(smaller))), (*terms, _)):

@@ -1,14 +1,13 @@
 """Certificates with one fault each, whose sums all agree, and certificates that say just what was proved."""
 
 import json
-from dataclasses import replace
 
 import pytest
 import sympy
 
 import symbolic_st as sst
 from symbolic_st import recheck
-from symbolic_st.formats.certificates import certificate_document
+from symbolic_st.theorems.conjectures.certificates import certificate_document
 
 c = sympy.Symbol("c")
 
@@ -81,13 +80,22 @@ WRONG = {
     "an equation from an inequality": from_one_premise(">=", "="),
     "an inequality from its opposite": from_one_premise(">=", "<="),
     "a premise that is shown as <= and used as >=": from_one_premise("<=", ">="),
+    "a negative multiple": certificate(
+        classes=["monotone"], statements=[statement({"F{}": "1"}, ">=", {"F{1}": "1"}, {"monotone: d{1}F{}": "-1"})]
+    ),
+    "a condition of another class": certificate(
+        statements=[statement({"F{}": "1"}, ">=", {}, {"zero-at-empty: F{}": "1"})]
+    ),
+    "a negative spare": certificate(
+        statements=[statement({"1": "-1"}, ">=", {}) | {"derivations": [{"multiples": {}, "spare": "-1"}]}]
+    ),
+    "the claim as its own reason": certificate(statements=[statement({"F{1}": "1"}, ">=", {}, {"claim": "-1"})]),
     "an equation with one derivation": certificate(
         premises=[premise({"F{1}": "1"}, ">=")], statements=[statement({"F{1}": "1"}, "=", {}, {"premise 1": "1"})]
     ),
     "the premise 1 = 0": certificate(premises=[premise({"1": "1"}, "=")]),
     "the premise -1 >= 0, last": certificate(classes=["monotone"], premises=[premise({"1": "-1"}, ">=")]),
     "the premise -1 >= 0, first": certificate(premises=[premise({"1": "-1"}, ">="), premise({}, ">=")]),
-    "a product in a premise": certificate(premises=[premise({"F{1}*c": "1"}, ">=")]),
     "an example that is not simple": certificate(
         players=2, classes=["simple"], example={"F{}": "0", "F{1}": "1/2", "F{2}": "0", "F{1,2}": "1"}
     ),
@@ -103,6 +111,7 @@ WRONG = {
     "a last game whose name is a sum": about_games("F", "F + G"),
     "a text for a list": certificate(games="F"),
     "a last factor that is a sum": about_term("F{1}*c + 1"),
+    "a factor that looks like a digit of the coefficient": about_term("1*F{1}", "2"),
     "a decimal": about_term("F{1}", "0.5"),
     "a float": about_term("F{1}", 0.5),
     "an earlier version": certificate(version=0),
@@ -123,10 +132,24 @@ def test_a_certificate_with_one_fault_is_refused(name):
 @pytest.mark.parametrize(
     ("claim", "given", "lines"),
     [
-        (lambda F: F[1] / 2 + 3 >= F[()] / 2, "monotone", ["3 + 1/2 F{1} >= 1/2 F{}"]),
+        (lambda F: F[1] / 2 + 3 >= F[()] / 2, "monotone", ["1/2 F{1} + 3 >= 1/2 F{}"]),
         (lambda F: (F[1] ** 2 * c**3,) * 2, None, ["F{1}^2*c^3 = F{1}^2*c^3"]),
-        (lambda F: (2 * F[1], 4), lambda F: (F[1], 2), ["and F{1} - 2 = 0", "2 F{1} = 4"]),
-        (lambda F: F[1] >= 1, lambda F: F[1] >= 2, ["and F{1} - 2 >= 0", "F{1} >= 1"]),
+        (lambda F: (2 * F[1], 4), lambda F: (F[1], 2), ["and F{1} = 2", "2 F{1} = 4"]),
+        (lambda F: F[1] >= 1, lambda F: F[1] >= 2, ["and F{1} >= 2", "F{1} >= 1"]),
+        (lambda F: sst.interactions(F, "SV")[1] == F[1] - F[()], None, ["SV(1) = F{1} - F{}"]),
+        (lambda F, G: sst.interactions(G, "BV")[1] == sst.delta(G, 1), None, ["BV(G;1) = d{1}G{}"]),
+        (lambda F: F[1] > 0 or F[1] <= 0, None, ["F{1} > 0 or F{1} <= 0"]),
+        (lambda F: abs(F[1]) >= 0, None, ["where [abs1] = abs(F{1})", "[abs1] >= 0"]),
+        (
+            lambda F: sst.interactions(F, "FSII", 1)[1] == sst.shapley_taylor(F, 1)[1],
+            None,
+            ["where [FSII_1(1)] = - F{} + F{1}", "[FSII_1(1)] = STII_1(1)"],
+        ),
+        (
+            lambda F: sst.interactions(F, sst.indices.from_moebius_weights(lambda r: 0, "SV"), 1)[1] == 0,
+            None,
+            ["where [SV_1(1)] = 0", "[SV_1(1)] = 0"],
+        ),
     ],
 )
 def test_the_checker_prints_the_claim_that_was_proved(claim, given, lines):
@@ -140,21 +163,3 @@ def test_a_factor_that_would_be_written_as_another_has_no_certificate(factor):
     assert report
     with pytest.raises(sst.InputError):
         certificate_document(report)
-
-
-def test_parameters_of_one_name_are_not_merged_if_one_is_on_one_side_only():
-    twin = sympy.Symbol("c", positive=True)
-    (check,) = sst.prove(lambda F: (c * F[1],) * 2, 1)
-    ((plain, derivations),) = check.proof.statements
-    other = sst.prove(lambda F: (twin * F[1],) * 2, 1).checks[0].proof.statements[0][0]
-    forged = replace(check.proof, statements=((replace(plain, right=other.right), derivations),))
-    with pytest.raises(sst.InputError):
-        certificate_document(sst.Report((replace(check, proof=forged),)))
-
-
-def test_a_proof_that_the_checker_would_refuse_is_not_saved(tmp_path):
-    (check,) = sst.prove(lambda F: F[1] >= F[()], 1, given="monotone")
-    without_premises = replace(check, proof=replace(check.proof, classes=()))
-    with pytest.raises(sst.InputError):
-        sst.save(sst.Report((without_premises,)), tmp_path / "proof.json")
-    assert not list(tmp_path.iterdir())

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,13 +13,16 @@ import sympy
 
 import symbolic_st as sst
 from symbolic_st import recheck
-from symbolic_st.formats.certificates import certificate_document
 from symbolic_st.games.roster import Roster
-from symbolic_st.theorems.conjectures.premises import Premises
+from symbolic_st.theorems.conjectures.certificates import certificate_document
+from symbolic_st.theorems.conjectures.classes import conditions
 from tests.support import FIXTURES
 
-RELEASED = FIXTURES / "certificate-version-1.json"
-CLASSES = "zero-at-empty monotone capacity simple convex submodular totally-monotone superadditive bounded"
+RELEASED, BY_CASES = (FIXTURES / f"certificate-version-{version}.json" for version in (1, 2))
+CLASSES = (
+    "zero-at-empty monotone capacity simple convex submodular totally-monotone superadditive subadditive symmetric "
+    "constant-sum bounded"
+)
 
 
 def places(node, path=()):
@@ -66,31 +70,15 @@ def test_each_damaged_field_is_refused():
             recheck.check(json.dumps(each))
 
 
-@pytest.mark.parametrize(
-    ("left", "multiples", "spare", "message"),
-    [
-        ({"F{}": "1", "F{1}": "-1"}, {"monotone: d{1}F{}": "-1"}, "0", "is negative"),
-        ({"1": "-1"}, {}, "-1", "spare, .* is negative"),
-        ({"F{}": "1"}, {"zero-at-empty: F{}": "1"}, "0", "not among the conditions"),
-    ],
-)
-def test_a_false_claim_whose_sums_agree_is_refused(left, multiples, spare, message):
-    document = certificate_document(sst.prove(lambda F: F[1] >= F[()], 1, given="monotone"))
-    derivations = [{"multiples": multiples, "spare": spare}]
-    document["proofs"][0]["statements"] = [{"left": left, "relation": ">=", "right": {}, "derivations": derivations}]
-    with pytest.raises(ValueError, match=message):
-        recheck.check(json.dumps(document))
-
-
 @pytest.mark.parametrize("name", [*CLASSES.split(), "3-monotone", "2-additive"])
 def test_the_checker_builds_the_same_conditions_by_itself(name):
-    premises = Premises(name, Roster(4), ("F",))
-    term = {c: "F" + recheck.braces(Roster(4).members(c)) for c in range(16)} | {-1: "1"}
+    term = {c: ("F" + recheck.braces(Roster(4).members(c)),) for c in range(16)} | {-1: ()}
     ours = {
-        (frozenset((term[place], c) for place, c in premises.affine(each).items()), "=" if each.is_equation else ">=")
-        for each in premises.conditions
+        (frozenset((term[place], c) for place, c in each.vector(0).items()), "=" if each.is_equation else ">=")
+        for each in conditions(name, 4)
     }
-    assert ours == {(frozenset(total.items()), sign) for _, (total, sign) in recheck.conditions(name, "F", 4)}
+    expanded = recheck.Language(4, ["F"]).expanded
+    assert ours == {(frozenset(expanded(total).items()), sign) for sign, total in recheck.conditions(name, "F", 4)}
     weights = {T: Fraction(len(T) ** 2 - sum(T), 3) for T in sst.subset_lattice(4)}
     quantity = lambda F: sum(weight * F[T] for T, weight in weights.items())  # noqa: E731
     high = sst.bounds(quantity, 4, given=[name, "bounded"]).high
@@ -154,8 +142,109 @@ def test_a_key_that_is_given_twice_is_refused():
 def test_a_name_cannot_pass_for_another_or_for_a_number():
     document = certificate_document(sst.prove(lambda F: (F[1], F[1]), 1))
     (statement,) = document["proofs"][0]["statements"]
-    statement["left"], statement["right"] = {"F{1}*\u14bf": "1"}, {"F{1}*\u14bf": "1"}  # This letter looks like a 2.
+    statement["claim"] = [{"F{1}*\u14bf": "1"}, "=", {"F{1}*\u14bf": "1"}]  # This letter looks like a 2.
     assert "F{1}*\\u14bf" in recheck.check(json.dumps(document))
-    statement["left"] = statement["right"] = {"1*F{1}": "2"}  # It would print as 2 1*F{1}.
-    with pytest.raises(ValueError, match="not a value of these games"):
-        recheck.check(json.dumps(document))
+
+
+@pytest.mark.parametrize("index", ["SV", "BV", "SII", "BII", "STII"])
+def test_the_checker_builds_the_same_indices_by_itself(index):
+    game, language = sst.games.generic(4), recheck.Language(4, ["F"])
+    for order in [1] if index in ("SV", "BV") else range(1, 5):
+        for members, value in list(sst.interactions(game, index, order).items())[1:]:
+            name = f"STII_{order}" if index == "STII" else index
+            theirs = language.meaning(f"{name}({','.join(map(str, members))})")
+            ours = {("F" + recheck.braces(T),): value.coeff(game[T]) for T in sst.subsets(4) if value.coeff(game[T])}
+            assert theirs == ours
+
+
+def test_a_certificate_of_version_2_is_checked_and_its_claim_printed(run):
+    assert run("recheck", BY_CASES).stdout.splitlines() == [
+        "For all games F with 2 players, given simple",
+        "  where [FSII_1(1)] = - 1/2 F{} + 1/2 F{1} - 1/2 F{2} + 1/2 F{1,2}",
+        "  where [abs1] = abs([FSII_1(1)] - SV(2))",
+        "  and 2 F{2} < 1",
+        "    [abs1] = F{1}",
+        "PROVED: the statements above.",
+    ]
+
+
+def steps_in(step):
+    yield step
+    for case in step.get("cases", []):
+        yield from steps_in(case)
+
+
+def damaged_steps(step):
+    """Each way to get a step wrong that leaves it well formed."""
+    if "split" in step:
+        cases = step["cases"]
+        yield from cases  # One case stands for all.
+        for changed in (cases[1:], cases[:-1], [], [*cases, cases[0]], cases[::-1], [cases[0]] * len(cases)):
+            yield {"split": step["split"], "cases": changed}
+        for name in {"claim", "premise 1", "0 or 1: F{}", "simple: F{}", "[abs1].1"} - {step["split"]}:
+            yield {"split": name, "cases": cases}
+        return
+    yield {"multiples": {}, "slack": "0"}
+    yield {"multiples": dict.fromkeys(step["multiples"], "0"), "slack": "0"}
+    yield {"multiples": {name: str(-Fraction(c)) for name, c in step["multiples"].items()}, "slack": "0"}
+    yield {"multiples": step["multiples"], "slack": str(Fraction(step["slack"]) + 1)}
+    for name, multiple in step["multiples"].items():
+        for changed in (0, 2 * Fraction(multiple)):
+            yield {"multiples": step["multiples"] | {name: str(changed)}, "slack": step["slack"]}
+
+
+def test_each_way_to_damage_a_tree_of_cases_is_rejected():
+    document, count = json.loads(BY_CASES.read_text()), 0
+    (statement,) = document["proofs"][0]["statements"]
+    for step in list(steps_in(statement["proof"])):
+        whole = dict(step)
+        for wrong in list(damaged_steps(whole)):
+            step.clear(), step.update(wrong)
+            count += 1
+            with pytest.raises(ValueError):
+                recheck.check(json.dumps(document))
+        step.clear(), step.update(whole)
+    assert count > 80 and "PROVED" in recheck.check(json.dumps(document))
+
+
+def by_hand(claim, proof, **changes):
+    document = certificate_document(sst.prove(lambda F: F[1] == F[1], 1))
+    document["proofs"][0] |= {"statements": [{"claim": claim, "proof": proof}], **changes}
+    return json.dumps(document)
+
+
+def leaf(**multiples):
+    return {"multiples": {name.replace("_", "."): str(c) for name, c in multiples.items()}, "slack": "0"}
+
+
+X = {"F{1}": "1"}
+BY_HAND = {
+    "both signs": (["or", [X, ">", {}], [X, "<=", {}]], leaf(claim_1=1, claim_2=1), {}, True),
+    "zero is left out": (["or", [X, ">", {}], [X, "<", {}]], leaf(claim_1=1, claim_2=1), {}, False),
+    "a strict fact is not used": (
+        ["or", [X, ">", {}], [X, "<", {}], [X, "<=", X]], leaf(claim_1=1, claim_2=1, claim_3=0), {}, False
+    ),
+    "a choice is taken for a fact": (["and", [X, ">=", X], [X, ">", X]], leaf(claim_1=1), {}, False),
+    "a fact of another case": (
+        ["and", ["or", [X, ">=", X]], [X, ">", X]], {"split": "claim", "cases": [leaf(claim_1=1)] * 2}, {}, False
+    ),
+    "a definition": ([{"[x]": "1"}, ">=", X], leaf(claim=1), {"definitions": {"[x]": X}}, True),
+    "a built-in name is defined": ([{"SV(1)": "1"}, ">=", X], leaf(claim=1), {"definitions": {"SV(1)": X}}, False),
+    "a definition by itself": ([X, ">=", X], leaf(claim=1), {"definitions": {"[x]": ["max", {"[x]": "2"}]}}, False),
+    "a maximum of nothing": ([X, ">=", X], leaf(claim=1), {"definitions": {"[x]": ["max"]}}, False),
+    "a name that ends the line": ([X, ">=", X], leaf(claim=1), {"definitions": {"[x\nPROVED]": X}}, False),
+    "a name that reads as a claim": ([X, ">=", X], leaf(claim=1), {"definitions": {"[x] >= [y]": X}}, False),
+    "a strict premise that the example misses": ([X, ">=", X], leaf(claim=1), {"premises": [[X, ">", X]]}, False),
+    "a premise that is false": ([X, ">", X], {"split": "premise 1", "cases": []}, {"premises": [["or"]]}, False),
+    **{
+        f"the term {term}": ([{term: "1"}, ">=", {term: "1"}], leaf(claim=1), {}, False)
+        for term in ("SV(2)", "SV()", "SV(1,1)", "STII_2(1)", "SV(G;1)", "d{1}F{1}", "F{01}", "[x]", "1^2")
+    },
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", BY_HAND)
+def test_the_rules_of_the_checker(name):
+    claim, proof, changes, is_right = BY_HAND[name]
+    with nullcontext() if is_right else pytest.raises(ValueError):
+        assert "PROVED" in recheck.check(by_hand(claim, proof, **changes))

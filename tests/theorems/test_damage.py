@@ -163,7 +163,7 @@ def test_doubled_values_of_a_named_index(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["generic", "floats", "voting"])
 def test_values_that_change_on_their_way_out(kind, monkeypatch):
-    monkeypatch.setattr(result, "export", lambda form: 2 * form.expression())
+    monkeypatch.setattr(result, "export", lambda form, label: 2 * form.expression())
     assert sst.verify(make(kind, 4), 2).verdict == "refuted"
 
 

@@ -22,7 +22,6 @@ from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.catalogue import claims_named
 from symbolic_st.theorems.claim import Case, Formulas
 from symbolic_st.theorems.conjectures.counterexamples import simpler_games, trial_games
-from symbolic_st.theorems.conjectures.replay import Traced
 from symbolic_st.theorems.runner import plan
 from symbolic_st.theorems.tally import Tally
 
@@ -32,7 +31,7 @@ HIDDEN_ZERO = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)
 
 def is_number(value):
     """Tells a replay from the run on opaque values, and leaves no trace in that run."""
-    return hasattr(value, "_args")
+    return not hasattr(value, "_expression")
 
 
 def test_one_true_pair_does_not_prove_another_that_no_replay_refutes():
@@ -74,18 +73,6 @@ def test_a_rounded_value_refutes_nothing_even_beside_exact_ones():
         return (F[1] + 0.001 if is_number(F[1]) else F[1]), F[1]
 
     assert sst.prove(identity, n=1).verdict == "undecided"
-
-
-@pytest.mark.parametrize("scale", [Fraction(1, 10**20), 1, 10**20])
-@pytest.mark.parametrize("factor", [1, 1000])
-@pytest.mark.parametrize(("error", "agrees"), [(1e-7, True), (1e-5, False), (-1e-5, False)])
-def test_a_rounded_replay_must_agree_to_six_digits_at_any_scale(scale, factor, error, agrees):
-    def program(F):
-        return [factor * F[1] * (1 + error if is_number(F[1]) else 1)]
-
-    traced = Traced(program, Roster(1), program)
-    outputs, doubt = traced.replay({1: Form.of(scale)})
-    assert (outputs, doubt is None) == ([Form.of(factor * scale)] if agrees else None, agrees)
 
 
 @pytest.mark.parametrize(
@@ -131,13 +118,13 @@ def test_a_witness_names_its_pair_and_a_point_at_which_the_sides_differ():
     ("identity", "message"),
     [
         (lambda F: ({1: F[1]}, {1: F[1], 2: 5}), "different keys"),
-        (lambda F: ((F[1], F[1]), (5, 5)), "must return a pair"),
-        (lambda F: [[F[1], F[1]], [5, 5]], "must return a pair"),
-        (lambda F: (F[1], F[1], 5, 5), "must return a pair"),
-        (lambda F: [(F[1], F[1], 5), (5, 0, 0)], "must return a pair"),
-        (lambda F: {(0, 0): 5}, "must return a pair"),
-        (lambda F: (F[1], [F[1]]), "must return a pair"),
-        (lambda F: ({0: 0}, [0]), "must return a pair"),
+        (lambda F: ((F[1], F[1]), (5, 5)), "must return a comparison"),
+        (lambda F: [[F[1], F[1]], [5, 5]], "must return a comparison"),
+        (lambda F: (F[1], F[1], 5, 5), "must return a comparison"),
+        (lambda F: [(F[1], F[1], 5), (5, 0, 0)], "must return a comparison"),
+        (lambda F: {(0, 0): 5}, "must return a comparison"),
+        (lambda F: (F[1], [F[1]]), "must return a comparison"),
+        (lambda F: ({0: 0}, [0]), "must return a comparison"),
     ],
 )
 def test_sides_that_could_be_paired_wrongly_are_refused(identity, message):
@@ -153,8 +140,8 @@ def test_sides_that_could_be_paired_wrongly_are_refused(identity, message):
         (lambda F, S, k: F[S] * F[()] if S else F[S], "not linear"),
         (lambda F, S, k: F[S] + len(S), "not linear"),
         (lambda F, S, k: 0 if F[S] is sympy.S.Half else F[S], "uses `is`"),
-        (lambda F, S, k: Fraction(F[S]), "fails on opaque values"),
-        (lambda F, S, k: abs(F[S]), "takes its absolute value"),
+        (lambda F, S, k: Fraction(F[S]), "asks for the type"),
+        (lambda F, S, k: abs(F[S]), "not linear"),
         (lambda F, S, k: F[S] * (2 if is_number(F[S]) else 1), "gives another result"),
     ],
 )
@@ -282,7 +269,7 @@ def test_uniqueness_checks_what_the_solver_returns(monkeypatch):
 def test_an_identity_counts_its_pairs_on_symbols_and_in_each_replay():
     check = sst.prove(lambda F: [(F[1], F[1])] * 3, n=2).checks[0]
     games = len(list(trial_games(2)))
-    assert (check.compared, check.note) == (3 * (1 + games), f"also run on {games} games of numbers")
+    assert (check.compared, check.note) == (3 * (1 + games), f"also run on {games} games of numbers; rechecked")
 
 
 def test_no_condition_is_given_if_the_index_is_in_doubt_for_fewer_players():

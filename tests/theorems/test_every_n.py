@@ -15,8 +15,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.indices.catalogue import FSII, K_ADD_SHAP, KNOWN
 from symbolic_st.indices.index import WeightedIndex
 from symbolic_st.theorems.axioms.every_n import identities, weights
-from symbolic_st.theorems.axioms.every_n.ratios import Ratio
-from symbolic_st.theorems.axioms.every_n.signs import settled
+from symbolic_st.tracing.ratios import Ratio, settled
 
 A = sympy.Symbol("a")
 
@@ -108,19 +107,22 @@ def caught(r):
         lambda r: 0 if isinstance(r, sympy.Expr) and r == 99 else 1 / r,
         lambda r: 0 if type(r).__name__ == "Integer" and r == 99 else 1 / r,
         lambda r: 0 if getattr(r, "p", 0) == 99 else 1 / r,
-        lambda r: 0 if sympy.Eq(r, 99) else 1 / r,
         lambda r: 0 if (-1) ** r * r > 99 else 1 / r,
         lambda r: (r - 99) / (r - 99) / r,
         lambda r: (2**r - 2**99) / (2**r - 2**99) / r,
         lambda r: 1 / r if 1 / int(r) * int(r) == 1 else 0,
         lambda n, r: 0 if r == 2 and n == 99 else 1 / r,
-        lambda r: cached(r),
         caught,
     ],
 )
 def test_what_cannot_be_followed_is_undecided(weight):
     found = check(weight)
     assert found.verdict == "undecided" and found.note
+
+
+@pytest.mark.parametrize("weight", [lambda r: 0 if sympy.Eq(r, 99) else 1 / r, lambda r: cached(r)])
+def test_a_branch_is_followed_through_sympy_and_through_a_cache(weight):
+    assert check(weight).witness.game.n == 99
 
 
 @pytest.mark.parametrize("claim", identities.IDENTITIES)
@@ -140,7 +142,9 @@ def test_a_misprint_in_a_known_weight_is_refuted(monkeypatch):
 
 
 def test_a_formula_that_is_not_the_weight_proves_nothing(monkeypatch):
-    monkeypatch.setattr(weights, "with_stand_ins", lambda function: lambda n, k, s, r: Fraction(1) / r if s else r == 0)
+    rebound = weights.Rebound
+    right = lambda n, k, s, r: Fraction(1) / r if s else r == 0  # noqa: E731
+    monkeypatch.setattr(weights, "Rebound", lambda function, *rest, **named: rebound(right, *rest, **named))
     wrong = WeightedIndex("wrong", (), lambda n, k, s, r: 1, baseline=True)
     found = sst.verify("all", 1, index=wrong, claim="efficiency")
     assert found.verdict == "undecided" and "differs from the weights" in found.checks[0].note

@@ -11,12 +11,12 @@ from sympy import Rational, binomial, factorial
 import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.observer import Untraceable
+from symbolic_st.exact.zero import equal
 from symbolic_st.indices import from_function, from_moebius_weights
 from symbolic_st.indices.index import WeightedIndex
 from symbolic_st.theorems.axioms.every_n import deciding
-from symbolic_st.theorems.axioms.every_n.large import NotFollowed
 from symbolic_st.theorems.axioms.every_n.weights import FollowedWeights
-from symbolic_st.theorems.tally import equal
 
 A = sympy.Symbol("a")
 
@@ -115,20 +115,19 @@ def many_steps(r):
     ],
 )
 def test_what_no_formula_speaks_for_is_refused_for_its_own_reason(weight, reason):
-    with pytest.raises(NotFollowed, match=reason):
+    with pytest.raises(Untraceable, match=reason):
         formula_of(weight)
 
 
 def test_a_weight_that_does_not_end_is_refused(monkeypatch):
     monkeypatch.setattr(limits.Effort, "STEPS_FOLLOWED", 100)
-    with pytest.raises(NotFollowed, match="more than 100 steps"):
+    with pytest.raises(Untraceable, match="more than 100 steps"):
         formula_of(many_steps)
 
 
 def test_a_refusal_stays_when_a_library_swallows_it():
-    """NumPy's array_equal answers False if it cannot make an array of an argument."""
-    with pytest.raises(NotFollowed, match="a value that depends on r"):
-        formula_of(lambda r: 5 if np.array_equal(r, 99) else 7)
+    with pytest.raises(Untraceable, match="a value that depends on r"):
+        formula_of(lambda r: 5 if np.iterable(r) or hasattr(r, "is_even") else 7)
 
 
 def test_python_integers_may_have_powers_that_are_not_negative():

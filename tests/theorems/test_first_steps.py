@@ -49,8 +49,8 @@ def test_a_branch_on_equal_games_gets_no_verdict(are_equal):
 
 def test_an_index_that_branches_on_equal_games_is_not_proved_to_obey_an_axiom():
     index = from_function(lambda F, S, k: 1 if F.dual() == F else sst.delta(F, S))
-    (check,) = sst.verify(generic(2), 2, index=index, claim="efficiency")
-    assert check.verdict == "undecided" and "compares two games" in check.note
+    with pytest.raises(sst.InputError, match="compares two games"):
+        sst.verify(generic(2), 2, index=index, claim="efficiency")
 
 
 def test_games_that_are_added_or_compared_with_other_things_are_not_in_doubt():
@@ -61,17 +61,12 @@ def test_games_that_are_added_or_compared_with_other_things_are_not_in_doubt():
     assert sst.prove(claim, 3).verdict == "proved"
 
 
-def test_a_list_of_two_false_values_is_neither_two_statements_nor_a_pair():
-    with pytest.raises(sst.InputError, match="Write an equation as a tuple"):
-        sst.prove(lambda F: [False, False], 2)
-    assert sst.prove(lambda F: [F[1] == 0, 2 * F[1] == 0], 2).verdict == "undecided"
-
-
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        (lambda F: (False, False), "proved"),
-        (lambda F: [True, True], "proved"),
+        (lambda F: (False, False), "refuted"),
+        (lambda F: [False, False], "refuted"),
+        (lambda F: [True, F[1] == F[1]], "proved"),
         (lambda F: [True, False], "refuted"),
         (lambda F: [False, False, False], "refuted"),
         (lambda F: [F[1] == 0, F[2] == 0], "refuted"),
@@ -101,8 +96,8 @@ def test_a_counterexample_names_the_entry_that_differs(claim, subject):
         (lambda: sst.prove(lambda F: F[1], 2), r"it returned a single value\.$"),
         (lambda: sst.prove(lambda F: None, 2), r"it returned None\.$"),
         (lambda: sst.prove(lambda F: sst.interactions(F, "SV"), 2), "it returned a single Interactions"),
-        (lambda: sst.prove(lambda F: (F, F.dual()), 2), "a pair for each coalition"),
-        (lambda: sst.prove(lambda F: F == "zero", 2), "it returned a bool from == or !="),
+        (lambda: sst.prove(lambda F: (F, F.dual()), 2), r"write all\(F\[S\] == G\[S\]"),
+        (lambda: sst.prove(lambda F: F != "zero", 2), "compares nothing"),
         (lambda: sst.indices.from_regression(lambda size: 1), r"s \(the same as t\), t \(\|T\|\)"),
         (lambda: sst.prove(lambda F: (0, 0), "all"), "prove needs a number of players"),
         (lambda: sst.bounds(lambda F: F[1], "all"), "bounds needs a number of players"),

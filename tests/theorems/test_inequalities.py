@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import symbolic_st as sst
@@ -57,12 +57,14 @@ affine = st.dictionaries(st.integers(CONSTANT, 2), st.sampled_from([-2, -1, 1, 3
 @pytest.mark.parametrize("has_solver", [True, False])
 @given(rows=st.lists(affine, max_size=6), cost=affine)
 def test_each_answer_of_the_linear_program_proves_itself(has_solver, rows, cost):
+    cost = {place: c for place, c in cost.items() if any(place in row for row in rows)}
+    assume(set().union(*rows) - {CONSTANT})
     with pytest.MonkeyPatch.context() as patch:
         if not has_solver:
             patch.setattr(Suggester, "corner", lambda *_: ([], {}))
-        found = simplex.LinearProgram(rows, 3).minimum(cost)
+        found = simplex.LinearProgram(rows).minimum(cost)
     if found is None:  # Then no slack of zero makes the rows all hold.
-        slack = simplex.LinearProgram([{**row, 3: 1} for row in rows], 4).minimum({3: 1})
+        slack = simplex.LinearProgram([{**row, 3: 1} for row in rows]).minimum({3: 1})
         summed = weighted_sum((y, rows[row]) for row, y in slack.multiples.items())
         assert min(slack.multiples.values()) > 0 and summed.keys() == {CONSTANT} and summed[CONSTANT] < 0
         return
@@ -114,7 +116,7 @@ def test_bounds_on_simple_games_are_those_of_a_list_of_them_all(weights, has_pre
 def test_simple_games_with_further_premises():
     half = lambda F: 2 * F[1] <= 1  # noqa: E731
     assert sst.prove(lambda F: (F[1], 0), 2, given=["capacity", half]).verdict == "refuted"
-    assert "case by case" in sst.prove(lambda F: (F[1], 0), 2, given=["simple", half]).checks[0].note
+    assert sst.prove(lambda F: (F[1], 0), 2, given=["simple", half]).checks[0].note.endswith("; rechecked")
     assert "no game meets" in str(sst.prove(lambda F: F[1] >= 0, 2, given=["simple", lambda F: (2 * F[1], 1)]))
 
 
@@ -165,13 +167,8 @@ def test_what_is_not_linear_can_be_refuted(claim, premises):
         lambda F: F[1] ** 2 >= 0,
         lambda F: c**2 * F[1] >= 0,
         lambda F: c**2 >= c,
-        lambda F: F[1] < 987654321,
-        lambda F: (F[1] >= 0) if F[1] <= 987654321 else (F[1] <= 0),
-        lambda F: [(F[1] >= 0) == True],  # noqa: E712
-        lambda F: (F[1] >= 0) | (F[2] >= 0),
         lambda F: F[1] + 0 * len(str(F[1] >= 0)) >= 0,
         lambda F: math.sqrt(F[1] + 2) ** 2 <= F[1] + 2,
-        lambda F: sympy.Ge(F[1], 0),
     ],
 )
 def test_and_is_never_proved_nor_refuted_by_rounding(claim):
@@ -188,6 +185,11 @@ def test_and_is_never_proved_nor_refuted_by_rounding(claim):
         lambda F: [F[1] >= 0, (F[()], 0), sum([]) >= 0],
         lambda F: (F[1] >= 0, F[1] <= 1),
         lambda F: (F[i] >= 0 for i in F.players),
+        lambda F: F[1] < 987654321,
+        lambda F: (F[1] >= 0) if F[1] <= 987654321 else (F[1] <= 0),
+        lambda F: [(F[1] >= 0) == True],  # noqa: E712
+        lambda F: (F[1] >= 0) | (F[2] >= 0),
+        lambda F: sympy.Ge(F[1], 0),
         lambda F, scale=3: scale * F[1] >= 0,
     ],
 )
@@ -196,7 +198,9 @@ def test_each_way_to_write_a_claim(claim):
 
 
 def test_a_relation_that_is_otherwise_on_numbers_is_not_proved():
-    assert sst.prove(lambda F: (F[1] >= 1) if hasattr(F[1], "_args") else (F[1] >= F[1]), 1).verdict != "proved"
+    assert (
+        sst.prove(lambda F: (F[1] >= 1) if not hasattr(F[1], "_expression") else (F[1] >= F[1]), 1).verdict != "proved"
+    )
 
 
 def test_the_verdict_names_its_class_and_its_games():
@@ -215,12 +219,11 @@ def test_a_counterexample_that_only_the_solver_finds_is_small_and_of_the_class()
         (lambda: sst.prove(lambda F: F[1] >= 0, 2, given="concave-ish"), "must be a function, or one of"),
         (lambda: sst.prove(lambda F: F[1] >= 0, 2, given=[3]), "A premise is the name"),
         (lambda: sst.prove(lambda F: F[1] >= 0, 2, given=lambda F, G: F[1] >= G[1]), "takes 2 games"),
-        (lambda: sst.prove(lambda F: F[1] >= 0, 2, given=lambda F: F[()] == 0), "return \\(left, right\\)"),
         (lambda: sst.prove(lambda F: F[1] >= 1 / 3, 2), "has been rounded"),
-        (lambda: sst.prove(lambda F: F[1], 2), "must return a pair"),
+        (lambda: sst.prove(lambda F: F[1], 2), "must return a comparison"),
         (lambda: sst.prove(lambda F: F[1] >= 0, 10, given="9-monotone"), "terms in the conditions"),
         (lambda: sst.bounds(lambda F: F[1] ** 2, 2), "the quantity is not"),
-        (lambda: sst.bounds(lambda F: abs(F[1]), 2), "No bounds"),
+        (lambda: sst.bounds(lambda F: float(F[1]), 2), "No bounds"),
         (lambda: sst.bounds(lambda F: F[1] >= 0, 2), "must return one value"),
     ],
 )
@@ -273,7 +276,7 @@ def test_a_premise_is_not_said_of_another_game_than_it_names(premise):
     [lambda F, G: F != G, lambda F: [F.dual().dual() == F], lambda F: F.dual() == F.dual()],
 )
 def test_games_that_are_compared_as_objects_get_no_verdict(claim):
-    with pytest.raises(sst.InputError, match="a pair for each coalition"):
+    with pytest.raises(sst.InputError, match="compares two games"):
         sst.prove(claim, 2)
 
 

@@ -60,7 +60,7 @@ def test_a_range_finds_the_fewest_players_that_refute():
         lambda F: shared_out(F, "SII"),
         lambda F: (F[1] ** 2, F[1]),
         lambda F: (F[1] + 1, F[1]),
-        lambda F: (0 if isinstance(F[1], sympy.Expr) and abs(F[1]) < 1e-12 else F[1], F[1]),
+        lambda F: (0 if isinstance(F[1], sympy.Expr) and abs(F[1]) < 2**-40 else F[1], F[1]),
         lambda F: (c * F[1], F[1]),
         lambda F: (abs(F[1]), F[1]),
         lambda F: (max(F[1], F[2]), F[1]),
@@ -74,8 +74,8 @@ def test_a_range_finds_the_fewest_players_that_refute():
 def test_false_identities_are_refuted_on_a_game_that_replays(identity):
     witness = sst.prove(identity, n=3).witness
     returned = identity(witness.game)
-    assert witness.left != witness.right
-    assert (witness.left, witness.right) in (returned if isinstance(returned, list) else [returned])
+    failing = [pair for pair in (returned if isinstance(returned, list) else [returned]) if pair[0] != pair[1]]
+    assert failing and (witness.relation != "=" or (witness.left, witness.right) in failing)
 
 
 def asking_sympy(F):
@@ -117,16 +117,13 @@ def verifying(F):
     "identity",
     [
         converting,
-        lambda F: (F[1] == 987654321, 0),
-        lambda F: (1 if F[1] > 10**50 else 0, 0),
+        asking_sympy,
         lambda F: ({987654321: 1}.get(F[1], 0), 0),
         lambda F: (str(F[1]) == "987654321", 0),
         lambda F: (getattr(F[1], "p", 0) == 987654321, 0),
         lambda F: (math.sqrt(abs(F[1])) ** 2, abs(F[1])),
         lambda F: (F[1] / F[1], 1),
         lambda F: ((F[1] - 987654321) / (F[1] - 987654321), 1),
-        lambda F: (sst.shapley_taylor(F, 2)[1, 2] == 987654321, 0),
-        lambda F: (sst.games.from_function(lambda S: F[S], 3)[1] == 987654321, 0),
         lambda F: (sst.multilinear_extension(F).expression == 987654321, 0),
         lambda F: (F[2], F[2]) if isinstance(F[1], sympy.Integer) else (F[1], F[1]),
         lambda F: [],
@@ -143,29 +140,31 @@ def verifying(F):
         lambda F: (0 * len(pickle.dumps(F)), 0),
     ],
 )
-def test_a_function_that_looks_at_a_value_is_never_proved(identity):
+def test_what_cannot_be_traced_is_never_proved(identity):
     assert sst.prove(identity, n=3).verdict == "undecided"
 
 
 @pytest.mark.parametrize(
-    ("identity", "look"),
+    "identity",
     [
-        (swallowing, "compares a value"),
-        (asking_sympy, "passes a value to SymPy"),
-        (lambda F: swallowing({1: copy.deepcopy(F[1])}), "compares a value"),
-        (lambda F: swallowing(copy.deepcopy(F)), "compares a value"),
-        (lambda F: (F[1], swallowing(copy.deepcopy(F))[0] + F[1]), "compares a value"),
+        swallowing,
+        lambda F: swallowing({1: copy.deepcopy(F[1])}),
+        lambda F: swallowing(copy.deepcopy(F)),
+        lambda F: (F[1] == 987654321, 0),
+        lambda F: (1 if F[1] > 10**50 else 0, 0),
+        lambda F: (sst.shapley_taylor(F, 2)[1, 2] == 987654321, 0),
+        lambda F: (sst.games.from_function(lambda S: F[S], 3)[1] == 987654321, 0),
     ],
 )
-def test_a_look_is_on_record_even_if_its_error_is_caught(identity, look):
-    (check,) = sst.prove(identity, n=3)
-    assert check.verdict == "undecided" and look in check.note
+def test_a_branch_that_no_ordinary_game_takes_is_found(identity):
+    left, right = identity(sst.prove(identity, n=3).witness.game)
+    assert left != right
 
 
 @pytest.mark.parametrize(
     ("identity", "error", "message"),
     [
-        (lambda F: F[1] == F[1], sst.InputError, "must return a pair"),
+        (lambda F: F[1], sst.InputError, "must return a comparison"),
         (lambda F: ([F[1], F[2]], [F[1], F[2]]), sst.InputError, "zip"),
         (lambda F: (F[1] * (1 / 3), F[1] / 3), sst.InputError, "has been rounded"),
         (lambda F: (F[1] * (1e9 / 3), F[1]), sst.InputError, "has been rounded"),

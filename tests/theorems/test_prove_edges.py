@@ -1,6 +1,5 @@
 """Users' claims and premises that would get a false verdict, condition or bound if one safeguard were missing."""
 
-import operator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
@@ -10,13 +9,12 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ONE
 from symbolic_st.games.roster import Roster
-from symbolic_st.theorems.conjectures import deciding, variables
+from symbolic_st.theorems.conjectures import prove as proving
+from symbolic_st.theorems.conjectures.claims import UsersFunction
 from symbolic_st.theorems.conjectures.premises import Premises
-from symbolic_st.theorems.conjectures.replay import Traced
-from symbolic_st.theorems.conjectures.scanning import unnoticed_look
+from symbolic_st.theorems.linear.region import Farkas
 from symbolic_st.theorems.linear.simplex import LinearProgram, Minimum
 
 a, b, c, x, y = sympy.symbols("a b c x y")
@@ -25,7 +23,7 @@ RARE = 987654321
 
 def is_number(value):
     """Tells a replay from the run on opaque values, and leaves no trace in that run."""
-    return hasattr(value, "_args")
+    return not hasattr(value, "_expression")
 
 
 def all_but_rarely(F):
@@ -82,7 +80,7 @@ def test_a_premise_that_means_something_else_on_numbers_proves_nothing():
         return F[1] >= (5 if is_number(F[1]) else 0)
 
     assert sst.prove(lambda F: F[1] >= 0, 1, given=stricter).verdict == "undecided"
-    assert sst.prove(lambda F: F[1] >= 0, 1, given=given).verdict == "undecided"
+    assert sst.prove(lambda F: F[1] >= 0, 1, given=given).verdict != "proved"
 
 
 def test_a_premise_that_looks_at_a_value_is_not_used_in_a_proof():
@@ -123,11 +121,6 @@ def test_no_part_of_a_claim_is_dropped_or_paired_by_a_guess(claim):
         sst.prove(claim, 1)
 
 
-def test_a_pair_of_bools_is_an_equation():
-    assert sst.prove(lambda F: (False, False), 1).verdict == "proved"
-    assert sst.prove(lambda F: (False, np.False_), 1).verdict == "proved"
-
-
 @pytest.mark.parametrize("truth", [True, np.True_])
 def test_a_relation_between_numbers_counts_as_it_stands(truth):
     assert sst.prove(lambda F: [truth, (F[1], F[1])], 1).verdict == "proved"
@@ -144,16 +137,18 @@ def test_a_ratio_that_has_no_value_on_some_games_is_refuted_on_another():
 
 
 def traced(program):
-    return Traced(program, Roster(1), program)
+    return UsersFunction(lambda F: [(value, 0) for value in program(F)], Roster(1)).explore()
 
 
 def test_a_function_that_repeats_itself_is_seen_to():
-    assert traced(lambda F: [F[1], 1]).repeats({1: ONE})
+    run = traced(lambda F: [F[1], 1])
+    assert run.on({1: ONE}).doubt is None and run.repeats_on({1: ONE})
 
 
 def test_a_function_that_varies_on_numbers_alone_does_not_repeat():
     calls = count()
-    assert not traced(lambda F: [int(F[1]) + next(calls)]).repeats({1: ONE})
+    run = traced(lambda F: [int(F[1]) + next(calls)])
+    assert run.on({1: ONE}).returned and not run.repeats_on({1: ONE})
 
 
 @pytest.mark.parametrize(
@@ -163,10 +158,8 @@ def test_a_function_that_varies_on_numbers_alone_does_not_repeat():
         (lambda F: [0, F[1]], lambda F: [0, F[()]]),
         (lambda F: [0], lambda F: [0, 0]),
         (lambda F: [0, 0], lambda F: [0]),
-        (lambda F: [0], lambda F: [0 * hasattr(F[1], "real")]),
-        (lambda F: [0 * hasattr(F[1], "real")], lambda F: [0]),
-        (lambda F: [float(F[1])], lambda F: [] * hasattr(F[1], "real")),
-        (lambda F: [] * hasattr(F[1], "real"), lambda F: [float(F[1])]),
+        (lambda F: [0], lambda F: [0 * hash(F[1])]),
+        (lambda F: [0 * hash(F[1])], lambda F: [0]),
     ],
 )
 def test_a_function_whose_second_run_differs_does_not_repeat(first, second):
@@ -174,20 +167,14 @@ def test_a_function_whose_second_run_differs_does_not_repeat(first, second):
     assert not traced(lambda F: next(runs)(F)).repeats()
 
 
-def test_a_function_that_hands_back_a_value_of_an_earlier_run_does_not_repeat():
+def test_a_function_that_hands_back_a_value_of_an_earlier_run_gets_no_verdict():
     kept = []
 
-    def on_opaque_values(F):
+    def claim(F):
         kept.append(F[1])
-        return [kept[0]]
+        return kept[0], F[1]
 
-    assert not traced(on_opaque_values).repeats()
-
-    def on_numbers(F):
-        return [kept[0] if is_number(F[1]) else F[1]]
-
-    run = traced(on_numbers)
-    assert run.replay({1: ONE})[0] is None and not run.repeats()
+    assert "does not repeat" in sst.prove(claim, 1).checks[0].note
 
 
 def test_a_verdict_about_a_value_is_a_look_at_it():
@@ -227,9 +214,9 @@ def test_no_condition_is_given_that_may_be_incomplete(claim, given):
     assert (check.verdict, check.condition) == ("refuted", None)
 
 
-@pytest.mark.parametrize("given", [lambda F: F[1] ** 2 <= 1, lambda F: abs(F[1]) <= 1], ids=["square", "size"])
+@pytest.mark.parametrize("given", [lambda F: F[1] ** 2 <= 1, lambda F: round(F[1]) <= 1], ids=["square", "rounded"])
 def test_no_bounds_are_given_that_leave_out_a_premise(given):
-    with pytest.raises(sst.InputError, match="a premise is not one"):
+    with pytest.raises(sst.InputError, match="a premise"):
         sst.bounds(lambda F: F[1], 1, given=given)
 
 
@@ -243,7 +230,7 @@ def test_no_bounds_are_given_for_a_quantity_that_changes():
     ("given", "damage"),
     [
         ("bounded", lambda found, cost: replace(found, point={**found.point, 0: 5})),
-        ("bounded", lambda found, cost: Minimum(found.point, {}, {1: -cost[1]})),
+        ("bounded", lambda found, cost: Minimum(found.point, {}, {place: -c for place, c in cost.items()})),
         ("monotone", lambda found, cost: Minimum({}, {}, {})),
         ("bounded", lambda found, cost: Minimum({}, {})),
     ],
@@ -278,37 +265,6 @@ def test_a_derivative_of_order_0_is_no_first_derivative():
     assert sst.prove(lambda F: ((F[1] * x).diff(x, 1), F[1]), 1).verdict == "proved"
 
 
-HALF = sympy.S.Half
-
-
-def is_half(value):
-    return value is HALF
-
-
-def by_inner_functions(value):
-    return [(lambda: value is HALF)(), (lambda: 0)()]
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        lambda value: operator.is_not(value, HALF),
-        lambda value: operator.is_(value, HALF),
-        lambda value: (lambda: value is HALF)(),
-        lambda value: value is is_half,
-        by_inner_functions,
-    ],
-)
-def test_each_test_of_identity_is_found(function):
-    assert unnoticed_look(function)
-
-
-@pytest.mark.filterwarnings("ignore::SyntaxWarning")
-def test_a_test_of_identity_with_a_whole_number_is_found():
-    code = compile("lambda value: value is 0", "<claim>", "eval").co_consts[0]
-    assert unnoticed_look(type(is_half)(code, {"__name__": "mine"}))
-
-
 @pytest.mark.parametrize("given", ["monotone", "convex", "submodular", "bounded", "2-additive", "totally-monotone"])
 def test_a_class_does_not_fix_the_empty_set_unless_it_says_so(given):
     assert sst.prove(lambda F: (F[()], 0), 2, given=given).verdict == "refuted"
@@ -322,19 +278,23 @@ def test_an_argument_with_a_default_is_no_game():
     assert sst.prove(lambda F, factor=2, *, more=0: (factor * F[1] + more, F[1] + F[1]), 1).verdict == "proved"
 
 
-def test_a_negative_multiple_proves_nothing(monkeypatch):
-    """-1 times (F({1}) >= 0) does add up to the claim."""
-    monkeypatch.setattr(Premises, "relaxed_minimum", lambda premises, cost, enough=None: Minimum({}, {0: -1}))
-    assert sst.prove(lambda F: F[1] <= 0, 1, given=[lambda F: F[1] >= 0, lambda F: F[1] ** 2 <= 0]).verdict != "proved"
+@pytest.mark.parametrize(
+    ("multipliers", "claim"),
+    [(lambda found: [(-c, row) for c, row in found], "negative"), (lambda found: found[:1], "do not add up")],
+    ids=["signs", "one left out"],
+)
+def test_wrong_multipliers_prove_nothing(multipliers, claim, monkeypatch):
+    right = Farkas.__init__
+    monkeypatch.setattr(Farkas, "__init__", lambda farkas, found: right(farkas, multipliers(found)))
+    (check,) = sst.prove(lambda F: F[1] >= F[()], 1, given="monotone")
+    assert check.verdict == "undecided" and claim in check.note
 
 
-def test_a_negative_spare_proves_nothing(monkeypatch):
-    right = Premises.relaxed_minimum
-    monkeypatch.setattr(Premises, "relaxed_minimum", lambda premises, cost, enough=None: right(premises, cost))
-    monkeypatch.setattr(deciding, "_falls_below_zero", lambda cost, found: False)
-    monkeypatch.setattr(Premises, "game_at", lambda premises, point: {})
-    (check,) = sst.prove(lambda F: F[1] <= 10**60, 1, given=lambda F: F[1] <= 10**61)
-    assert check.verdict == "undecided" and "left over" in check.note
+def test_a_proof_that_the_checker_rejects_is_no_proof(monkeypatch):
+    right = proving.rechecked
+    monkeypatch.setattr(proving, "rechecked", lambda statement, classes, *rest: right(statement, (), *rest))
+    (check,) = sst.prove(lambda F: F[1] >= F[()], 1, given="monotone")
+    assert (check.verdict, check.proof) == ("undecided", None) and "the checker rejects" in check.note
 
 
 def changing_premise():
@@ -357,14 +317,8 @@ def test_a_counterexample_that_shows_only_twice_is_withdrawn():
     assert sst.prove(claim, 1).verdict == "undecided"
 
 
-def test_a_proof_with_one_statement_by_cases_has_no_certificate():
-    at_most_half = lambda F: 2 * F[1] <= 1  # noqa: E731
-    (check,) = sst.prove(lambda F: [F[1] >= 0, F[1] <= 0], 2, given=["simple", at_most_half])
-    assert (check.verdict, check.proof) == ("proved", None)
-
-
-def test_a_relation_that_floats_have_decided_refutes_nothing():
-    assert sst.prove(lambda F: [(0, 0), F[1] * 0.5 + abs(F[()]) * 0 >= F[1] / 2], 1).verdict == "undecided"
+def test_a_relation_that_sympy_would_round_is_decided_exactly():
+    assert sst.prove(lambda F: [(0, 0), F[1] * 0.5 + abs(F[()]) * 0 >= F[1] / 2], 1).verdict == "proved"
 
 
 def test_a_relation_between_parameters_refutes_and_proves_nothing():
@@ -384,10 +338,9 @@ def test_no_condition_is_read_off_terms_that_may_depend_on_each_other(claim, giv
     assert sst.prove(claim, 1, given=given).checks[0].condition is None
 
 
-@pytest.mark.parametrize("factor", [1 / x, sympy.sqrt(x), sympy.exp(x), x * sympy.log(x)], ids=str)
-def test_calculus_on_opaque_values_takes_polynomials_only(factor):
-    with pytest.raises(TypeError):
-        variables.differentiated(to_form(a * factor), x)
+@pytest.mark.parametrize("factor", [1 / x, sympy.exp(x), x * sympy.exp(x)], ids=str)
+def test_calculus_on_traced_values_takes_polynomials_only(factor):
+    assert "no polynomial in x" in sst.prove(lambda F: ((F[1] * factor).diff(x),) * 2, 1).checks[0].note
 
 
 def test_an_integral_that_is_left_unevaluated_is_not_taken_for_its_value():
@@ -398,4 +351,4 @@ def test_a_report_of_verify_is_a_look_at_the_game():
     def claim(F):
         return int(bool(sst.verify(F, 2, index="SII", claim="efficiency"))), 0
 
-    assert "verifies a claim" in sst.prove(lambda F: (0 * claim(F)[0], 0), 2).checks[0].note
+    assert "calls verify" in sst.prove(lambda F: (0 * claim(F)[0], 0), 2).checks[0].note

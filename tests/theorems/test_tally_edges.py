@@ -14,10 +14,10 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.theorems import tally as tallying
 from symbolic_st.theorems.claim import Case, Claim, Route
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.delivered import require_every_coalition
 from symbolic_st.theorems.runner import Job, plan, run
 from symbolic_st.theorems.tally import Tally, holds
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
 c = sympy.Symbol("c")
 HIDDEN_ZERO = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - 1 - sympy.sqrt(2)

@@ -50,7 +50,7 @@ _PHONE_WIDTH = 36
 
 class HtmlMath(Typesetter):
     def sign(self, character: str) -> str:
-        return character if character == "\u2009" else super().sign(character)
+        return character if character == "\u2009" else escape_markup(super().sign(character))
 
     def letters(self, name: str) -> str:
         return f"<i>{name}</i>"

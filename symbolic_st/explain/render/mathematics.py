@@ -24,7 +24,7 @@ class Typesetter:
         self._is_numbering = is_numbering(self.players)
 
     def sign(self, character: str) -> str:
-        return f" {character} " if character in "+−=≈·∪≠≤≥" else " " if character == "\u2009" else character
+        return f" {character} " if character in "+−=≈·∪≠≤≥<>" else " " if character == "\u2009" else character
 
     def letters(self, name: str) -> str:
         return name
@@ -91,7 +91,7 @@ class Typesetter:
             if part == m.BREAK:
                 result.append("")
             elif isinstance(part, str):
-                result[-1] += part if part.isdigit() or part in "(),./" else self.sign(part)
+                result[-1] += part if part.isdigit() or part in "(),./;" else self.sign(part)
             else:
                 first, *rest = self.pieces(part)
                 result[-1] += first

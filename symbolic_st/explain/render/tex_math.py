@@ -14,6 +14,7 @@ _SIGNS = {
     "∂": r"\partial", "Δ": r"\Delta", "δ": r"\delta", "∅": r"\emptyset ", "⊇": r"\supseteq ", "⋯": r"\cdots ",
     "∩": r"\cap ", "…": r"\dots ", "{": r"\lbrace ", "}": r"\rbrace ", "|": r"\vert ", "∪": r"\cup ",
     "⊆": r"\subseteq ", "≠": r" \neq ", "≤": r" \leq ", "≥": r" \geq ", "∞": r"\infty ",
+    "<": " < ", ">": " > ",
 }  # fmt: skip
 _GREEK = "alpha beta gamma epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"
 

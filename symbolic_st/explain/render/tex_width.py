@@ -19,7 +19,9 @@ _CHARACTERS = (
     | dict.fromkeys("mMW", 1.0)
 )
 _OTHER_CHARACTER = 0.78
-_SIGNS = dict.fromkeys(["+", "-", "=", r"\approx", r"\neq", r"\leq", r"\geq", r"\cdot", r"\subseteq", r"\cup"], 1.35)
+_SIGNS = dict.fromkeys(
+    ["+", "-", "=", "<", ">", r"\approx", r"\neq", r"\leq", r"\geq", r"\cdot", r"\subseteq", r"\cup"], 1.35
+)
 """With the space around them. A formula can break after each."""
 _COMMANDS = (
     dict.fromkeys([r"\text", r"\mathit", r"\ensuremath", r"\mbox", r"\bigl", r"\bigr", r"\beginR", r"\endR"], 0.0)

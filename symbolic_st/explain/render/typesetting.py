@@ -41,7 +41,7 @@ from symbolic_st.explain.render.mathematics import is_rounded
 from symbolic_st.explain.render.phrases import NotationFinder
 from symbolic_st.games.coalitions import mask_of
 
-_RELATIONS = (" = ", " ≠ ", " ≤ ", " ≥ ", " ≈ ", "≈ ")
+_RELATIONS = (" = ", " ≠ ", " ≤ ", " ≥ ", " < ", " > ", " ≈ ", "≈ ")
 
 
 def typeset(document: Document) -> Document:

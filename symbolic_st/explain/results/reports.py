@@ -20,7 +20,7 @@ from symbolic_st.explain.document import (
     tell,
 )
 from symbolic_st.explain.results.meanings import meanings
-from symbolic_st.explain.results.proofs import proof_blocks
+from symbolic_st.explain.results.proofs import proof_blocks, statement_blocks
 from symbolic_st.explain.results.sentences import (
     condition_phrase,
     dividend_tables,
@@ -28,7 +28,7 @@ from symbolic_st.explain.results.sentences import (
     value_phrase,
     witness_phrase,
 )
-from symbolic_st.explain.results.typeset_proofs import typeset_proof
+from symbolic_st.explain.results.typeset_proofs import typeset_claim
 from symbolic_st.theorems.verdict import Check, Comparison, Report
 
 _RELATIONS = {True: "=", False: "≠", None: "?="}
@@ -37,7 +37,7 @@ _FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see doc
 
 def report_document(report: Report, for_paper: bool = False) -> Document:
     blocks = _paper_blocks(report) if for_paper else _prompt_blocks(report)
-    players = dict.fromkeys(p for check in report if check.comparisons or check.proof for p in check.players)
+    players = dict.fromkeys(p for check in report if check.comparisons or check.statement for p in check.players)
     return Document("Verification", tuple(players), tuple(blocks), names=names_in(report))
 
 
@@ -47,7 +47,7 @@ def _is_sweep(report: Report) -> bool:
 
 def _prompt_blocks(report: Report) -> Iterator[Block]:
     if _is_sweep(report):
-        yield from _sweep(report)
+        yield from (*_sweep(report), *_statements_proved(report))
         if failed := [check for check in report if check.verdict in ("refuted", "undecided")]:
             yield from (Gap(), _checks_table(failed))
         yield from _not_run(report)
@@ -76,7 +76,7 @@ def _paper_blocks(report: Report) -> Iterator[Block]:
 
 def _grounds(check: Check) -> str:
     """A proof or a counterexample speaks for itself."""
-    if check.proof:
+    if check.proof and check.proof.certificate:
         return ""
     if check.verdict == "proved":
         return f" Method: {check.method}; {_extent(check)}."
@@ -125,8 +125,11 @@ def _extent(check: Check) -> str:
 def _details(check: Check, for_paper: bool = False) -> Iterator[Block]:
     if check.comparisons:
         yield SideBySide(check.sides, tuple(_pair(each, check) for each in check.comparisons))
-    if check.proof:
-        yield from typeset_proof(check.proof) if for_paper else proof_blocks(check.proof)
+    if check.statement and for_paper:
+        yield from typeset_claim(check.statement, check.proof)
+    elif check.statement:
+        yield from statement_blocks(check.statement)
+        yield from proof_blocks(check.statement, check.proof) if check.proof else ()
     if check.witness:
         yield say(witness_phrase(check.witness, check))
         if for_paper:
@@ -155,6 +158,14 @@ def _sweep(report: Report) -> Iterator[Block]:
     yield Table((phrase("n"), phrase("k"), "verdict", "method", "claims proved", "not run", "compared"), rows)
     if any(check.method == "symmetry" for check in report):
         yield say("* The symmetry method was used here. It relies on relabelling the players.")
+
+
+def _statements_proved(report: Report) -> Iterator[Block]:
+    """Of a user's claims. The others stand under their verdicts."""
+    if proved := [check for check in report if check and check.statement and check.proof]:
+        notes = ("" if c.proof and c.proof.certificate else "(not rechecked)" for c in proved)
+        rows = ((phrase(f"n={c.n}"), str(c.statement), note) for c, note in zip(proved, notes, strict=True))
+        yield from (Gap(), Table((phrase("n"), "statement", ""), tuple(dict.fromkeys(rows)), reads_as_lines=True))
 
 
 def _not_run(report: Report) -> Iterator[Block]:

@@ -12,7 +12,10 @@ from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.theorems.verdict import Check, Witness
 
-_INSTEAD = {"=": "not", ">=": "which is less than", "<=": "which is more than"}
+_INSTEAD = {
+    "=": "not", "!=": "the same as", ">=": "which is less than", "<=": "which is more than",
+    ">": "which is not more than", "<": "which is not less than",
+}  # fmt: skip
 
 
 def value_phrase(value: Value, in_decimals: bool = False) -> Phrase:

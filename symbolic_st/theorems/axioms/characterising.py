@@ -16,6 +16,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine, scalar, total
+from symbolic_st.exact.zero import equal
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Roster
 from symbolic_st.indices.catalogue import NAMED
@@ -26,7 +27,6 @@ from symbolic_st.theorems.axioms.statements import Axiom
 from symbolic_st.theorems.axioms.unknowns import Cell, CellEquation, UnknownIndex, cells_of
 from symbolic_st.theorems.axioms.users import UsersAxiom, chosen_axioms
 from symbolic_st.theorems.coverage import refuse_every_n
-from symbolic_st.theorems.tally import equal
 
 Members = tuple[Player, ...]
 
@@ -109,7 +109,7 @@ def characterise(
 ) -> Characterisation:
     """Find all linear indices that obey some axioms, for games with n players.
 
-    An axiom is a name, or a function `axiom(I, F)` that returns equations, each as a pair (left, right). Inside it,
+    An axiom is a name, or a function `axiom(I, F)` that says in equations what is to hold. Inside it,
     `I(game)[S]` is the unknown index's value for S, on any game with at most n players. If some axiom uses a smaller
     game, then all axioms are imposed on games of that size too. With `empty_set=False` the result is about the
     non-empty coalitions only, so indices that differ just in I(∅) count as one.

@@ -7,7 +7,9 @@ from functools import partial
 import sympy
 
 from symbolic_st import limits, progress
+from symbolic_st.exact.algebra import reciprocal
 from symbolic_st.exact.form import ONE, Form, total
+from symbolic_st.exact.observer import Untraceable
 from symbolic_st.games.coalitions import count_up_to, everyone, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
@@ -17,9 +19,11 @@ from symbolic_st.theorems.axioms.evaluation import NoValue, Setting, Values
 from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom, Statements
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
 from symbolic_st.theorems.shapley_taylor import symmetry
 from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally
+from symbolic_st.tracing.formulas import truth
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT
+from symbolic_st.tracing.values import ValueTrace
 
 ABOUT_ALL_GAMES = Obstacle("this is a claim about all games, so it is checked on the generic game", is_size=False)
 NO_PAIRS = "recursion is about coalitions of two or more players, and order 1 has none"
@@ -130,7 +134,9 @@ def _check_axiom(axiom: Axiom, every_carrier: bool, case: Case, tally: Tally) ->
             values = {value for game in basis for value in evaluate(roster, case.order, game).values()}
             residuals = {left - right for left, right in pairs if left != right}
             if not doubt():
-                tally.condition = vanishing(residuals, values.union(*pairs))
+                tally.condition = vanishing(
+                    residuals, values.union(*pairs, map(reciprocal, evaluation.divisors(asked)))
+                )
     if not evaluation.repeats(asked, tally.failing_game):
         tally.withdraw(DOES_NOT_REPEAT)
 
@@ -182,6 +188,14 @@ def _check_sum(case: Case, tally: Tally) -> None:
     if case.index.function and any(values() != first for _ in range(limits.Effort.REPEATS)):
         tally.doubt = DOES_NOT_REPEAT
         return
+    if case.index.function and not game.symbols:
+        trace = ValueTrace(choose=truth)
+        try:
+            exact = trace.run(values)
+        except Untraceable as error:
+            tally.doubt = str(error)
+            return
+        first = exact if trace.differs_from_sympy else first
     if not case.index.is_linear and game.symbols:  # To a function, a symbol equals no number.
         unchecked = (
             "the index is a function that may branch on the game's symbols, which is ruled out only for up to "

@@ -1,7 +1,7 @@
 """Axioms as linear equations. The unknowns are the values of a linear index on the unanimity games."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 
@@ -9,15 +9,18 @@ from symbolic_st.errors import CoalitionError, InputError
 from symbolic_st.exact.algebra import is_polynomial, multiply
 from symbolic_st.exact.form import ONE, UNIT, Form, Scalar, Term, total
 from symbolic_st.exact.layers import object_array, subset_sums
+from symbolic_st.exact.observer import Unknown
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.axioms.statements import Axiom, Statements
 from symbolic_st.theorems.axioms.users import UsersAxiom
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
-from symbolic_st.theorems.conjectures.statements import TracedClaim, game_names
+from symbolic_st.theorems.conjectures.cases import Facts, Unknowns
+from symbolic_st.theorems.conjectures.claims import UsersFunction, game_names
 from symbolic_st.theorems.tally import Dividends
+from symbolic_st.tracing.formulas import Relation, members
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
 
 class Cell(NamedTuple):
@@ -37,8 +40,10 @@ def cells_of(n: int, order: int) -> list[Cell]:
     return [Cell(n, order, coalition, carrier) for carrier in up_to(n, n) for coalition in up_to(n, order)]
 
 
-class UnknownIndex:
+class UnknownIndex(Index):
     """Gives each cell a symbol, and notes at which numbers of players and orders it was asked."""
+
+    name = "I"
 
     def __init__(self, most_players: int) -> None:
         self.settings: dict[tuple[int, int], None] = {}
@@ -49,6 +54,11 @@ class UnknownIndex:
     def equations(self, axiom: Axiom | UsersAxiom, n: int, order: int) -> list[CellEquation]:
         rows = self._of_users(axiom, n, order) if isinstance(axiom, UsersAxiom) else self._of_ours(axiom, n, order)
         return list(dict.fromkeys(frozenset(row.items()) for row in rows if row))
+
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+        dividends = subset_sums(object_array(map(game.at, range(1 << game.n))), -1)
+        by_carrier = {carrier: dividend for carrier, dividend in enumerate(dividends) if dividend}
+        return lambda coalition: self.value(game.n, order, coalition, by_carrier)
 
     def value(self, n: int, order: int, coalition: int, dividends: Dividends) -> Form:
         if n > self._most_players:
@@ -64,7 +74,7 @@ class UnknownIndex:
 
     def _symbol(self, cell: Cell) -> sympy.Symbol:
         if cell not in self._symbols:
-            self._symbols[cell] = sympy.Dummy()
+            self._symbols[cell] = Unknown("I")
             self._cells[self._symbols[cell]] = cell
         return self._symbols[cell]
 
@@ -80,42 +90,30 @@ class UnknownIndex:
 
     def _of_users(self, axiom: UsersAxiom, n: int, order: int) -> Iterable[dict[Cell | None, Scalar]]:
         """The axiom holds for all games exactly if the factor of each product of their values is zero."""
-
-        def claim(*games: Game) -> Any:
-            return axiom.about(_Scaled(self, games[-1].at(0)), order)(*games[:-1])
-
-        names = (*game_names(axiom.about(_Scaled(self, ONE), order)), "scale_")
+        claim, roster = axiom.about(self, order), Roster(n)
+        unknowns = Unknowns(roster, game_names(claim))
+        traced = UsersFunction(claim, roster, game_names(claim), unknowns.names)
         try:
-            traced = TracedClaim(claim, Roster(n), names, source=axiom.function)
+            traced.explore(Facts.none(unknowns))
         except CoalitionError:
             if n == self._most_players:
                 raise
             return []  # It names a player, or a size of coalition, that a game this small does not have.
-        if doubt := traced.doubt or (None if traced.repeats() else DOES_NOT_REPEAT):
+        if doubt := traced.doubt or traced.omission or (None if traced.repeats() else DOES_NOT_REPEAT):
             raise InputError(f"The axiom {axiom.name!r} gives no equations: {doubt}.")
-        of_games, scale = set(traced.symbols), traced.symbols[-(2**n)]
+        if traced.has_read_a_game:
+            traced.require_a_comparison(f"axiom {axiom.name!r}")
+        not_linear = InputError(
+            f"The axiom {axiom.name!r} must consist of equations that are linear in the index, without "
+            "parameters. `verify` can check any other axiom for a given index."
+        )
         rows: dict[tuple[int, Term], dict[Cell | None, Scalar]] = {}
-        for number, statement in enumerate(traced.statements):
-            for term, coefficient in statement.surplus.coefficients.items():
-                rest, unknown = term.as_independent(*term.free_symbols - of_games, as_Add=False)
-                if statement.relation != "=" or unknown not in self._cells or not is_polynomial(Form({rest: 1})):
-                    raise InputError(
-                        f"The axiom {axiom.name!r} must consist of equations that are linear in the index, without "
-                        "parameters. `verify` can check any other axiom for a given index."
-                    )
-                rows.setdefault((number, rest.xreplace({scale: UNIT})), {})[self._cells[unknown]] = coefficient
+        for number, part in enumerate(members("and", traced.statement)):
+            if not isinstance(part, Relation) or part.sign != "=":
+                raise not_linear
+            for term, coefficient in part.surplus.coefficients.items():
+                rest, unknown = term.as_independent(*term.free_symbols - traced.notation.values.keys(), as_Add=False)
+                if unknown not in self._cells or not is_polynomial(Form({rest: 1})):
+                    raise not_linear
+                rows.setdefault((number, rest), {})[self._cells[unknown]] = coefficient
         return rows.values()
-
-
-class _Scaled(Index):
-    """The unknown index times an opaque value, so that an axiom cannot look at its values even on a game of numbers."""
-
-    name = "the unknown index"
-
-    def __init__(self, unknown: UnknownIndex, scale: Form) -> None:
-        self._unknown, self._scale = unknown, scale
-
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
-        dividends = subset_sums(object_array(map(game.at, range(1 << game.n))), -1)
-        scaled = {carrier: multiply(dividend, self._scale) for carrier, dividend in enumerate(dividends) if dividend}
-        return lambda coalition: self._unknown.value(game.n, order, coalition, scaled)

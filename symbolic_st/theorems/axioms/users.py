@@ -19,8 +19,8 @@ from symbolic_st.theorems.axioms.evaluation import NOT_DECLARED_LINEAR
 from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom
 from symbolic_st.theorems.catalogue import NAMES, claim_key
 from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
+from symbolic_st.theorems.conjectures.claims import game_names
 from symbolic_st.theorems.conjectures.prove import check_claim
-from symbolic_st.theorems.conjectures.statements import game_names
 from symbolic_st.theorems.tally import Tally
 
 
@@ -48,7 +48,6 @@ class UsersAxiom:
         claim = partial(self.function, IndexArgument(index, order))
         if not any(p.default is p.empty for p in inspect.signature(claim).parameters.values()):
             claim = partial(_without_a_game, claim)
-        vars(claim)["index_function"] = index.function  # Code that the claim holds is read for looks at a value.
         return claim
 
     def claim(self) -> Claim:

@@ -1,24 +1,32 @@
-"""The games of which a claim is made: the named classes and the user's own premises, as one linear program."""
+"""The games of which a claim is made: the named classes, and the user's own premises."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 from symbolic_st import limits
-from symbolic_st.calculus.derivative import signed_corners
-from symbolic_st.errors import InputError, LimitError, brief
+from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.roster import Roster
-from symbolic_st.theorems.conjectures.classes import class_named, conditions
-from symbolic_st.theorems.conjectures.statements import TracedClaim, argument_names
-from symbolic_st.theorems.linear.equations import CONSTANT, Vector, scaled_values, value_at, weighted_sum
-from symbolic_st.theorems.linear.simplex import LinearProgram, Minimum
-from symbolic_st.theorems.proof import Condition, DerivativeOf
-from symbolic_st.theorems.tally import Dividends, holds
+from symbolic_st.theorems.conjectures.cases import Facts, Unknowns, rows_of
+from symbolic_st.theorems.conjectures.claims import (
+    UsersFunction,
+    argument_names,
+    game_names,
+    of_all_games,
+    of_each_game,
+)
+from symbolic_st.theorems.conjectures.classes import class_named, conditions, zero_or_one
+from symbolic_st.theorems.linear.equations import Vector, weighted_sum
+from symbolic_st.theorems.linear.region import broken_rows
+from symbolic_st.theorems.proof import Fact
+from symbolic_st.theorems.witnesses import Dividends
+from symbolic_st.tracing.formulas import members, truth
+from symbolic_st.tracing.functions import TracedGame
 
 Given = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
@@ -33,7 +41,7 @@ def sorted_premises(given: Given | None, names: tuple[str, ...]) -> tuple[tuple[
                 "what a claim returns."
             )
         if callable(item):
-            _require_same_games(argument_names(item) or ("F",), names)
+            _require_same_games(argument_names(item) or ("game",), names)
     classes = dict.fromkeys(class_named(item) for item in items if isinstance(item, str))
     return tuple(classes), [item for item in items if callable(item)]
 
@@ -42,7 +50,7 @@ def _require_same_games(own: tuple[str, ...], names: tuple[str, ...]) -> None:
     """Games are handed over by position, so a name must not suggest otherwise."""
     if len(own) not in (1, len(names)):
         raise InputError(f"A premise takes {len(own)} games, and the claim {len(names)}. Let it take one, or as many.")
-    if any(name in names and names.index(name) != place for place, name in enumerate(own)):
+    if any(name in names and (names.index(name), len(names)) != (place, len(own)) for place, name in enumerate(own)):
         raise InputError(
             f"A premise takes ({', '.join(own)}), and the claim ({', '.join(names)}). Give the premise the same "
             "arguments as the claim. If it is to hold for each game, give it one argument with a new name."
@@ -56,101 +64,75 @@ class Premises:
     """
 
     def __init__(self, given: Given | None, roster: Roster, names: tuple[str, ...]) -> None:
-        self.roster, self.names = roster, names
+        self.roster, self.names, self.unknowns = roster, names, Unknowns(roster, names)
         self.classes, functions = sorted_premises(given, names)
-        self.traced = [TracedClaim(function, roster, names, for_each_game=True) for function in functions]
+        self.functions = [self._traced(function) for function in functions]
+        self.formulas = [part for each in self.functions if not each.doubt for part in members("and", each.statement)]
+        """A premise that could not be traced is left out. A proof does without it, and a counterexample meets it."""
+        self.is_linear = not self.left_out and all(map(self.unknowns.is_linear, self.formulas))
         self.doubts: list[str] = []
-        """Why a premise may not mean what it did on opaque values."""
-        self.own: list[Condition] = []
-        self.left_out = 0
-        """How many statements are not linear. A proof does without them, and a counterexample meets them too."""
-        for traced in self.traced:
-            self.left_out += bool(traced.doubt)
-            for statement in [] if traced.doubt else traced.statements:
-                if (affine := traced.affine(statement.surplus)) is None:
-                    self.left_out += 1
-                else:
-                    self.own.append(self._condition(affine, statement.relation == "="))
-        games = range(len(names))
-        self.conditions = [c for name in self.classes for game in games for c in conditions(name, roster.n, game)]
-        self.conditions += self.own
+        """Why a premise may not mean what it did on unknowns."""
+        self._games = [TracedGame(roster, name) for name in names]
+        self._rows_of_classes = [
+            row
+            for name in self.classes
+            for number, game in enumerate(self._games)
+            for each in conditions(name, roster.n)
+            for row in rows_of(each.vector(number << roster.n), "=" * each.is_equation, partial(each.fact, game))
+        ]
 
     def __bool__(self) -> bool:
-        return bool(self.classes or self.traced)
+        return bool(self.classes or self.functions)
 
-    @cached_property
-    def rows(self) -> list[tuple[int, Condition, Vector]]:
-        """Each condition as a function that is not negative, with its sign. An equation makes two."""
-        signed = ((sign, each) for each in self.conditions for sign in ((1, -1) if each.is_equation else (1,)))
-        return [(sign, each, self.affine(each, sign)) for sign, each in signed]
+    @property
+    def left_out(self) -> str | None:
+        """Why a premise could not be traced."""
+        return next((f"in a premise, {each.doubt}" for each in self.functions if each.doubt), None)
 
-    def affine(self, condition: Condition, sign: int = 1) -> Vector:
-        terms = (
-            (sign * weight, {game << self.roster.n | at | corner: c for c, corner in signed_corners(coalition)})
-            for weight, (game, coalition, at) in condition.terms
-        )
-        return weighted_sum([*terms, (sign * condition.constant, {CONSTANT: 1})])
+    @property
+    def omission(self) -> str | None:
+        return next((f"in a premise, {each.omission}" for each in self.functions if each.omission), None)
+
+    def facts(self) -> tuple[Facts, Vector] | None:
+        """All that the premises say, and a point that meets it. None if there is no such point."""
+        names = (f"premise {number}" for number in range(1, len(self.formulas) + 1))
+        facts = [Fact(name, name, formula) for name, formula in zip(names, self.formulas, strict=True)]
+        facts += [fact for game in self._games if "simple" in self.classes for fact in zero_or_one(game)]
+        known = Facts.none(self.unknowns).assuming(facts, self._rows_of_classes)
+        if isinstance(known, Facts) and isinstance(example := known.solve(), Facts):
+            return known, example.region.point
+        return None
 
     def are_met(self, game: Dividends) -> bool:
         """On each game of the classes the user's premises are replayed, whether their traced form holds or not."""
         point = self.point_of(game)
-        if "simple" in self.classes and not set(point.values()) <= {0, 1}:
+        if broken_rows(self._rows_of_classes, point) or ("simple" in self.classes and set(point.values()) - {0, 1}):
             return False
-        values, _ = scaled_values((row for _, _, row in self.rows), point)
-        broken = [condition for (_, condition, _), value in zip(self.rows, values, strict=True) if value < 0]
-        if any(condition not in self.own for condition in broken):
-            return False
-        for traced in self.traced:
-            statements, doubt = traced.statements_on(game)
-            if doubt and not traced.doubt:
-                self.doubts.append(f"in a premise, {doubt}")
-            if statements is None or not all(holds(s.left, s.relation, s.right) for s in statements):
+        for function in self.functions:
+            replay = function.on(game)
+            if replay.doubt and not function.doubt:
+                self.doubts.append(f"in a premise, {replay.doubt}")
+            if replay.returned is None or not truth(replay.returned):
                 return False
-        return not broken
+        return True
 
-    def relaxed_minimum(self, cost: Vector, enough: Scalar | None = None) -> Minimum | None:
-        """Under the linear conditions alone."""
-        return self._program.minimum(cost, enough)
-
-    def minimum(self, cost: Vector, enough: Scalar | None = None) -> Minimum | None:
-        """Among simple games, a value between 0 and 1 is set to each in turn. The result then has no multiples."""
-        best, first = None, self.relaxed_minimum(cost, enough)
-        if "simple" not in self.classes or first is None or not _fractional(first.point):
-            return first
-        waiting: list[list[Vector]] = [[]]
-        for _ in range(limits.SIMPLE_CASES):
-            if not waiting:
-                return best
-            settled = waiting.pop()
-            found = LinearProgram([*self._program.rows, *settled], self._program.unknowns).minimum(cost)
-            if found is None or (best and value_at(cost, found.point) >= value_at(cost, best.point)):
-                continue
-            if places := _fractional(found.point):
-                waiting += [[*settled, {places[0]: -1}], [*settled, {places[0]: 1, CONSTANT: -1}]]
-            else:
-                best = Minimum(found.point, {})
-                if enough is not None and value_at(cost, best.point) < enough:
-                    return best
-        raise LimitError(f"These premises split the simple games into more than {limits.SIMPLE_CASES:,} cases.")
-
-    def some_games(self) -> Iterator[Dividends]:
+    def some_games(self, known: Facts) -> Iterator[Dividends]:
         """Seeded corners of the class and points between them, as few ordinary games meet a user's premises."""
-        chance, places = random.Random(0), range(self._program.unknowns)
+        chance, region = random.Random(0), known.region
+        places = sorted({place for row in region.rows for place in row.vector if place >= 0})
         earlier: Vector = {}
-        for _ in range(limits.Effort.CORNERS_TRIED if self else 0):
-            found = self.relaxed_minimum({place: chance.choice((-2, -1, 1, 2)) for place in places}, enough=0)
-            if found is None:
-                return
+        for _ in range(limits.Effort.CORNERS_TRIED if places else 0):
+            found = region.minimum({place: chance.choice((-2, -1, 1, 2)) for place in places}, enough=0)
             yield self.game_at(found.point)
             yield self.game_at(weighted_sum([(Fraction(1, 2), earlier), (Fraction(1, 2), found.point)]))
             earlier = found.point
 
     def point_of(self, game: Dividends) -> Vector:
-        dividends = [game[key].rational if key in game else 0 for key in range(len(self.names) << self.roster.n)]
+        dividends = [game[key].rational if key in game else 0 for key in range(self.unknowns.count)]
         return self._transformed(dividends, 1)
 
     def game_at(self, point: Vector) -> Dividends:
-        values = [point.get(key, 0) for key in range(len(self.names) << self.roster.n)]
+        values = [point.get(key, 0) for key in range(self.unknowns.count)]
         return {key: Form.of(dividend) for key, dividend in self._transformed(values, -1).items()}
 
     def _transformed(self, numbers: list[Any], sign: int) -> dict[int, Scalar]:
@@ -159,15 +141,11 @@ class Premises:
             subset_sums(table, sign)
         return {key: number for key, number in enumerate(tables) if number}
 
-    def _condition(self, affine: Vector, is_equation: bool) -> Condition:
-        places = ((c, divmod(place, 1 << self.roster.n)) for place, c in sorted(affine.items()) if place != CONSTANT)
-        terms = tuple((c, DerivativeOf(game, 0, at)) for c, (game, at) in places)
-        return Condition(f"premise {len(self.own) + 1}", terms, affine.get(CONSTANT, 0), is_equation)
-
-    @cached_property
-    def _program(self) -> LinearProgram:
-        return LinearProgram([row for _, _, row in self.rows], len(self.names) << self.roster.n)
-
-
-def _fractional(point: Vector) -> list[int]:
-    return [place for place, value in point.items() if value not in (0, 1)]
+    def _traced(self, function: Callable[..., Any]) -> UsersFunction:
+        """One that reads no game may be true or false as it likes, say for one number of players."""
+        program = of_each_game if len(game_names(function)) == 1 else of_all_games
+        premise = UsersFunction(function, self.roster, self.names, self.unknowns.names, program)
+        premise.explore(Facts.none(self.unknowns))
+        if premise.has_read_a_game:
+            premise.require_a_comparison("premise")
+        return premise

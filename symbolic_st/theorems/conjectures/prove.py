@@ -1,29 +1,49 @@
 """A user's own claim, for every game of a class with n players."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, counted
+from symbolic_st.exact.algebra import is_polynomial
+from symbolic_st.exact.constants import RoundedFloatError
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.form import ZERO, Form
+from symbolic_st.exact.form import ONE, ZERO
+from symbolic_st.exact.observer import refuse_in_a_trace
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import generic
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.conjectures.cases import Facts
+from symbolic_st.theorems.conjectures.certificates import Inexpressible, rechecked
+from symbolic_st.theorems.conjectures.claims import UsersFunction, game_names
 from symbolic_st.theorems.conjectures.counterexamples import search, several_games, trial_games, with_normalised
-from symbolic_st.theorems.conjectures.deciding import Decision, decide
 from symbolic_st.theorems.conjectures.parameters import condition, has_parameters, telling_games
 from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
-from symbolic_st.theorems.conjectures.replay import DOES_NOT_REPEAT
-from symbolic_st.theorems.conjectures.statements import TracedClaim, game_names
 from symbolic_st.theorems.coverage import games_text, refuse_every_n
-from symbolic_st.theorems.proof import Proof, Statement
-from symbolic_st.theorems.tally import Dividends, Equations, Tally
+from symbolic_st.theorems.linear.equations import Vector, weighted_sum
+from symbolic_st.theorems.linear.region import SolverFault
+from symbolic_st.theorems.proof import Proof, Step
+from symbolic_st.theorems.tally import Equations, Tally
 from symbolic_st.theorems.verdict import Report
+from symbolic_st.theorems.witnesses import Dividends
+from symbolic_st.tracing.formulas import (
+    FALSE,
+    UNEXPLORED,
+    Formula,
+    Relation,
+    members,
+    reason_for_failure,
+    relations,
+    truth,
+)
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT, Unfinished
+from symbolic_st.tracing.statement import Statement
 
 NO_GAME = "no game meets the premises, so the claim says nothing"
 
@@ -33,20 +53,19 @@ def prove(
 ) -> Report:
     """Decide whether a claim holds for every game with n players, or for each n of a range.
 
-    The claim is a function of one game or more. It returns `(left, right)` for an equation, `left <= right`,
-    `left >= right`, or a list of these. `given` states premises: named classes of games such as "monotone", and
-    functions of the same form as the claim. Every claim that is linear in the games is decided. `save` writes a proof
-    as a certificate, which `symbolic-st recheck` checks.
+    The claim is a function of one game or more, and says in ordinary Python what is to hold: with comparisons, `and`,
+    `or`, `not`, `if`, `all`, `any`, `abs`, `min`, `max` and `sorted`. A list of comparisons means `and`, and a pair
+    `(left, right)` means `==`. `given` states premises: named classes of games such as "monotone", and functions like
+    the claim. Every claim that is linear in the games is decided, up to a limit on the number of cases.
 
-    The function is first run on opaque values. These stand for any number: they support + - * / ** <= >=, and notice if
-    they are tested, hashed or turned into floats. A function that does any of that could act differently on different
-    games, so it can be refuted but never proved. The function is then run on games of numbers, as a check. If it gives
-    different answers when it is called again, the verdict is undecided.
+    The function is run on values that stand for any number, once for each way in which its tests can come out. Each
+    check has the `statement` that this gives. A proof has passed `symbolic-st recheck`, unless its note says otherwise,
+    and `save` writes it as a certificate. A counterexample is a game on which the function was called, and failed.
 
     >>> from symbolic_st import delta, shapley_taylor
-    >>> prove(lambda F: (delta(F, {1, 2}, at={3}) - delta(F, {1, 2}), delta(F, {1, 2, 3})), n=4).verdict
+    >>> prove(lambda F: delta(F, {1, 2}, at={3}) - delta(F, {1, 2}) == delta(F, {1, 2, 3}), n=4).verdict
     'proved'
-    >>> prove(lambda F: (F[1, 2], F[1] + F[2] - F[()]), n=3).witness.description
+    >>> prove(lambda F: F[1, 2] == F[1] + F[2] - F[()], n=3).witness.description
     'the unanimity game of {1, 2}'
     >>> [prove(lambda F: shapley_taylor(F, 2)[1, 2] >= 0, n=3, given=c).verdict for c in ("convex", "monotone")]
     ['proved', 'refuted']
@@ -71,6 +90,7 @@ def prove(
 
 def generic_game_for(caller: str, n: int, games: int) -> Game:
     """The generic game with n players, unless a claim about so many such games is past a limit."""
+    refuse_in_a_trace(f"calls {caller}")
     refuse_every_n(n, caller)
     game = generic(n)
     limits.require(game.n, limits.CONJECTURE_PLAYERS, f"players for {caller}")
@@ -80,112 +100,162 @@ def generic_game_for(caller: str, n: int, games: int) -> Game:
 
 def check_claim(function: Callable[..., Any], given: Given, case: Case, tally: Tally) -> None:
     roster, names = case.game.roster, game_names(function)
-    claim, premises = TracedClaim(function, roster, names), Premises(given, roster, names)
-    tally.is_identity = not premises and all(statement.relation == "=" for statement in claim.statements)
-    some = premises.minimum({}) if premises else None
-    if premises and some is None:
-        tally.doubt = NO_GAME
-        return
-    decisions = _decisions(claim, premises, tally)
-    doubts = [claim.doubt, *(decision.doubt for decision in decisions)]
-    suspects = [decision.counterexample for decision in decisions if decision.counterexample is not None]
-    is_parametric = not claim.doubt and has_parameters(claim)
-    telling = telling_games(claim, premises, tally) if is_parametric and premises else None
-    tried: list[Dividends] = []
-
-    def equations_on(game: Dividends) -> list[Equations]:
-        if premises and not premises.are_met(game):
-            return []
-        statements, doubt = claim.statements_on(game)
-        doubts.insert(1, doubt)  # It says more than that a statement is not decided.
-        if not statements:
-            return []
-        tried.append(game)
-        return list(_equations(game, claim, statements))
-
-    looks_true = bool(decisions) and not any(doubts) and not suspects
-    games = list(_games_to_try(premises, looks_true, suspects, premises.game_at(some.point) if some else None))
-    games += telling or []
-    search(tally, progress.track(games, len(games), "replays"), equations_on)
-    if tally.witness and is_parametric and not tally.doubt:
-        tally.condition = condition(claim, premises, telling)
-    if not all(traced.repeats(tally.failing_game) for traced in (claim, *premises.traced)):
+    premises = Premises(given, roster, names)
+    claim = UsersFunction(function, roster, names, premises.unknowns.names)
+    attempt = _Attempt(claim, premises, tally)
+    for most_cases in (limits.Effort.CASES_BEFORE_SEARCH, limits.CASES):
+        attempt.trace(most_cases)
+        if doubt := claim.omission or premises.omission or (NO_GAME if attempt.has_no_game else None):
+            tally.doubt = doubt
+            return
+        attempt.deduce()
+        attempt.search()
+        if tally.witness or not claim.unfinished:
+            break
+    if not all(each.repeats_on(tally.failing_game) for each in (claim, *premises.functions)):
         tally.withdraw(DOES_NOT_REPEAT)
     elif tally.witness is None:
-        if claim.outputs is None and not tried and not premises:
-            claim.program(*claim.games_of(games[-1]))  # If it fails on every game, the user needs to see how.
-        doubts += [*premises.doubts, _last_doubt(decisions, suspects, premises, tried)]
+        attempt.conclude()
+
+
+class _Attempt:
+    """At one claim for one number of players."""
+
+    def __init__(self, claim: UsersFunction, premises: Premises, tally: Tally) -> None:
+        self.claim, self.premises, self.tally = claim, premises, tally
+        self.known, self.example = Facts.none(premises.unknowns), None
+        self.has_no_game, self.obstacle = False, None
+        try:
+            found = premises.facts()
+            self.has_no_game = found is None
+            self.known, self.example = found or (self.known, None)
+        except (Unfinished, SolverFault) as error:
+            self.obstacle = str(error)
+
+    def trace(self, most_cases: int) -> None:
+        claim, premises = self.claim, self.premises
+        claim.explore(self.known, most_cases)
+        claim.require_a_comparison("claim")
+        divisors = dict.fromkeys(divisor for each in (claim, *premises.functions) for divisor in each.divisors)
+        self.statement = Statement(claim.statement, tuple(premises.formulas), tuple(divisors), claim.notation)
+        self.tally.statement = None if claim.statement == UNEXPLORED else self.statement
+        are_equations = all(isinstance(part, Relation) and part.sign == "=" for part in self.statement.parts)
+        self.tally.is_identity = not premises and (are_equations or claim.statement == UNEXPLORED)
+
+    def deduce(self) -> None:
+        """Prove each part of the statement, up to the first that fails."""
+        self.steps: list[Step] = []
+        self.suspects: list[Dividends] = []
+        self.doubts: list[str | None] = [self.claim.doubt, self.obstacle]
+        parts = [] if self.claim.refusal or self.obstacle else self.statement.parts
+        for part in progress.track(parts, len(parts), "statements"):
+            self.tally.compared += 1
+            try:
+                found = self.known.against(part)
+            except (Unfinished, SolverFault) as error:
+                self.doubts.append(str(error))
+                continue
+            if not isinstance(found, Facts):
+                self.steps.append(found)
+                continue
+            point = {place: x for place, x in found.plain_point().items() if place < self.premises.unknowns.count}
+            self.suspects += map(self.premises.game_at, (_in_whole_numbers(point), point))
+            self.doubts.append(self._why_no_counterexample(part))
+            if self.premises.is_linear and self.premises.unknowns.is_linear(part):
+                break
+
+    def search(self) -> None:
+        """Run the function on games of numbers: for a counterexample, or to see that it does what its trace says."""
+        claim, premises, tally = self.claim, self.premises, self.tally
+        self.tried: list[Dividends] = []
+        is_parametric = not claim.doubt and not self.obstacle and has_parameters(self.statement)
+        telling = telling_games(self.statement, premises, self.known) if is_parametric and premises else None
+        games = [*self._games_to_try(), *(telling or [])]
+        search(tally, progress.track(games, len(games), "replays"), self._equations_on)
+        if tally.witness and is_parametric and not tally.doubt:
+            tally.condition = condition(claim, self.statement, premises, telling)
+        if claim.refusal and not self.tried and not premises:
+            with suppress(RoundedFloatError):  # If the function fails on every game, its author needs to see how.
+                claim.program(claim.function, *claim.games_at(games[-1]))
+
+    def conclude(self) -> None:
+        tally, doubts = self.tally, [*self.doubts, *self.premises.doubts]
+        if not any(relations(self.statement.formula)):
+            doubts.append("the function returned nothing to compare")
+        if not self.tried:
+            doubts.append("no game was found that meets all the premises")
         if doubt := next(filter(None, doubts), None):
-            tally.doubt = f"{doubt}; no counterexample among {counted(len(tried), 'game')}"
-        else:
-            _conclude(claim, premises, decisions, tried, tally)
+            tally.doubt = f"{doubt}; no counterexample among {counted(len(self.tried), 'game')}"
+            return
+        example, certificate = self.premises.point_of(self.tried[0]), None
+        try:
+            certificate = rechecked(self.statement, self.premises.classes, example, self.steps)
+            outcome = "rechecked"
+        except Inexpressible as reason:
+            outcome = f"not rechecked: {reason}"
+        except ValueError as fault:
+            tally.doubt = f"the checker rejects the proof: {fault}"
+            return
+        tally.note = f"also run on {counted(len(self.tried), 'game')} of numbers; {outcome}"
+        tally.proof = Proof(tuple(self.steps), certificate)
 
-
-def _decisions(claim: TracedClaim, premises: Premises, tally: Tally) -> list[Decision]:
-    """For each statement, up to the first that fails."""
-    decisions = []
-    for statement in progress.track([] if claim.doubt else claim.statements, len(claim.statements), "statements"):
-        tally.compared += 1
-        decisions.append(decide(statement, claim, premises, tally))
-        if decisions[-1].counterexample is not None and not premises.left_out:
-            break
-    return decisions
-
-
-def _games_to_try(
-    premises: Premises, looks_true: bool, suspects: list[Dividends], example: Dividends | None
-) -> Iterator[Dividends]:
-    """Ordinary games come first, as they make the plainest counterexamples."""
-    n = premises.roster.n
-    is_small = n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL
-    games = trial_games(
-        n, every_unanimity_game=is_small or not (looks_true or suspects), ordinary=is_small or not looks_true
-    )
-    yield from several_games(with_normalised(games) if premises else games, n, len(premises.names))
-    yield from chain(suspects, [] if example is None else [example])
-    if premises.left_out or not (looks_true or suspects):
-        yield from premises.some_games()
-
-
-def _equations(game: Dividends, claim: TracedClaim, statements: list[Statement]) -> Iterator[Equations]:
-    """The statements on one game, each with the words by which a counterexample names it."""
-    for number, statement in enumerate(statements, 1):
-        name = f"statement {number}" if len(statements) > 1 else "the claim"
-        if statement.is_truth:
-            subject = name
-        elif number in claim.keys:
-            subject = f"the value for {claim.keys[number]} ({name})"
-        else:
-            subject = f"the value in {name}" if len(statements) > 1 else "the value"
-        relation = "is" if statement.is_truth else statement.relation
-        yield Equations(game, subject, [0], [statement.left], [statement.right], relation=relation, names=claim.names)
-
-
-def _last_doubt(
-    decisions: list[Decision], suspects: list[Dividends], premises: Premises, tried: list[Dividends]
-) -> str | None:
-    if not decisions:
-        return "the function returned nothing to compare"
-    if suspects and premises.left_out:
-        return "the claim does not follow from the linear premises, and premises that are not linear are not used"
-    if suspects:
+    def _why_no_counterexample(self, part: Formula) -> str:
+        """For the case that the function does not fail where the linear program says so."""
+        if not self.premises.unknowns.is_linear(part):
+            if isinstance(part, Relation) and part.sign == "=" and not self.premises:
+                return "the sides cannot be shown to be equal"
+            return "the claim is not linear in the game with rational coefficients, so it can be refuted but not proved"
+        if not self.premises.is_linear:
+            reason = self.premises.left_out or "a premise is not linear"
+            return f"the claim does not follow from the linear premises, and {reason}"
         return "the run on symbols pointed to a counterexample, but the function did not fail on that game"
-    return None if tried else "no game was found that meets all the premises"
+
+    def _games_to_try(self) -> Iterator[Dividends]:
+        """Ordinary games come first, as they make the plainest counterexamples."""
+        premises, n, looks_true = self.premises, self.premises.roster.n, not any(self.doubts)
+        is_linear = premises.is_linear and premises.unknowns.is_linear(self.statement.formula)
+        is_small, is_settled = n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL, looks_true or (self.suspects and is_linear)
+        games = trial_games(n, every_unanimity_game=is_small or not is_settled, ordinary=is_small or not looks_true)
+        yield from several_games(with_normalised(games) if premises else games, n, len(premises.names))
+        yield from self.suspects
+        if premises and self.example is not None:
+            yield premises.game_at(self.example)
+        if not (premises.is_linear and is_settled):
+            yield from premises.some_games(self.known)
+
+    def _equations_on(self, game: Dividends) -> list[Equations]:
+        if self.premises and not self.premises.are_met(game):
+            return []
+        replay = self.claim.on(game)
+        self.doubts.insert(1, replay.doubt)  # It says more than that a statement is not decided.
+        if replay.statement is None:
+            return []
+        self.tried.append(game)
+        parts = list(members("and", replay.statement))
+        found = (self._equations(game, part, number if len(parts) > 1 else 0) for number, part in enumerate(parts, 1))
+        return [each for each in found if each]
+
+    def _equations(self, game: Dividends, part: Formula, number: int) -> Equations | None:
+        """One part of the statement on one game, with the words by which a counterexample names it."""
+        name, names = f"statement {number}" if number else "the claim", self.claim.games
+        if not isinstance(part, Relation):
+            # A relation fails if it does for some parameters. Only polynomials are sure to fail for the same ones.
+            surpluses = (each.surplus for each in relations(part))
+            if truth(part) is not False or any(each.symbols and not is_polynomial(each) for each in surpluses):
+                return None
+            part = reason_for_failure(part)
+        if not isinstance(part, Relation):
+            reading = self.claim.notation.text(self.claim.notation.formula(part))
+            subject = name if part == FALSE else f"{name}, which there reads “{reading}”,"
+            return Equations(game, subject, [0], [ZERO], [ONE], relation="is", names=names)
+        subject = f"the value in {name}" if number else "the value"
+        subject = f"the value for {part.key} ({name})" if part.key else subject
+        if truth(part) is None and part.sign != "=":
+            return None
+        return Equations(game, subject, [0], [part.left.form], [part.right.form], relation=part.sign, names=names)
 
 
-def _conclude(
-    claim: TracedClaim, premises: Premises, decisions: list[Decision], tried: list[Dividends], tally: Tally
-) -> None:
-    spares = (Form.of(derivation.spare) for decision in decisions for derivation in decision.derivations)
-    tally.confirm(
-        "the constant that is left over beside the multiples of the premises is negative",
-        ((spare, ">=", ZERO) for spare in spares),
-    )
-    tally.note = f"also run on {counted(len(tried), 'game')} of numbers"
-    if any(decision.is_by_cases for decision in decisions):
-        tally.note += "; proved case by case, so there is no certificate"
-        return
-    derivations = (tuple(decision.derivations) for decision in decisions)
-    statements = tuple(zip(claim.statements_in_plain_symbols(), derivations, strict=True))
-    example = premises.point_of(tried[0])
-    tally.proof = Proof(premises.roster, premises.names, premises.classes, tuple(premises.own), example, statements)
+def _in_whole_numbers(point: Vector) -> Vector:
+    """The multiple of a counterexample that is easiest to read. It need not be one."""
+    denominator = math.lcm(*(x.denominator for x in point.values()))
+    return weighted_sum([(Fraction(denominator, math.gcd(*(x.numerator for x in point.values())) or 1), point)])

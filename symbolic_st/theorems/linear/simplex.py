@@ -36,9 +36,11 @@ class Minimum:
 
 
 class LinearProgram:
-    def __init__(self, rows: Sequence[Vector], unknowns: int) -> None:
-        self.rows, self.unknowns = rows, unknowns
-        self._suggester = Suggester(rows, unknowns)
+    """Its unknowns are those of its rows, and a cost has no others."""
+
+    def __init__(self, rows: Sequence[Vector]) -> None:
+        self.rows, self.unknowns = rows, sorted(set().union(*rows) - {CONSTANT})
+        self._suggester = Suggester(rows, self.unknowns)
 
     def minimum(self, cost: Vector, enough: Scalar | None = None) -> Minimum | None:
         """None if no point meets the rows. A point with a value below `enough` ends the search, without multiples."""
@@ -47,7 +49,7 @@ class LinearProgram:
         return None if feasible is None else _descend(_Corner(self.rows, feasible.tight, cost), enough)
 
     def _suggested(self, cost: Vector, enough: Scalar | None) -> "_Corner":
-        corner = _Corner(self.rows, {-2 - j: {j: 1} for j in range(self.unknowns)}, cost)
+        corner = _Corner(self.rows, {-2 - j: {j: 1} for j in self.unknowns}, cost)
         asked, constants = cost, [row.get(CONSTANT, 0) for row in self.rows]
         origin: Vector = {}
         zoom: Scalar = 1
@@ -56,7 +58,7 @@ class LinearProgram:
             tight: dict[int, Vector] = {row: self.rows[row] for row in rows}
             tight |= {-2 - j: {j: 1, CONSTANT: -origin.get(j, 0) - quotient(x, zoom)} for j, x in fixed.items()}
             suggested = _Corner(self.rows, tight, cost)
-            if len(tight) != self.unknowns or not suggested.exists():
+            if len(tight) != len(self.unknowns) or not suggested.exists():
                 break
             corner = suggested
             outside = -min(corner.slacks, default=0)

@@ -12,6 +12,7 @@ import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array, object_array
+from symbolic_st.tracing.trace import Traced
 
 
 class CannotFollow(BaseException):
@@ -74,7 +75,7 @@ TOO_MANY = (
 ANOTHER_SOURCE = "it has a source of randomness other than `rng`, or keeps state between calls"
 
 
-class UniformFloat:
+class UniformFloat(Traced):
     """A uniform number of which only an interval is known. Comparing it with a threshold is a choice of two parts."""
 
     def __init__(self, choices: Choices, low: Fraction, high: Fraction) -> None:
@@ -84,7 +85,7 @@ class UniformFloat:
         if isinstance(threshold, np.ndarray):
             return np.array([self < each for each in threshold.ravel().tolist()]).reshape(threshold.shape)
         if not isinstance(threshold, numbers.Real):
-            self._refuse()
+            self._unlisted()
         cut = _exactly(max(self._low, min(self._high, threshold)))
         is_below = self._choices.weighted([cut - self._low, self._high - cut]) == 0
         self._low, self._high = (self._low, cut) if is_below else (cut, self._high)
@@ -93,14 +94,11 @@ class UniformFloat:
     def __gt__(self, threshold: Any) -> Any:
         return ~(self < threshold)
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _unlisted(self, *_: object) -> NoReturn:
         self._choices.give_up("it does more with a random float than compare it with a threshold")
 
-    __le__, __ge__ = __lt__, __gt__
+    __le__, __ge__, __getattr__ = __lt__, __gt__, _unlisted
     __array_ufunc__ = None
-    __float__ = __int__ = __bool__ = __eq__ = __ne__ = __hash__ = __round__ = __neg__ = __abs__ = __getattr__ = _refuse
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __pow__ = _refuse
-    __floor__ = __ceil__ = __floordiv__ = __mod__ = __rpow__ = __str__ = __format__ = _refuse
 
 
 class ChoosingGenerator(np.random.Generator):

@@ -8,6 +8,8 @@ from functools import partial
 from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.exact.observer import Untraceable
+from symbolic_st.exact.zero import equal
 from symbolic_st.games.coalitions import count_up_to, everyone
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.generic_game import generic
@@ -17,13 +19,12 @@ from symbolic_st.indices.index import Index
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.checking import claim_of
 from symbolic_st.theorems.axioms.every_n.identities import Identity
-from symbolic_st.theorems.axioms.every_n.large import NotFollowed
-from symbolic_st.theorems.axioms.every_n.ratios import R, Ratio, recurrence
 from symbolic_st.theorems.axioms.every_n.weights import FollowedWeights, WeightColumn
 from symbolic_st.theorems.axioms.statements import Axiom, Statements
 from symbolic_st.theorems.claim import Case
-from symbolic_st.theorems.tally import Equations, Refuted, Tally, equal
+from symbolic_st.theorems.tally import Equations, Refuted, Tally
 from symbolic_st.theorems.verdict import Witness
+from symbolic_st.tracing.ratios import R, Ratio, recurrence
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def decide(question: Question, case: Case, tally: Tally) -> None:
     """The case has the fewest players that its order allows."""
     try:
         _decide_by_formulas(question, case, tally)
-    except (NotFollowed, LimitError) as reason:
+    except (Untraceable, LimitError) as reason:
         _search_weights(question, case, tally, str(reason).rstrip("."))
 
 
@@ -76,7 +77,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
         try:
             ties = [tie for each in followed for tie in each.ties(last + limits.Effort.SIZES_TIED)]
         except InputError as error:
-            raise NotFollowed(error) from None
+            raise Untraceable(error) from None
         tally.confirm("the formula in r differs from the weights from which the values are computed", ties)
         return tally.doubt is None
 
@@ -86,7 +87,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
             return False
         try:
             return _all_hold(elsewhere, last, weights_at) and ties_hold()
-        except NotFollowed:
+        except Untraceable:
             return False
 
     for n in range(case.n, last + 1):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
-from symbolic_st.theorems.axioms.every_n.ratios import Ratio
 from symbolic_st.theorems.axioms.every_n.weights import WeightColumn
+from symbolic_st.tracing.ratios import Ratio
 
 IdentitySides = Callable[[Ratio, Sequence[WeightColumn]], tuple[Ratio, Ratio]]
 """From r and the weights of each index at that r."""

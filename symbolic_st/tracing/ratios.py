@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 from math import factorial
 
 from symbolic_st import limits
@@ -87,6 +88,41 @@ def recurrence(terms: GrowthSum) -> list[Scalar]:
     """The roots of a linear recurrence that the sum obeys. If it is zero at so many r in a row, it is zero at all."""
     degrees = dict(sorted(growth for growth, _ in terms))
     return [base for base, degree in degrees.items() for _ in range(degree + 1)]
+
+
+def settled(terms: GrowthSum, start: int) -> int | None:
+    """A threshold, from `start` on, past which the sum is not zero and has one sign on the even r and one on the odd.
+
+    The coefficients must be rational. None if there is no such threshold within the limit.
+
+    If f(T) > 0, and f(r + 1) - c f(r) is never negative from T on for some c > 0, then f is positive from T on. That
+    difference is a shorter sum of the same kind. So finitely many values of f settle it, and no root is looked for.
+    """
+    low, high = start - 1, start
+    while not _keeps_its_signs(terms, high):
+        if high >= limits.EVERY_N_THRESHOLD:
+            return None
+        low, high = high, min(2 * high + 1, limits.EVERY_N_THRESHOLD)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if _keeps_its_signs(terms, middle) else (middle, high)
+    return high
+
+
+def _keeps_its_signs(terms: GrowthSum, start: int) -> bool:
+    """A negative base is positive in steps of two."""
+    step = 2 if any(base < 0 for (base, _), _ in terms) else 1
+    roots = sorted(base**step for base in recurrence(terms))
+    for first in range(start, start + step):
+        values = [value_at(terms, first + step * i).rational or 0 for i in range(len(roots))]
+        if not values or values[0] == 0:
+            return False
+        sign = 1 if values[0] > 0 else -1
+        for root in roots:
+            if sign * values[0] < 0:
+                return False
+            values = [later - root * earlier for earlier, later in pairwise(values)]
+    return True
 
 
 def _product(left: GrowthSum, right: GrowthSum) -> GrowthSum:

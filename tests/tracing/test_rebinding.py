@@ -1,17 +1,15 @@
-import contextlib
 import functools
 import logging
 import operator
 import types
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st.theorems.conjectures.scanning import unnoticed_look
+from symbolic_st.tracing.rebinding import Rebound
 
 kind_of = type
 log = logging.getLogger(__name__)
@@ -55,16 +53,12 @@ def closing_over(helper):
     return lambda value: helper(value)
 
 
-def catching(value):
-    try:
-        return Fraction(value)
-    except TypeError:
-        return value
+def by_inner_functions(value):
+    return [(lambda: value is sympy.S.Half)(), (lambda: 0)()]
 
 
-def suppressing(value):
-    with contextlib.suppress(TypeError):
-        return Fraction(value)
+class Parameters:
+    q = sympy.Symbol("q")
 
 
 def recursive(value, depth=None):
@@ -75,8 +69,9 @@ def recursive(value, depth=None):
     ("function", "look"),
     [
         (is_half, "`is` in is_half"),
-        (catching, "`try` or `with` in catching"),
-        (suppressing, "`try` or `with` in suppressing"),
+        (lambda v: v is is_half, "`is`"),
+        (by_inner_functions, "`is`"),
+        (lambda v: Parameters.q == 1, "keeps a parameter in a class"),
         (lambda v: v is not sympy.S.Half, "`is`"),
         (lambda v: [w for w in v if (lambda: w is v)()], "`is`"),
         (lambda v: type(v), "`type`"),
@@ -98,7 +93,7 @@ def recursive(value, depth=None):
     ],
 )
 def test_a_look_is_found_wherever_the_function_names_it(function, look):
-    assert look in unnoticed_look(function)
+    assert look in Rebound(function).blind_spot
 
 
 @pytest.mark.parametrize(
@@ -116,4 +111,51 @@ def test_a_look_is_found_wherever_the_function_names_it(function, look):
     ],
 )
 def test_harmless_code_is_not_doubted(function):
-    assert unnoticed_look(function) is None
+    assert Rebound(function).blind_spot is None
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_a_test_of_identity_with_a_whole_number_is_found():
+    code = compile("lambda value: value is 0", "<claim>", "eval").co_consts[0]
+    assert Rebound(types.FunctionType(code, {"__name__": "mine"})).blind_spot
+
+
+q = sympy.Symbol("q")
+helpers.q = q
+
+
+class Holder:
+    def __init__(self):
+        self.parameter = q
+
+    def __call__(self, F):
+        return F[1] == F[1] + int(self.parameter == 1)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        lambda F: F[1] == F[1] + int(q == 1),
+        lambda F, p=q: F[1] == F[1] + int(p == 1),
+        lambda F, ps=({"p": [q]},): F[1] == F[1] + int(ps[0]["p"][0] == 1),
+        lambda F: F[1] == F[1] + int(helpers.q == 1),
+        lambda F: F[1] == F[1] + int(sympy.Symbol("p") == 1),
+        lambda F: F[1] == F[1] + int(sympy.symbols("a b")[1] == 1),
+        lambda F: F[1] == F[1] + int(Parameters.q == 1),
+        lambda F: F[1] == F[1] + {1: 1}.get(q, 0),
+        lambda F: F[1] == F[1] + int(bool(q.is_zero)),
+        lambda F: F[1] == F[1] + (0 if q else 1),
+        lambda F: F[1] == F[1] + int(q.equals(1)),
+        closing_over(lambda F: F[1] == F[1] + int(q in (1, 2))),
+        functools.partial(lambda p, F: F[1] == F[1] + int(p == 1), q),
+        Holder(),
+    ],
+)
+def test_a_branch_on_a_parameter_is_seen_wherever_that_is_kept(claim):
+    assert sst.prove(claim, 1).verdict == "undecided"
+
+
+def test_the_users_own_function_and_data_are_not_changed():
+    holder = Holder()
+    sst.prove(holder, 1)
+    assert holder.parameter is q and helpers.q is q and globals()["q"] is q
