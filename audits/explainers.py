@@ -8,6 +8,7 @@ from typing import Any
 
 from audits.subject import Reading, Subject
 from symbolic_st.oracle import audit_explainer
+from symbolic_st.oracle.audits.explainers.recipes import OPTIONS
 
 
 def _row(x: Any) -> Any:
@@ -59,7 +60,9 @@ def shap_exact_margin(model: Any, x: Any, background: Any, order: int) -> Any:
 def xgboost_contributions(model: Any, x: Any, background: None, order: int) -> Any:
     options = {"missing": model.missing, "feature_types": model.feature_types, "enable_categorical": True}
     rows = import_module("xgboost").DMatrix(_row(x), **options)
-    return model.get_booster().predict(rows, pred_contribs=order == 1, pred_interactions=order == 2)
+    rounds = 0, getattr(model, "best_iteration", -1) + 1
+    kind = {"pred_contribs": order == 1, "pred_interactions": order == 2}
+    return model.get_booster().predict(rows, iteration_range=rounds, **kind)
 
 
 def lightgbm_contributions(model: Any, x: Any, background: None, order: int) -> Any:
@@ -77,7 +80,7 @@ def _ordinary(subject: Subject, reading: Reading, **options: Any) -> Subject:
 
 
 _LONG_PATHS = {"index": "SV", "path_dependent": True, "faults": "deep-chain", "max_players": 40}
-_ON_ARRAYS = ["ordinary", "unused-feature", "nan-seen", "at-background", "categorical"]
+_ON_ARRAYS = ["ordinary", "unused-feature", "nan-seen", "nan-unseen", "at-background", "categorical", *OPTIONS]
 
 _SHAPIQ = [
     _subject(

@@ -63,6 +63,7 @@ CASES = 2_000
 CASE_DEPTH = 150  # Cases within cases.
 FUNCTION_PLAYERS = 7
 AUDIT_PLAYERS = 200
+ESTIMATOR_PLAYERS = 64
 PROBE_COALITIONS = 2**16  # Coalitions in one probe; an audit leaves larger probes out.
 CHOICE_SEQUENCES = 20_000  # Of the random choices of an estimator whose exact mean is taken.
 EXPECTATION_SECONDS = 20  # For that mean on one game. It is less than the time after which a backend counts as hung.
@@ -119,9 +120,11 @@ class Effort:
     """How far a search or a safeguard goes."""
 
     CASES_BEFORE_SEARCH = 24  # Of a claim. If it has more, a counterexample is looked for first.
+    CASES_REPLAYED = 32  # Of a claim, for each of which its function is run on a game of numbers.
+    ITEMS_TRIED = 6  # After which an iterator in `all` or `any` is left, to see that this changes nothing.
     CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
     RERUNS = 12  # Of an estimator's first sequence of choices, and fewer of the next, to see that it repeats itself.
-    SAMPLED_BUDGET = 4096  # Of an estimator, on the game that is too large to list, which then has 14 players.
+    REAL_RUNS = 32  # Of an estimator with NumPy's own generator, against which the stand-in is checked.
     FACTORED = 10**6  # The largest denominator of a probability whose logit is split into logarithms of primes.
     SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
     SHRINKING_SECONDS = 3  # For the counterexample to a claim.

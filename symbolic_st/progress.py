@@ -24,7 +24,8 @@ def mapped(work: Callable[[T], R], items: Sequence[T], executor: Executor | None
     Dask's `map` refuses functions that it cannot hash reproducibly, and its `submit` does not.
     """
     if executor is None:
-        yield from map(work, track(items, len(items), label))
+        for item in track(items, len(items), label):  # `map` would take a StopIteration in `work` for the end.
+            yield work(item)
         return
     futures = deque(executor.submit(work, item) for item in items)
     try:

@@ -122,6 +122,8 @@ def audit(function: str | None, program: str | None, budget: int | None, form: s
 @click.option(
     "-k", "--order", type=options.Span(), help="The order, or a range. The default is 2, if the index has that order."
 )
+@click.option("--min-players", type=int, default=1, show_default=True, help="The fewest players in a game.")
+@click.option("--max-players", type=int, default=20, show_default=True, help="The most players in a game.")
 @click.option(
     "--max-budget", type=int, help="The largest budget to try. The default is 4,096, times 4 for each order past 2."
 )
@@ -132,7 +134,7 @@ def audit(function: str | None, program: str | None, budget: int | None, form: s
     type=float,
     default=0.001,
     show_default=True,
-    help="The chance, at most, that a sound estimator is called wrong.",
+    help="The level of the statistical tests.",
 )
 @click.option("--tolerance", type=float, default=1e-4, show_default=True, help="Smaller errors count as none.")
 @click.option(

@@ -56,6 +56,8 @@ class Reported:
     players: tuple[Any, ...] | None = None
     """If the keys are labels rather than positions: all of them."""
     estimated: bool = False
+    excuse: str = ""
+    """Why values that are off would not show a fault."""
 
 
 def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str | None = None) -> Reported:

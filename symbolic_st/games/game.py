@@ -215,6 +215,15 @@ class Game(ABC, Displayable):
         return max(size_of(self.at(coalition)) for coalition in range(1 << self.n))
 
     @cached_property
+    def spread(self) -> Scalar | None:
+        """max F - min F, if the values are rational and that takes little work."""
+        return self._scanned_spread() if self.n <= limits.Default.SCANNED_PLAYERS else None
+
+    def _scanned_spread(self) -> Scalar | None:
+        values = [self.at(coalition).rational for coalition in range(1 << self.n)]
+        return None if None in values else max(values) - min(values)  # type: ignore[type-var, operator]
+
+    @cached_property
     def sensitivity(self) -> Scalar:
         """How far a link can move F for each unit of relative error in what it is applied to. It is 0 without one."""
         return 0

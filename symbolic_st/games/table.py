@@ -123,6 +123,10 @@ class ArrayGame(TabulatedGame):
     def magnitude(self) -> Scalar:
         return max(size_of(to_form(extreme)) for extreme in (self._values.min(), self._values.max()))
 
+    @cached_property
+    def spread(self) -> Scalar | None:
+        return (to_form(self._values.max()) - to_form(self._values.min())).rational
+
     def layers(self) -> Iterable[Layer]:
         return array_layers(self._values)
 

@@ -8,9 +8,8 @@ from symbolic_st.errors import InputError
 from symbolic_st.formats.results import reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.judging.near_games import setup_of
 from symbolic_st.oracle.judging.terms import terms_of
-from symbolic_st.oracle.judging.verdict import judge
+from symbolic_st.oracle.judging.verdict import excused, judge
 from symbolic_st.oracle.reading import read_rows
 from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_order
 from symbolic_st.oracle.results import Judgement
@@ -33,10 +32,10 @@ def check(
     file. If it names its players, they are matched by name, and otherwise by position. If it has many rows, give a
     list with one game for each. `index` and `order` may be left out if the result says what they are.
 
-    `precision` is that in which the backend computes: "float64", "float32" or "exact". It sets the allowance, which is
-    the error that is put down to rounding; `tolerance` sets another relative error in its place. `conventions` names
-    the ways in which the backend's layout differs from the usual one, and `output` chooses a class.
-    docs/maintainers.md explains these options.
+    `precision` is that in which the backend computes: "float64", "float32" or "exact". It sets the error that is
+    put down to rounding, and a larger one that is wrong. `tolerance` is one relative error in place of both.
+    `conventions` names the ways in which the backend's layout differs from the usual one, and `output` chooses a
+    class. docs/maintainers.md explains these options.
 
     >>> from symbolic_st.games import from_dividends
     >>> judgement = check(from_dividends({(1, 2, 3): 1}), {(0, 1): 0.5, (0, 2): 0.5, (1, 2): 0.5}, "STII", 2)
@@ -52,9 +51,9 @@ def check(
     terms = terms_of(stated_index(source, index), precision, tolerance, conventions, output)
     order = terms.index.order_for(games[0].roster, stated_order(source, order))
     rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output)
-    judgement = judge(games, rows, terms, order)
-    of_models = dict.fromkeys(note for each in games if setup_of(each) for note in each.notes)
-    return replace(judgement, notes=(*of_models, *judgement.notes, *remarks(source, terms.index, order)))
+    judgement = excused(judge(games, rows, terms, order), source.excuse)
+    of_games = dict.fromkeys(note for each in games for note in each.notes)
+    return replace(judgement, notes=(*of_games, *judgement.notes, *remarks(source, terms.index, order)))
 
 
 def assert_matches(

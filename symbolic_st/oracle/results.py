@@ -64,6 +64,12 @@ class Judgement(Displayable):
     """How the result was read."""
     all_zero: bool = False
     """Whether the exact values of the non-empty coalitions are all 0, so that passing shows little."""
+    untested: int = 0
+    """How many values are not 0, but smaller than their own allowance. `compared` does not count them."""
+    tolerance_needed: float = 0
+    """The power of ten that, as `tolerance`, lets the errors pass which are neither allowed nor wrong."""
+    has_unusual_errors: bool = False
+    """Whether an inconclusive row has an error that is more than rounding usually gives."""
 
     def __bool__(self) -> bool:
         return self.verdict in PASSING

@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import lcm
 from typing import Any, NamedTuple, Protocol
 
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.constants import meant_exactly
 from symbolic_st.exact.form import ONE, UNIT, Form, Term, combine
@@ -41,7 +41,7 @@ from symbolic_st.tracing.formulas import (
 )
 from symbolic_st.tracing.rebinding import Rebound
 from symbolic_st.tracing.trace import is_traced
-from symbolic_st.tracing.values import Names, ValueTrace
+from symbolic_st.tracing.values import Names, Shortcuts, ValueTrace
 
 Program = Callable[..., Formula]
 """Takes the user's function, or its copy, and the games. Calls it, and reads what it returns."""
@@ -189,12 +189,13 @@ class TracedFunction:
         self.names = names or Names()
         self._copy = Rebound(function)
         self._replays: dict[object, Replay] = {}
-        self._has_varied = False
+        self._has_varied, self._takes_shortcuts = False, True
 
     def explore(self, knowledge: Knowledge | None = None, most: int = limits.CASES) -> TracedFunction:
         """Run the function once for each way in which its truth tests can come out."""
         self._first, self._traces = _Case(), list[ValueTrace]()
         self._first_answers: list[tuple[Formula, bool]] = []
+        self.paths: list[_Path] = []
         self._replays.clear()
         self.refusal: str | None = None
         self.unfinished: str | None = None
@@ -203,16 +204,24 @@ class TracedFunction:
             while waiting:
                 if len(self._traces) >= most:
                     raise Unfinished(TOO_MANY_CASES)
-                path = waiting.pop()
+                self.paths.append(path := waiting.pop())
                 path.case.end = self._run(path)
+                if not self._is_the_same_with_fewer_items(path):
+                    self._takes_shortcuts = False
+                    return self.explore(knowledge, most)
                 waiting += path.forks
         except Unfinished as error:
             self.unfinished = str(error)
         except Untraceable as error:
             self.refusal = str(error)
-        except (TypeError, AttributeError, sympy.SympifyError) as error:
+        except Exception as error:
+            if self._takes_shortcuts and not isinstance(error, LimitError):  # Python may not have come so far.
+                self._takes_shortcuts = False
+                return self.explore(knowledge, most)
+            if isinstance(error, InputError):
+                raise
             # If this is a plain bug in the function, the replay on numbers raises it again.
-            self.refusal = f"the function fails on opaque values ({error})"
+            self.refusal = f"the function fails on opaque values ({error!r})"
         cases = [self._first]
         for case in cases:
             cases += case.branches or ()
@@ -236,7 +245,7 @@ class TracedFunction:
     @property
     def doubt(self) -> str | None:
         """Why the statement may not be what the function says of every game."""
-        blind_spots = [self._copy.blind_spot, *(trace.blind_spot for trace in self._traces)]
+        blind_spots = [self._copy.blind_spot_in(self._traces), *(trace.blind_spot for trace in self._traces)]
         return self.refusal or next(filter(None, blind_spots), None) or self.unfinished
 
     @property
@@ -261,6 +270,12 @@ class TracedFunction:
     def divisors(self) -> list[Form]:
         """The function has no value where one of these is zero."""
         return list(dict.fromkeys(divisor for trace in self._traces for divisor in trace.divisors))
+
+    @property
+    def divides_by_a_variable(self) -> bool:
+        """Then a divisor may be zero for some parameters, and the function have a value all the same."""
+        variables = {symbol for trace in self._traces for symbol in trace.variables}
+        return any(divisor.symbols & variables for divisor in self.divisors)
 
     @cached_property
     def unknowns(self) -> list[Term]:
@@ -301,11 +316,28 @@ class TracedFunction:
 
     def _run(self, path: _Path) -> Formula:
         self._traces.append(trace := ValueTrace(self.names, path.choose))
-        games = [TracedGame(self.roster, name) for name in self.games]
-        returned: Formula = trace.run(lambda: self.program(self._copy.function, *games))
+        returned = self._run_in(trace, Shortcuts() if self._takes_shortcuts else None)
         if path.position < len(path.answers):
             raise Untraceable(DOES_NOT_REPEAT)
         return returned
+
+    def _run_in(self, trace: ValueTrace, shortcuts: Shortcuts | None) -> Formula:
+        trace.shortcuts, games = shortcuts, [TracedGame(self.roster, name) for name in self.games]
+        returned: Formula = trace.run(lambda: self.program(self._copy.function, *games))
+        return returned
+
+    def _is_the_same_with_fewer_items(self, path: _Path) -> bool:
+        shortcuts, answers = self._traces[-1].shortcuts, dict(path.answers)
+        if shortcuts is None:
+            return True
+        for items in range(1, min(shortcuts.longest, limits.Effort.ITEMS_TRIED + 1)):
+            shortcuts.stop_after = items
+            try:
+                if self._run_in(ValueTrace(self.names, answers.get), shortcuts) != path.case.end:
+                    return False
+            except Exception:
+                return False
+        return True
 
     def _repeats_on_unknowns(self) -> bool:
         first = self._first
@@ -319,7 +351,10 @@ class TracedFunction:
             self._traces.pop()
 
     def _replay(self, make_games: Callable[[], Sequence[Game]], where: Callable[[], str]) -> Replay:
-        """The plain run decides. A traced run on the same numbers shows whether it has rounded, or the like."""
+        """The user's own function decides: on SymPy's numbers, or on traced ones where SymPy's would round.
+
+        Its copy can only show that nothing was rounded.
+        """
         plain, failure = self._plain_run(make_games())
         if isinstance(failure, Untraceable):
             self._has_varied = True
@@ -327,18 +362,28 @@ class TracedFunction:
         expected = Replay() if self.doubt else self._expected(self.values_on(make_games()))
         if _agree(expected.returned, plain):
             return expected
-        trace = ValueTrace(choose=truth)
-        try:
-            exact = trace.run(lambda: self.program(self._copy.function, *make_games()))
-        except Exception as error:
-            if failure and not isinstance(failure, ArithmeticError | InputError) and not trace.error:
+        for function in (self.function, self._copy.function):
+            trace = ValueTrace(choose=truth)
+            try:
+                exact = trace.run(partial(self.program, function, *make_games()))
+                break
+            except Exception as error:
+                cause = failure or error
+        else:
+            if failure and not isinstance(failure, ArithmeticError | InputError | StopIteration) and not trace.error:
                 if self._repeats_on_unknowns():
+                    failure.add_note(f"The function raised this on {where()}.")
                     raise failure from None  # A plain bug in the function, which its author needs to see.
                 self._has_varied = True
-            return Replay(doubt=self.doubt or f"the function has no exact value on {where()} ({failure or error})")
-        found = exact if trace.differs_from_sympy or _agree(exact, plain) else plain
+            return Replay(
+                doubt=self.doubt or f"the function has no exact value on {where()} ({str(cause) or repr(cause)})"
+            )
+        if _agree(exact, plain) or (trace.differs_from_sympy and function is self.function):
+            found: Formula | None = exact
+        else:
+            found = None if trace.differs_from_sympy else plain
         if found is None:
-            return Replay(doubt=f"the function has no value on {where()} ({failure})")
+            return Replay(doubt=f"the function has no exact value on {where()} ({failure or 'it rounds'})")
         if _agree(expected.returned, found):
             return expected
         return Replay(found, found, self.doubt or f"the function gives another result on {where()} than on symbols")

@@ -12,22 +12,26 @@ import gc
 import inspect
 import operator
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from numbers import Number
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, NoneType, SimpleNamespace
 from typing import Any, Literal
 
 import sympy
 
 from symbolic_st.errors import InputError
+from symbolic_st.exact.observer import has_unknowns
 from symbolic_st.games.game import Game
 from symbolic_st.tracing.formulas import FALSE, TRUE, Compound, Formula
 from symbolic_st.tracing.trace import current_trace, is_traced
 from symbolic_st.tracing.values import (
     Extreme,
+    Shortcuts,
     TracedTruth,
     TracedValue,
     extreme,
@@ -41,7 +45,6 @@ from symbolic_st.tracing.values import (
 Rule = Callable[..., Any]
 """From the arguments of a call to its result, or to None if the function itself is to be called."""
 
-_LIBRARIES = sys.stdlib_module_names | {"symbolic_st", "sympy", "mpmath", "numpy", "networkx"}
 _UNNOTICED = (type, id, operator.is_, operator.is_not)
 _MUST_BE_REBOUND = (isinstance, sympy.Symbol, sympy.symbols, sympy.Dummy)
 _REBOUND_IN = {"builtins", "fractions", "math", "operator", "sympy"}
@@ -49,19 +52,31 @@ _CACHED = type(functools.cache(len))
 
 
 def _joining(word: Literal["and", "or"], items: Iterable[Any]) -> Any:
-    """`all` or `any` as one formula. Python's own would make a case for each item."""
+    """`all` or `any` as one formula. Python's own would make a case for each item.
+
+    That runs an iterator further than Python might. `Shortcuts` sees to it that this changes nothing.
+    """
+    trace, decisive = current_trace(), word == "or"
+    shortcuts = Shortcuts() if type(items) in (tuple, list) else trace.shortcuts
     parts: list[Formula] = []
-    has_items, decisive = False, word == "or"
+    has_items = False
     for item in items:
         has_items = True
         if type(item) in (tuple, list) and any(map(is_traced, item)):
-            current_trace().fail(InputError(_PAIRS_IN_ALL.format("any" if decisive else "all")))
-        part = formula_of(item != 0 if type(item) is TracedValue else item)
-        if part == (TRUE if decisive else FALSE):
-            return TracedTruth(Compound(word, (*parts, part))) if parts else decisive
-        if part not in (TRUE, FALSE):
-            parts.append(part)
-    return TracedTruth(Compound(word, tuple(parts))) if parts or not has_items else not decisive
+            trace.fail(InputError(_PAIRS_IN_ALL.format("any" if decisive else "all")))
+        part = formula_of((item != 0 if type(item) is TracedValue else item) if shortcuts else bool(item))
+        if part == (FALSE if decisive else TRUE):
+            continue
+        if not parts and part == (TRUE if decisive else FALSE):
+            return decisive
+        parts.append(part)
+        if whole := shortcuts.recall(word, parts):
+            return TracedTruth(whole)
+        if part in (TRUE, FALSE):
+            break
+    if not parts:
+        return not decisive if has_items else TracedTruth(Compound(word))
+    return TracedTruth(shortcuts.record(Compound(word, tuple(parts))))
 
 
 _PAIRS_IN_ALL = (
@@ -70,10 +85,12 @@ _PAIRS_IN_ALL = (
 )
 
 
-def _extreme(name: Extreme, *arguments: Any) -> Any:
+def _extreme(name: Extreme, *arguments: Any, **default: Any) -> Any:
+    if default.keys() - {"default"}:
+        return None
     values = list(arguments[0]) if len(arguments) == 1 else arguments
     result = extreme(name, values)
-    return getattr(builtins, name)(values) if result is None else result
+    return getattr(builtins, name)(values, **default) if result is None else result
 
 
 def _is_instance(thing: Any, kinds: Any) -> bool:
@@ -121,7 +138,7 @@ RULES: dict[Any, Rule] = {
     sympy.integrate: _on_traced(lambda value, *rest: value.integrate(*rest) if type(value) is TracedValue else None),
     **dict.fromkeys(
         (sympy.S, sympy.expand, sympy.simplify, sympy.factor, sympy.cancel),  # noqa: TID251
-        lambda value, *rest: value if type(value) is TracedValue and not rest else None,
+        lambda value, *rest: value if type(value) is TracedValue and has_unknowns(value._form) and not rest else None,
     ),
 }
 
@@ -133,11 +150,13 @@ class _StandIn:
         self._original, self._rule = original, rule
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        if self._rule and not named and (result := self._rule(*arguments)) is not None:
+        takes_them = not named or self._original in (max, min)
+        if self._rule and takes_them and (result := self._rule(*arguments, **named)) is not None:
             return result
         if _package(self._original) != "sympy":
             return self._original(*arguments, **named)
         result = self._original(*for_sympy(arguments), **{name: for_sympy(value) for name, value in named.items()})
+        current_trace().note_variables(arguments, result)
         return _from_sympy(result, any(map(is_traced, arguments)))
 
     def __getattr__(self, name: str) -> Any:
@@ -145,6 +164,11 @@ class _StandIn:
 
     def __instancecheck__(self, thing: object) -> bool:
         return isinstance(thing, self._original)
+
+    def __or__(self, kind: Any) -> Any:
+        return self._original | getattr(kind, "_original", kind)
+
+    __ror__ = __or__
 
 
 def _from_sympy(result: Any, had_traced_arguments: bool) -> Any:
@@ -170,29 +194,44 @@ class Rebound:
         subject: str = "the function",
     ) -> None:
         self._subject = subject
-        self.blind_spot: str | None = None
-        """What the code does that no traced value would notice."""
-        self.has_parameters = False
         self._rules, self._traces_fractions = {id(key): rule for key, rule in rules.items()}, traces_fractions
         self._home = getattr(function, "__globals__", None)
-        self._copies: dict[tuple[int, frozenset[str], bool], tuple[Any, Any]] = {}
+        self._names = {"__call__", "__getitem__"}
+        """All that the code may ask of a module or an object. Each that is found can lead to more code."""
         call = inspect.getattr_static(type(function), "__call__", None)
-        bound = MethodType(call, function) if type(call) is FunctionType else function
-        self.function = self._rebound(bound, frozenset(), is_replaced=True)
+        count = 0
+        while count < len(self._names):
+            count = len(self._names)
+            self._copy(MethodType(call, function) if type(call) is FunctionType else function)
 
-    def _rebound(self, thing: Any, names: frozenset[str], is_replaced: bool) -> Any:
-        """`names` are those that may be asked of the thing. What is not replaced, such as a class, is only read."""
+    def _copy(self, function: Any) -> None:
+        """Each thing has one copy, so what the functions share stays shared."""
+        self.blind_spot: str | None = None
+        """What the code does that no traced value would notice."""
+        self.has_parameters = self.tests_for_true = False
+        self._copies: dict[tuple[int, bool], tuple[Any, Any]] = {}
+        self._globals: dict[tuple[str, bool], set[tuple[int, str]]] = defaultdict(set)
+        self.function = self._rebound(function, is_replaced=True)
+        for is_replaced in (True, False):
+            if shared := self._globals["STORE_GLOBAL", is_replaced] & self._globals["LOAD_GLOBAL", not is_replaced]:
+                self._note(f"shares the global {min(shared)[1]} with a class")
+
+    def _rebound(self, thing: Any, is_replaced: bool) -> Any:
+        """What is not replaced, such as a class, is only read."""
         if is_traced(thing) or isinstance(thing, NoneType | str | bytes | int | float | Game):
             return thing
-        key = id(thing), frozenset() if type(thing) is FunctionType else names, is_replaced
+        return self._once(thing, is_replaced, lambda: self._replacement(thing, is_replaced))
+
+    def _once(self, thing: Any, is_replaced: bool, make: Callable[[], Any]) -> Any:
+        key = id(thing), is_replaced
         if key not in self._copies:
             self._copies[key] = thing, thing  # Kept, so that its id is not used again.
-            self._copies[key] = thing, self._replacement(thing, names, is_replaced)
+            self._copies[key] = thing, make()
         return self._copies[key][1]
 
-    def _replacement(self, thing: Any, names: frozenset[str], is_replaced: bool) -> Any:
-        def each(parts: Iterable[Any], names: frozenset[str] = names, is_replaced: bool = is_replaced) -> list[Any]:
-            return [self._rebound(part, names, is_replaced) for part in parts]
+    def _replacement(self, thing: Any, is_replaced: bool) -> Any:
+        def each(parts: Iterable[Any], is_replaced: bool = is_replaced) -> list[Any]:
+            return [self._rebound(part, is_replaced) for part in parts]
 
         if any(thing is look for look in (_UNNOTICED if is_replaced else _UNNOTICED + _MUST_BE_REBOUND)):
             self._note(f"uses `{thing.__name__}`")
@@ -201,16 +240,17 @@ class Rebound:
         if id(thing) in self._rules or (callable(thing) and _package(thing) == "sympy"):
             return _StandIn(thing, self._rules.get(id(thing)))
         if type(thing) is FunctionType:
-            is_users = _package(thing) not in _LIBRARIES or thing.__globals__ is self._home
+            is_users = not self._is_a_library(_package(thing)) or thing.__globals__ is self._home
             return self._function(thing, is_replaced) if is_users else thing
         if type(thing) is _CACHED:
             (inner,) = each([thing.__wrapped__])
             return thing if inner is thing.__wrapped__ else _cached_for_numbers(inner)
         if type(thing) is MethodType:
-            owner = self._with_attributes(thing.__self__, names | _names(thing.__func__), is_replaced, thing.__func__)
-            return MethodType(each([thing.__func__])[0], owner)
+            (function,), own = each([thing.__func__]), thing.__self__
+            owner = self._once(own, is_replaced, lambda: self._with_attributes(own, is_replaced, thing.__func__))
+            return MethodType(function, owner)
         if type(thing) is functools.partial:
-            function, arguments, named = each([thing.func, thing.args, thing.keywords], names | _names(thing.func))
+            function, arguments, named = each([thing.func, thing.args, thing.keywords])
             return functools.partial(function, *arguments, **named)
         if type(thing) in (tuple, list):
             return type(thing)(parts) if _differ(parts := each(thing), thing) else thing
@@ -220,7 +260,7 @@ class Rebound:
             return dict(zip(thing, parts, strict=True)) if _differ(parts, thing.values()) else thing
         if isinstance(thing, tuple | list | dict | set | frozenset | staticmethod | classmethod | property):
             each(gc.get_referents(thing), is_replaced=False)
-        return self._with_attributes(thing, names, is_replaced)
+        return self._with_attributes(thing, is_replaced)
 
     def _value(self, value: Any, is_replaced: bool) -> Any:
         if type(value) is Fraction and self._traces_fractions:
@@ -236,52 +276,71 @@ class Rebound:
         return result
 
     def _function(self, function: FunctionType, is_replaced: bool) -> FunctionType:
-        for last, step in pairwise(_steps(function.__code__)):
-            is_harmless = last.opname == "LOAD_CONST" and type(last.argval) is not int  # No value is None or True.
-            if step.opname == "IS_OP" and not is_harmless:
+        steps, home = _steps(function.__code__), function.__globals__
+        for last, step in pairwise(steps):
+            if step.opname == "IS_OP" and (last.opname != "LOAD_CONST" or type(last.argval) is int):
                 self._note(f"uses `is` in {function.__name__}")
-        names = _names(function)
+            self.tests_for_true |= step.opname == "IS_OP" and type(last.argval) is bool
+        self._names.update(step.argval for step in steps if step.opcode in dis.hasname)
 
         def rebound(thing: Any) -> Any:
-            return self._rebound(thing, names, is_replaced)
+            return self._rebound(thing, is_replaced)
 
-        scope = {**function.__globals__, "__builtins__": dict(vars(builtins))}
-        scope["__builtins__"]["__import__"] = lambda *arguments: rebound(__import__(*arguments))
-        cells = tuple(CellType() for _ in function.__closure__ or ())
+        def new_scope() -> dict[str, Any]:
+            def load(*arguments: Any) -> Any:
+                return rebound(__import__(*arguments))
+
+            return {**home, "__builtins__": vars(builtins) | {"__import__": load}}
+
+        scope = self._once(home, is_replaced, new_scope)
+        cells = tuple(self._once(cell, is_replaced, CellType) for cell in function.__closure__ or ())
         copy = FunctionType(function.__code__, scope, function.__name__, None, cells)
-        self._copies[id(function), frozenset(), is_replaced] = function, copy  # It may call itself.
+        self._copies[id(function), is_replaced] = function, copy  # It may call itself.
         copy.__defaults__, copy.__kwdefaults__ = rebound(function.__defaults__), rebound(function.__kwdefaults__)
-        for name in {step.argval for step in _steps(function.__code__) if step.opname == "LOAD_GLOBAL"}:
-            if name in scope or hasattr(builtins, name):
-                scope[name] = rebound(scope[name] if name in scope else getattr(builtins, name))
+        for step in (step for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")):
+            self._globals[step.opname, is_replaced].add((id(home), name := step.argval))
+            if step.opname == "LOAD_GLOBAL" and (name in home or hasattr(builtins, name)):
+                scope[name] = rebound(home[name] if name in home else getattr(builtins, name))
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # The cell is empty.
                 cell.cell_contents = rebound(original.cell_contents)
         return copy
 
-    def _with_attributes(self, thing: Any, names: frozenset[str], is_replaced: bool, method: Any = None) -> Any:
+    def _with_attributes(self, thing: Any, is_replaced: bool, method: Any = None) -> Any:
         """A module or an object is copied if one of its own attributes is. Those of its class are only read.
 
         `method` is one that the caller replaces.
         """
-        is_module = type(thing) is ModuleType
-        package = _package(thing if is_module or isinstance(thing, type) else type(thing))
-        if package in _LIBRARIES and type(thing) is not SimpleNamespace and not (is_module and package in _REBOUND_IN):
+        is_module, is_class = type(thing) is ModuleType, isinstance(thing, type)
+        package = _package(thing if is_module or is_class else type(thing))
+        is_read = type(thing) is SimpleNamespace or (is_module and package in _REBOUND_IN)
+        if self._is_a_library(package) and not is_read:
             return thing
-        found: dict[str, Any] = {}
-        names |= {"__call__", "__getitem__", *(["__init__"] if isinstance(thing, type) else [])}
-        while more := names - found.keys():  # Methods ask more of `self`.
-            found |= {name: inspect.getattr_static(thing, name, None) for name in more}
-            names = names if is_module else names.union(*(_names(found[name]) for name in more))
-        own = {} if isinstance(thing, type) else getattr(thing, "__dict__", {})
+        names = self._names - {"__setattr__"} | ({"__init__"} if is_class else set())  # A dataclass's has an `is`.
+        found = {name: inspect.getattr_static(thing, name, None) for name in sorted(names)}
+        own = {} if is_class else getattr(thing, "__dict__", {})
         found = {name: part for name, part in found.items() if part is not method}
-        parts = {name: self._rebound(part, names, is_replaced and name in own) for name, part in found.items()}
+        parts = {name: self._rebound(part, is_replaced and name in own) for name, part in found.items()}
         changed = {name: part for name, part in parts.items() if name in own and part is not own[name]}
         if not changed:
             return thing
         copy = ModuleType(thing.__name__) if is_module else thing.__new__(type(thing))
         vars(copy).update(own | changed)
         return copy
+
+    def _is_a_library(self, package: str) -> bool:
+        """Its code is not read. It meets the traced values as they are."""
+        if package in sys.stdlib_module_names or package in ("symbolic_st", "sympy", "numpy"):
+            return True
+        folders = Path(getattr(sys.modules.get(package), "__file__", None) or "").parts
+        is_installed = "site-packages" in folders or "dist-packages" in folders
+        return is_installed and package != (self._home or {}).get("__name__", "").partition(".")[0]
+
+    def blind_spot_in(self, traces: Iterable[Any]) -> str | None:
+        """No value is True or False, but a comparison stands for one of them."""
+        if self.tests_for_true and any(trace.truths for trace in traces):
+            self._note("uses `is True` or `is False`")
+        return self.blind_spot
 
     def _note(self, action: str) -> None:
         if self.blind_spot is None:
@@ -295,7 +354,7 @@ def rebound_call(function: Any, *arguments: Any, **named: Any) -> Any:
         trace.copies[id(function)] = function, Rebound(function)
     _, copy = trace.copies[id(function)]
     result = copy.function(*arguments, **named)
-    trace.blind_spot = trace.blind_spot or copy.blind_spot
+    trace.blind_spot = trace.blind_spot or copy.blind_spot_in([trace])
     return result
 
 
@@ -321,13 +380,6 @@ def _package(thing: Any) -> str:
 
 def _differ(copies: Iterable[Any], originals: Iterable[Any]) -> bool:
     return any(map(operator.is_not, copies, originals))
-
-
-def _names(function: object) -> frozenset[str]:
-    function = getattr(function, "__func__", function) if isinstance(function, staticmethod | classmethod) else function
-    function = function.fget if type(function) is property else function
-    steps = _steps(function.__code__) if type(function) is FunctionType else ()
-    return frozenset(step.argval for step in steps if step.opcode in dis.hasname)
 
 
 @functools.lru_cache(maxsize=256)

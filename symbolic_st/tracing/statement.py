@@ -80,8 +80,9 @@ class Notation:
             case "+", terms:
                 yield from _sum(map(self.expression, terms))
             case "-", (operand,):
+                pieces = list(self.expression(operand) if operand.operator in ("*", "/") else self._factor(operand))
                 yield "-"
-                yield from self.expression(operand) if operand.operator in ("*", "/") else self._factor(operand)
+                yield from _enclosed(pieces) if self.piece_text(pieces[0]).startswith("-") else pieces
             case "*", factors:
                 first, *others = sorted(factors, key=lambda factor: factor.is_of_a_game)
                 yield from self.expression(first) if _is_a_number(first) else self._factor(first)

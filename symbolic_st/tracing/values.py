@@ -9,10 +9,11 @@ import inspect
 import math
 import numbers
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import partial, partialmethod
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -29,6 +30,7 @@ from symbolic_st.exact.zero import Sign
 from symbolic_st.tracing.formulas import (
     FALSE,
     TRUE,
+    UNEXPLORED,
     Compound,
     Expression,
     Formula,
@@ -68,6 +70,32 @@ class Names:
         return Expression(Form({unknown: 1}), is_of_a_game=True)
 
 
+class Shortcuts:
+    """The formulas that `all` and `any` have made of iterators, which Python would have left at the deciding item.
+
+    So the function is run again with each iterator left after one item, then after two, and so on. It gets the same
+    formulas, and must do the same with them.
+    """
+
+    def __init__(self) -> None:
+        self.stop_after: int | None = None
+        self.longest = 0
+        self._made: dict[tuple[str, Formula], list[Compound]] = defaultdict(list)
+
+    def record(self, formula: Compound) -> Compound:
+        if self.stop_after is None:
+            self._made[formula.word, formula.parts[0]].append(formula)
+            self.longest = max(self.longest, len(formula.parts))
+        return formula
+
+    def recall(self, word: str, parts: list[Formula]) -> Compound | None:
+        """The formula that starts with these parts, if the iterator is to be left here."""
+        if len(parts) != self.stop_after:
+            return None
+        found = {each for each in self._made[word, parts[0]] if list(each.parts[: len(parts)]) == parts}
+        return found.pop() if len(found) == 1 else UNEXPLORED
+
+
 class ValueTrace(Trace):
     """`choose` answers each truth test. One that it answers with None ends the trace."""
 
@@ -79,6 +107,10 @@ class ValueTrace(Trace):
     ) -> None:
         super().__init__(subject)
         self.names, self._choose = names or Names(), choose
+        self.shortcuts: Shortcuts | None = None
+        """Without them, `all` and `any` test each item of an iterator in turn."""
+        self.variables: set[Term] = set()
+        """The symbols that a substitution or the like has taken out of a value."""
         self.truths: list[TracedTruth] = []
         self.divisors: list[Form] = []
         """Those that hold parameters."""
@@ -133,6 +165,10 @@ class ValueTrace(Trace):
             self.refuse("divides by a value, which is zero in some games")
         if divisor.symbols and divisor not in self.divisors:
             self.divisors.append(divisor)
+
+    def note_variables(self, before: Iterable[Any], after: Any) -> None:
+        symbols = (each._form.symbols for each in before if type(each) is TracedValue)
+        self.variables |= set().union(*symbols) - getattr(after, "free_symbols", set())
 
     def note_hashed(self, game: object) -> None:
         """A memo may have one game as its key. A set of two would be sorted by identity, and not by their values."""
@@ -279,6 +315,7 @@ class TracedValue(_TracedNumber, Concealed):
         if len(values) > 1 and any(value.symbols & values.keys() for value in values.values()):
             current_trace().refuse("makes substitutions that depend on each other, and not one at a time")
         current_trace().hashed_symbols -= values.keys()
+        current_trace().variables |= values.keys()
         if not any(map(has_unknowns, [self._form, *values.values()])):
             return self._by_sympy("subs", {variable: value.expression() for variable, value in values.items()})
         form = self._form
@@ -307,14 +344,17 @@ class TracedValue(_TracedNumber, Concealed):
             form = _integral(form, _variable(variable), trace.exactly(start), trace.exactly(end))
         return _written_out(form)
 
-    def expand(self) -> TracedValue:
-        """SymPy's ways to rewrite a value leave it the same value."""
-        return self
+    def _rewritten(self, method: str, *arguments: Any, **named: Any) -> Any:
+        """SymPy's ways to rewrite a value of a game leave it the same value."""
+        return self if has_unknowns(self._form) else self._by_sympy(method, *arguments, **named)
 
-    simplify = factor = cancel = together = doit = expand
+    expand, simplify = partialmethod(_rewritten, "expand"), partialmethod(_rewritten, "simplify")
+    factor, cancel = partialmethod(_rewritten, "factor"), partialmethod(_rewritten, "cancel")
+    together, doit = partialmethod(_rewritten, "together"), partialmethod(_rewritten, "doit")
 
-    def _by_sympy(self, method: str, *arguments: Any) -> Any:
-        result = getattr(self._form.expression(), method)(*for_sympy(arguments))
+    def _by_sympy(self, method: str, *arguments: Any, **named: Any) -> Any:
+        result = getattr(self._form.expression(), method)(*for_sympy(arguments), **named)
+        self._begin().note_variables([self], result)
         if not issubclass(type(result), sympy.Expr):
             self._begin().refuse(f"calls the method {method} of {self._noun}")
         return traced(result, self._expression.is_of_a_game)

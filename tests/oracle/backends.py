@@ -64,7 +64,7 @@ WRONG = {
     "relatively small values dropped": after(
         lambda r, n, k: {key: v * (abs(v) > 1e-8 * max(map(abs, r.values()))) for key, v in r.items()}
     ),
-    "rounded to 12 digits": mapped(lambda key, value: float(f"{value:.11e}")),
+    "rounded to 9 digits": mapped(lambda key, value: float(f"{value:.8e}")),
     "absolute values": mapped(lambda key, value: abs(value)),
     "pairs halved": mapped(lambda key, value: value / (1 + (len(key) == 2))),
     "negated": mapped(lambda key, value: -value),

@@ -47,17 +47,24 @@ def test_the_four_verdicts():
 def test_the_error_is_exact_and_the_allowance_is_a_sharp_edge():
     game = from_dividends({(1, 2): 8})
     allowance = 128 * Fraction(1, 2**52) * 8 * 2 + Fraction(128, 2**1074)
-    for extra, verdict in ((0, "rounding"), (Fraction(1, 10**400), "wrong")):
+    limit = 165_140 * Fraction(1, 2**52) * 8 * 2
+    tiny = Fraction(1, 10**400)
+    for extra, verdict in (
+        (0, "rounding"),
+        (tiny, "inconclusive"),
+        (limit - allowance, "inconclusive"),
+        (limit - allowance + tiny, "wrong"),
+    ):
         judgement = check(game, {(0,): 4, (1,): 4 - allowance - extra}, "SV")
         worst = judgement.worst[0]
-        assert (judgement.verdict, judgement.compared, judgement.failed) == (verdict, 2, verdict == "wrong")
+        assert (judgement.verdict, judgement.compared, judgement.failed) == (verdict, 2, verdict != "rounding")
         assert (worst.coalition, worst.exact, worst.error, worst.allowance) == ((2,), 4, allowance + extra, allowance)
 
 
 def test_the_allowance_follows_the_scale_the_size_and_the_precision():
     assert check(GAME * Fraction(1, 10**30), dict.fromkeys(floats(), 0.0), "STII", 2).verdict == "wrong"
-    assert [Precision("float64").relative(n) * 2**45 for n in (1, 10, 14, 24, 25)] == [1, 1, 8, 1024, 1]
-    assert Precision("float32").relative(20) == Fraction(1, 2**16)
+    assert [round(Precision("float64").usual(n, 1) * 2**45) for n in (1, 10, 14, 24, 25)] == [1, 1, 8, 1024, 1]
+    assert round(Precision("float32").usual(20, 1) * 2**16) == 1
     rough = {key: value + 1e-7 for key, value in floats().items()}
     assert [check(GAME, rough, "STII", 2, tolerance=t).verdict for t in (1e-7, "1e-9")] == ["rounding", "wrong"]
 
@@ -79,7 +86,7 @@ def test_the_allowance_does_not_depend_on_how_a_small_game_is_held():
 
 
 def test_an_order_that_drowns_in_the_allowance_is_named():
-    game = from_dividends({(): 10**6, 1: 1000, 2: 2000, (1, 2): 30})
+    game = from_dividends({(): 10**6, 1: 1000, 2: 2000, (1, 2): 0.25})
     assert "order 2" in check(game, {0: 1000, 1: 2000, (0, 1): 0}, "STII", 2, precision="float32").not_compared[-1]
 
 
@@ -249,7 +256,7 @@ def wrong(name):
         (wrong("Banzhaf weights"), "one-order", "order 2"),
         (wrong("top order only"), "one-order", "top-order"),
         (wrong("float32"), "precision", "float32"),
-        (wrong("rounded to 12 digits"), "precision", "tolerance=1e-12"),
+        (wrong("rounded to 9 digits"), "precision", "tolerance=1e-9"),
         (dict.fromkeys(floats(), 0.0), "zeros", "zero"),
     ],
 )
@@ -271,7 +278,7 @@ def test_noise_gets_no_diagnosis():
         ("shapiq_iv_SII_2.json", [], 0),
         ("shapiq_iv_FSII_top_order_only.json", [], 0),
         ("nshap_shapley_taylor_2.json", [], 0),
-        ("shapiq_iv_FSII_2.json", [], 1),
+        ("shapiq_iv_FSII_2.json", [], 3),
         ("shapiq_iv_FSII_2.json", ["--tolerance", "1e-9"], 0),
         ("shapiq_iv_STII_2.json", ["--index", "SII"], 1),
         ("shapiq_iv_STII_2.json", ["--convention", "normalised"], 1),

@@ -96,7 +96,7 @@ def test_check_passes_under_each_diagnosis(case):
 
 def test_cells_beside_the_bias_are_not_explained_away():
     game = from_vector([0, 0, 0, 1], "binary")
-    assert check(game, [[0, 0.5, 7], [0.5, 0, 7], [7, 7, 0]], "SII", 2).diagnoses == ()
+    assert check(game, [[0, 0.5, 7], [0.5, 0, 8], [7, 8, 0]], "SII", 2).diagnoses == ()
 
 
 @pytest.mark.parametrize(("second", "kinds"), [([-3, -4], ["sign"]), ([3, 4], ["sign"]), ([3, 99], [])])

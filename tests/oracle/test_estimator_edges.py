@@ -9,10 +9,9 @@ import numpy as np
 import pytest
 
 from symbolic_st import limits
-from symbolic_st.games import from_vector
 from symbolic_st.oracle import audit_estimator, expectation
 from symbolic_st.oracle.audits.estimators import audit, evidence
-from symbolic_st.oracle.audits.estimators.runs import Experiment
+from symbolic_st.oracle.audits.estimators.runs import Experiment, SampledGame
 from symbolic_st.oracle.audits.isolation import NoVerdict
 from symbolic_st.oracle.judging.terms import terms_of
 from tests.oracle.estimators import by_orders
@@ -117,8 +116,8 @@ def test_the_smaller_sample_gives_the_degrees_of_freedom():
 
 
 def experiment(estimator):
-    game, terms = from_vector([0, 1, 2, 7], "binary", range(2)), terms_of("STII", "float64", None, ())
-    return Experiment(estimator, "mine", game, 1, terms, 0, 30)
+    game, terms = SampledGame("mine", 2, {1: 1, 2: 2, 3: 4}), terms_of("STII", "float64", None, ())
+    return Experiment(estimator, game, 1, 64, terms, 0, 30)
 
 
 @pytest.mark.parametrize("draw", [random.random, np.random.rand])
@@ -133,17 +132,17 @@ def test_the_calls_of_the_costliest_run_are_counted():
     assert experiment(lambda values, n, *others: values(np.ones((next(sizes), n)))[:2]).errors(4, 3).most_calls == 5
 
 
-@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("players", [3, 4, 5, 12, 20])
 def test_a_fault_on_any_one_of_the_games_is_found(players):
     def estimator(values, n, order, budget, rng):
         return by_orders(values, n, order, budget, rng) + 100 * (n == players)
 
-    found = audit_estimator(estimator, "SV", max_budget=64, seeds=8)
+    found = audit_estimator(estimator, "SV", max_budget=512, seeds=8)
     assert (found.verdict, found.bias_bound) == ("wrong", None) and f"{players}" in found.reasons[0]
 
 
 def test_an_error_that_is_neither_confirmed_nor_cleared_leaves_a_doubt(monkeypatch):
     monkeypatch.setattr(evidence, "stays", lambda *arguments: False)
     monkeypatch.setattr(audit, "_ROUNDS", 1)
-    found = audit_estimator(lambda values, n, *others: np.zeros(n), "SV", max_budget=64, seeds=8)
+    found = audit_estimator(lambda values, n, k, budget, rng: rng.random(n), "SV", max_budget=64, seeds=8)
     assert found.verdict == "inconclusive" and "do not show whether that error shrinks" in str(found)

@@ -2,6 +2,10 @@ import itertools
 import json
 import math
 import random
+import shutil
+import signal
+import sys
+import time
 from collections import Counter
 from fractions import Fraction
 from xml.etree import ElementTree
@@ -44,6 +48,11 @@ def between(rng):
         lambda rng: rng.permutation(3),
         lambda rng: rng.permuted([[0, 1], [2, 3]], axis=0),
         lambda rng: rng.binomial(3, 0.3),
+        lambda rng: rng.binomial(np.int64(3), 0.3),
+        lambda rng: rng.choice(3),
+        lambda rng: rng.integers(3),
+        lambda rng: rng.integers(3, dtype=int),
+        lambda rng: rng.permuted(np.zeros((0, 3)), axis=1),
         lambda rng: rng.multinomial(2, [0.5, 0.3, 0.2]),
         lambda rng: rng.random(2) < np.array([0.2, 0.9]),
         lambda rng: np.array([0.5, 1.5]) >= rng.uniform(0, 2),
@@ -59,6 +68,7 @@ def test_each_draw_has_the_outcomes_and_the_probabilities_of_numpys(draw):
         start = choices.following()
     rng = np.random.default_rng(0)
     seen = Counter(str(np.asarray(draw(rng)).tolist()) for _ in range(2000))
+    assert type(draw(ChoosingGenerator(Choices([])))) is type(draw(rng))
     assert sum(exact.values()) == 1 and exact.keys() == seen.keys()
     assert all(abs(seen[outcome] / 2000 - chance) < 0.04 for outcome, chance in exact.items())
 
@@ -99,6 +109,10 @@ def swallows(rng):
         (lambda rng: rng.spawn(1), "rng.spawn"),
         (lambda rng: np.argsort(rng.random(3)), "random float"),
         (lambda rng: int(3 * rng.random()), "random float"),
+        (lambda rng: np.round(rng.random(3)), "random float"),
+        (lambda rng: rng.random(3).astype(np.float32), "random float"),
+        (lambda rng: rng.random(out=np.zeros(2)), "rng.random in a way"),
+        (lambda rng: np.finfo(rng.random(3).dtype), "on the stand-in"),
         (lambda rng: np.random.Generator.random(rng), "other than `rng`"),
         (lambda rng: np.random.rand(), "other than `rng`"),
         (lambda rng: random.random(), "other than `rng`"),
@@ -129,11 +143,13 @@ def test_an_estimator_that_converges_is_consistent(estimator):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["sometimes_in_order", "interactions_too_large", "ignores_the_budget"])
+@pytest.mark.parametrize(
+    "name", ["sometimes_in_order", "interactions_too_large", "ignores_the_budget", "forgets_the_later_arrivals"]
+)
 def test_an_error_that_stays_is_wrong(name):
     found = audit_estimator(getattr(estimators, name), "SV")
     assert (found.verdict, bool(found), found.bias_bound) == ("wrong", False, None)
-    assert "false alarm is at most 0.10%" in str(found)
+    assert "at the level 0.10%" in str(found)
 
 
 @pytest.mark.parametrize(
@@ -170,13 +186,13 @@ def test_an_estimator_that_lists_small_games_is_made_to_sample(scale, verdict):
         sizes = coalitions.sum(axis=1, keepdims=True)
         return f(coalitions) @ np.where(coalitions, shares[sizes - 1], -shares[sizes])
 
-    found = audit_estimator(estimator, "SV", max_budget=512, seeds=16)
-    assert (found.verdict, found.rows[-1].game) == (verdict, "sparse, 11 players")
+    found = audit_estimator(estimator, "SV", max_budget=512, seeds=16, max_players=12)
+    assert (found.verdict, found.rows[-1].game) == (verdict, "sparse, 12 players")
 
 
 def test_a_diverging_estimator_is_wrong_and_high_orders_get_more_budget():
     found = audit_estimator(lambda *arguments: {(0,): 1e300}, "STII", order=3, seeds=8)
-    assert (found.verdict, found.rows[-1].budget) == ("wrong", 16_384)
+    assert (found.verdict, found.rows[4].budget) == ("wrong", 16_384)
 
 
 @pytest.mark.slow
@@ -184,6 +200,63 @@ def test_the_manual(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(ROOT / "docs/estimators.md", "python")), {})  # noqa: S102
     assert (tmp_path / "errors.svg").exists()
+
+
+def test_a_budget_that_is_too_small_accuses_nobody():
+    found = audit_estimator(by_orders, "SV", max_budget=16)
+    assert found.verdict == "inconclusive" and "needs a max_budget of 64" in str(found)
+    at_least_eight = lambda f, n, k, budget, rng: by_orders(f, n, k, max(budget, 8 * n + 8), rng)  # noqa: E731
+    assert audit_estimator(at_least_eight, "SV", max_budget=64).verdict == "inconclusive"
+
+
+def test_the_games_keep_to_the_stated_numbers_of_players_and_their_budgets_start_above_those():
+    found = audit_estimator(by_orders, "SV", min_players=5, max_players=16, seeds=8, max_budget=1024)
+    assert [(row.game, row.budget) for row in found.rows if row.budget <= 16] == [
+        ("dense, 5 players", 16),
+        ("sparse, 12 players", 16),
+    ]
+    assert found.rows[-1].game == "sparse, 16 players"
+
+
+def test_a_fixed_seed_is_named_but_zeros_are_wrong():
+    for found in (
+        audit_estimator(estimators.with_a_fixed_seed, "SV", seeds=8),
+        exact_audit(estimators.with_a_fixed_seed),
+    ):
+        assert found.verdict == "inconclusive" and "fixed seed" in str(found)
+    zeros = lambda f, n, *others: np.zeros(n)  # noqa: E731
+    assert (audit_estimator(zeros, "SV", seeds=8).verdict, exact_audit(zeros).verdict) == ("wrong", "inconclusive")
+
+
+def test_a_finding_needs_the_real_generator_to_agree():
+    def picky(f, n, k, budget, rng):
+        return by_orders(f, n, k, budget, rng) * (1 if isinstance(rng.random(), float) else 2)
+
+    assert "other outcomes" in str(exact_audit(picky))
+    (finding,) = exact_audit(lambda f, n, k, budget, rng: [1 / 0] if rng.integers(2) else [0] * n).findings[:1]
+    assert "ZeroDivisionError" in finding.detail
+
+
+@pytest.mark.slow
+def test_a_skewed_estimator_is_not_accused_and_rare_failures_are_within_the_bound():
+    assert audit_estimator(estimators.by_coalitions, "SV", min_players=20, max_budget=1024).verdict != "wrong"
+    for seed in range(12):
+        found = audit_estimator(estimators.fails_now_and_then, "SV", max_players=3, seed=seed)
+        assert found.verdict != "wrong" and (not found or found.bias_bound >= 0.02 / 3)
+
+
+def test_without_the_signals_of_posix(monkeypatch):
+    monkeypatch.delattr(signal, "SIGUSR2")
+    monkeypatch.delattr(signal, "pthread_kill")
+    assert audit_estimator(by_orders, "SV", max_players=3)
+    assert "no answer within" in str(audit_estimator(lambda *_: time.sleep(1), "SV", max_players=3, timeout=0.05))
+
+
+def test_a_command_keeps_its_backslashes_on_windows(monkeypatch):
+    monkeypatch.setattr(shutil, "which", str)
+    monkeypatch.setattr(sys, "platform", "win32")
+    found = sst.oracle.command(r'"C:\Program Files\node.exe" tools\values.js', "SV")
+    assert found.arguments == (r"C:\Program Files\node.exe", r"tools\values.js")
 
 
 def test_students_quantile():
@@ -195,7 +268,7 @@ def test_students_quantile():
 def test_the_command_line(run, tmp_path):
     arguments = "--index", "SV", "--max-budget", 1024, "--seeds", 16, "--plot", tmp_path / "errors.svg"
     passed = run("audit-estimator", "tests.oracle.estimators:by_orders", *arguments, "--json")
-    assert (passed.exit_code, json.loads(passed.stdout)["kept_budget"]) == (0, False)  # One order is above 4.
+    assert (passed.exit_code, json.loads(passed.stdout)["kept_budget"]) == (0, True)
     assert "1,024" in "".join(ElementTree.parse(tmp_path / "errors.svg").getroot().itertext())
     assert run("audit-estimator", "tests.oracle.estimators:ignores_the_budget", *arguments).exit_code == 1
     exact = "--index", "SV", "--expectation", 3, "--max-players", 2
@@ -205,7 +278,10 @@ def test_the_command_line(run, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("options", [{"seeds": 2}, {"false_alarm_rate": 0}, {"max_budget": 3}, {"order": 2}])
+@pytest.mark.parametrize(
+    "options",
+    [{"seeds": 2}, {"false_alarm_rate": 0}, {"max_budget": 3}, {"order": 2}, {"min_players": 21}, {"max_players": 65}],
+)
 def test_refusals(options):
     with pytest.raises(sst.InputError):
         audit_estimator(by_orders, "SV", **options)

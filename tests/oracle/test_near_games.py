@@ -120,9 +120,8 @@ def test_the_size_of_a_sum_of_constants_is_a_close_upper_bound(sign):
 
 
 def test_a_matrix_with_the_bias_in_its_last_row_and_column():
-    """CatBoost's layout."""
     game = from_table({(): 1, 1: 2, 2: 4, (1, 2): 11})
-    matrix = np.array([[1, 3, 1], [3, 3, 1], [1, 1, 0]])
+    matrix = np.array([[1, 3, 7], [3, 3, 7], [7, 7, 0]])
     assert "bias-border" in diagnoses(check(game, matrix, "SII", 2))
     assert check(game, matrix, "SII", 2, conventions="bias-border").verdict == "exact"
     for cell in [(0, 2), (2, 1), (2, 2)]:

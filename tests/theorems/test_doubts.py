@@ -155,7 +155,7 @@ def test_a_function_without_a_value_on_some_game_is_not_proved():
         return 1 // 0 if is_number(F[()]) and F[()] == 1 else sst.delta(F, S)
 
     check = sst.verify(generic(1), 1, index=from_function(function), claim="dummy").checks[0]
-    assert check.verdict == "undecided" and "has no value" in check.note
+    assert check.verdict == "undecided" and "has no exact value" in check.note
 
 
 def test_a_function_that_rounds_is_not_proved():

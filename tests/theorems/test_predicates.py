@@ -5,6 +5,7 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
@@ -345,3 +346,93 @@ def verdict_that_plain_evaluation_bears_out(seed):
 def test_generated_predicates(seeds):
     verdicts = list(map(verdict_that_plain_evaluation_bears_out, seeds))
     assert min(verdicts.count("proved"), verdicts.count("refuted")) >= len(seeds) // 8
+
+
+def exactly_one(truths):
+    truths = iter(truths)
+    return any(truths) and not any(truths)
+
+
+def first_that_is_large(F):
+    return F[found] if any(F[found := i] > 0.5 for i in F.players) else 1
+
+
+def test_all_and_any_leave_an_iterator_where_python_does():
+    given = ["capacity", lambda F: F[1] == 1]
+    assert sst.prove(lambda F: exactly_one(F[i] > 0.5 for i in F.players), 3, given=given).verdict == "refuted"
+    assert sst.prove(lambda F: first_that_is_large(F) > 0.5, 3, given="capacity")
+    assert sst.bounds(first_that_is_large, 3, given="capacity").low == Fraction(1, 2)
+    assert sst.prove(lambda F: any(F[i] >= 0 for i in range(1, 9)), 2, given="capacity")
+
+
+current = from_dividends({(1, 2, 3): 1})
+
+
+def worth(*members):
+    return current[members]
+
+
+class Worth:
+    def __call__(self, *members):
+        return current[members]
+
+
+@pytest.mark.parametrize(("look_up", "verdicts"), [(worth, "refuted proved"), (Worth(), "undecided undecided")])
+def test_a_global_is_shared_as_in_python(look_up, verdicts):
+    def with_the_game(statement):
+        def claim(F):
+            global current
+            current = F
+            return statement(F)
+
+        return sst.prove(claim, 3, given="capacity").verdict
+
+    false, true = (lambda F: look_up(1) <= 0.5 * F[1, 2, 3]), (lambda F: look_up(1, 2) >= 0.5 * (F[1] + F[2]))
+    assert [with_the_game(false), with_the_game(true)] == verdicts.split()
+
+
+def test_a_comparison_that_is_tested_for_being_true_itself():
+    def claim(F):
+        return F[2] == 0 if (3 * F[1] == 1) is True else 3 * F[1] == 1 or F[1] >= 0
+
+    assert sst.prove(claim, 3, given="capacity").verdict != "proved"
+
+
+def test_an_error_in_one_case_is_raised_with_its_game_and_drops_no_check():
+    def claim(F):
+        if F[1] == 987654321:
+            raise AssertionError
+        return F[1] == F[1]
+
+    with pytest.raises(AssertionError, match="raised this on the game"):
+        sst.prove(claim, 1)
+    first = lambda F: next(F[i] > 0 for i in F.players if 3 * F[i] >= 1)  # noqa: E731
+    report = sst.prove(first, [1, 4], given=["capacity", "additive"])
+    assert [check.verdict for check in report] == ["proved", "undecided"]
+
+
+def test_a_premise_may_rely_on_the_class():
+    given = ["capacity", lambda F: min(len(S) for S in sst.subsets(F.players) if F[S] == 1) == 2]
+    assert sst.prove(lambda F: F[1] < 1, 2, given=given)
+
+
+def test_parameters_are_sympys_to_rewrite():
+    assert sst.prove(lambda F: sympy.cancel((q**2 - 1) / (q - 1)).subs(q, 1) * F[1] == 2 * F[1], 1)
+    assert sst.prove(lambda F: sympy.binomial(q, 2).expand(func=True) * 2 * F[1] == (q * q - q) * F[1], 1)
+    assert sst.prove(lambda F: q * F[1] / q == F[1], 1, given=lambda F: q != 0)
+    report = sst.prove(lambda F: (1 / q).subs(q, 2) * F[1] == (q + Fraction(1, 2)) * F[1], 1)
+    assert report.verdict == "refuted" and report.checks[0].condition is None
+
+
+@dataclass(frozen=True)
+class Share:
+    value: object
+
+
+def test_ordinary_python_around_a_claim():
+    assert sst.prove(lambda F, c=2: Share(F[1]).value * (c if isinstance(c, int | Fraction) else 0) == 2 * F[1], 1)
+    (check,) = sst.prove(
+        lambda F: max((F[S] for S in sst.subsets(2)), default=0) == 1 - (-2 * F[()]), 2, given="capacity"
+    )
+    assert check and str(check.statement) == "max(F(∅), F({1}), F({2}), F(N)) = 1 - (-2 F(∅))"
+    assert sst.prove(lambda F: 2 ** F[1] * 2 ** F[2] == 2 ** (F[1] + F[2]), 2).verdict == "undecided"

@@ -12,19 +12,20 @@ def estimator_document(audit: EstimatorAudit) -> Document:
         say(Strong(audit.verdict.upper()), f"  estimates of {audit.index}", orders and f", order {orders}")
     ]
     blocks += [say(reason) for reason in audit.reasons]
+    level = f"at the level {audit.false_alarm_rate:.2%}"
     if audit.verdict == "wrong":
         blocks.append(
             say(
-                "Sampling error would have fallen to a quarter between these budgets, and this error has not even "
-                f"halved. The chance of a false alarm is at most {audit.false_alarm_rate:.2%}."
+                "Sampling error would have fallen to a quarter as the budget grew sixteenfold, and this error has not "
+                f"even halved. That was tested {level}."
             )
         )
-    if audit and audit.bias_bound is not None:
+    if audit.bias_bound is not None:
         blocks.append(
             say(
                 "On these games the error shrinks as the budget grows, or is gone. At the largest budget, a bias above "
-                f"{audit.bias_bound:.2g} of the range of a game's values is ruled out, with "
-                f"{1 - audit.false_alarm_rate:.2%} confidence."
+                f"{audit.bias_bound:.2g} of the range of a game's values is ruled out {level}, unless some rare "
+                "runs are further off than zeros and than any that was seen."
             )
         )
     if audit.rows:

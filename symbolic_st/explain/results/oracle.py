@@ -30,6 +30,8 @@ def audit_document(audit: Audit) -> Document:
 
 def _judgement(judgement: Judgement) -> Iterator[Block]:
     compared = f"{counted(judgement.compared, 'value')} compared"
+    if judgement.untested:
+        compared += f", {judgement.untested:,} too small to test"
     if judgement.failed:
         compared += f", {judgement.failed:,} past the allowance"
     subject = f"{judgement.index} of order {judgement.order}, {judgement.precision}"

@@ -92,6 +92,10 @@ class DividendGame(CompactGame):
         )
 
     @cached_property
+    def spread(self) -> Scalar | None:
+        return super().spread if any(self.dividends) else 0
+
+    @cached_property
     def classes(self) -> tuple[Hashable, ...]:
         return tuple(map(tuple, self._carriers_of))
 

@@ -24,16 +24,25 @@ class Probe(ABC):
 
     fault: str
     order: int
+    may_be_all_offset = False
+    """Whether its game may have been built so that no float can hold the differences of its values."""
+
+    traits: frozenset[str] = frozenset()
+    """What is special about it. Its failure is no finding if a probe of its subject fails with only some of that."""
 
     @property
     def group(self) -> str:
-        """Each group of probes gets a verdict and findings of its own."""
+        """Each group of probes gets a verdict of its own."""
         return ""
 
     @property
-    def family(self) -> str:
-        """Each family that fails gets a finding, unless the group's plain probes, whose family is "", fail too."""
-        return ""
+    def subject(self) -> str:
+        """Each subject gets findings of its own."""
+        return self.group
+
+    def readings(self) -> list[Probe]:
+        """The same question, with each game that a right answer may be about."""
+        return [self]
 
     def terms(self, stated: Terms) -> Terms:
         """The terms on which the answer is judged."""

@@ -10,8 +10,8 @@ from symbolic_st.oracle.audits.isolation import Failure
 from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.oracle.audits.reproducers import reproducer
 from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.judging.verdict import judge
-from symbolic_st.oracle.results import Audit, Finding, Judgement, OracleVerdict, worst_of
+from symbolic_st.oracle.judging.verdict import excused, judge
+from symbolic_st.oracle.results import VERDICTS, Audit, Finding, Judgement, OracleVerdict, worst_of
 from symbolic_st.shrinking import shrink
 
 Ask = Callable[[Probe], Reported | Failure]
@@ -35,9 +35,16 @@ class ProbeOutcome:
     @property
     def counts(self) -> bool:
         """A probe that a backend of all zeros would pass says nothing in its favour."""
-        if isinstance(self.result, Failure) or self.verdict == "wrong":
+        if isinstance(self.result, Failure) or self.verdict == "wrong" or self.is_in_doubt:
             return True
         return self.verdict != "inconclusive" and not self.result.all_zero
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether its errors keep the backend from passing. A game that we made nearly all offset is no reason."""
+        if isinstance(self.result, Failure) or self.verdict != "inconclusive" or not self.result.failed:
+            return False
+        return self.result.has_unusual_errors or not self.probe.may_be_all_offset
 
     @property
     def symptom(self) -> tuple[str, str]:
@@ -51,12 +58,20 @@ def try_probe(ask: Ask, probe: Probe, terms: Terms, explain: bool = False) -> Pr
     answer = ask(probe)
     if isinstance(answer, Failure):
         return ProbeOutcome(probe, answer)
-    game = probe.game
-    try:
-        rows = probe.read(answer, probe.terms(terms))
-    except InputError as error:
-        return ProbeOutcome(probe, Failure.unreadable(error))
-    return ProbeOutcome(probe, judge([game], rows, probe.terms(terms), probe.order, explain))
+    outcomes = []
+    for reading in probe.readings():
+        try:
+            rows = reading.read(answer, reading.terms(terms))
+        except InputError as error:
+            return ProbeOutcome(reading, Failure.unreadable(error))
+        judgement = excused(judge([reading.game], rows, reading.terms(terms), reading.order, explain), answer.excuse)
+        if judgement:
+            return ProbeOutcome(reading, judgement)
+        error_size = max(
+            (each.error for each in judgement.worst if each.error is not None and each.error.is_number), default=0
+        )
+        outcomes.append(((VERDICTS.index(judgement.verdict), error_size), ProbeOutcome(reading, judgement)))
+    return min(outcomes, key=lambda pair: pair[0])[1]
 
 
 def run_probes(
@@ -88,7 +103,7 @@ def run_probes(
         if outcome.hung:
             break
     not_compared += [f"some games of {_players_text(sizes)}, as {reason}" for reason, sizes in unanswered.items()]
-    failures = [failure for group in groups.values() for failure in _distinct_failures(group)]
+    failures = _distinct_failures(outcomes)
     findings = [
         _finding(_smallest(failure, ask, terms, allowed, seconds), terms, header)
         for failure in progress.track(failures, len(failures), "shrinking")
@@ -107,8 +122,12 @@ def run_probes(
 
 
 def _obstacles(outcomes: list[ProbeOutcome]) -> tuple[str, ...]:
-    results = (outcome.result for outcome in outcomes if outcome.verdict == "inconclusive")
-    return tuple(dict.fromkeys(note for result in results if isinstance(result, Judgement) for note in result.notes))
+    """The probe with the largest error speaks for all that are in doubt, so that its advice covers them."""
+    unclear = [(each, each.result) for each in outcomes if isinstance(each.result, Judgement) and not each.result]
+    if in_doubt := [(outcome.probe, result) for outcome, result in unclear if outcome.is_in_doubt]:
+        probe, result = max(in_doubt, key=lambda pair: pair[1].tolerance_needed)
+        return (f"On {probe.describe()}, n={probe.game.n}, k={probe.order}: {result.notes[0]}",)
+    return tuple(dict.fromkeys(note for _, result in unclear for note in result.notes))
 
 
 def _players_text(sizes: set[int]) -> str:
@@ -129,13 +148,15 @@ def _verdicts_that_count(outcomes: list[ProbeOutcome]) -> list[OracleVerdict]:
 
 
 def _distinct_failures(outcomes: list[ProbeOutcome]) -> list[ProbeOutcome]:
-    """The first failure with each symptom: among the plain probes, or else in each family."""
-    first: dict[tuple[tuple[str, str], str], ProbeOutcome] = {}
-    for outcome in outcomes:
-        if outcome.verdict == "wrong":
-            first.setdefault((outcome.symptom, outcome.probe.family), outcome)
-    on_plain_probes = {symptom for symptom, family in first if not family}
-    return [outcome for (symptom, family), outcome in first.items() if not family or symptom not in on_plain_probes]
+    """The first failure of each subject with each symptom, for each least set of traits that shows it."""
+    kept: list[ProbeOutcome] = []
+    for outcome in sorted((each for each in outcomes if each.verdict == "wrong"), key=lambda o: len(o.probe.traits)):
+        alike = (
+            each for each in kept if (each.probe.subject, each.symptom) == (outcome.probe.subject, outcome.symptom)
+        )
+        if not any(each.probe.traits <= outcome.probe.traits for each in alike):
+            kept.append(outcome)
+    return sorted(kept, key=outcomes.index)
 
 
 def _smallest(

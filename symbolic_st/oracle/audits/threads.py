@@ -3,9 +3,11 @@
 import contextvars
 import gc
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from functools import lru_cache
 from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
@@ -15,13 +17,12 @@ class _Interrupted(BaseException):
     """It is no `Exception`, so that the function that is being called does not catch it."""
 
 
-def on_a_new_thread(function: Callable[[], T]) -> Future[T]:
+def on_a_new_thread(function: Callable[[], T], holders: Sequence[threading.local] | None = None) -> Future[T]:
     """The thread starts with the caller's context variables and thread-local attributes.
 
     `decimal` and NumPy keep their settings in the first, and scikit-learn and joblib in the second.
     """
-    holders = [thing for thing in gc.get_objects() if issubclass(type(thing), threading.local)]
-    settings = [(holder, dict(_attributes(holder))) for holder in holders]
+    settings = [(holder, dict(_attributes(holder))) for holder in (_thread_locals() if holders is None else holders)]
     future: Future[T] = Future()
 
     def run() -> None:
@@ -37,9 +38,10 @@ def on_a_new_thread(function: Callable[[], T]) -> Future[T]:
 
 
 def within(seconds: float, function: Callable[[], T]) -> T:
-    """Raises `TimeoutError` if the time runs out. Only the main thread can be interrupted; others run on."""
-    if threading.current_thread() is not threading.main_thread():
-        return on_a_new_thread(function).result(seconds)
+    """Raises `TimeoutError` if the time runs out. Only POSIX's main thread can be interrupted; others run on."""
+    has_signals = hasattr(signal, "pthread_kill") and hasattr(signal, "SIGUSR2")
+    if not has_signals or threading.current_thread() is not threading.main_thread():
+        return on_a_new_thread(function, _known_thread_locals(len(sys.modules))).result(seconds)
 
     def interrupt(*_: object) -> NoReturn:
         raise _Interrupted
@@ -57,6 +59,16 @@ def within(seconds: float, function: Callable[[], T]) -> T:
         raise TimeoutError from None
     finally:
         signal.signal(signal.SIGUSR2, earlier)
+
+
+def _thread_locals() -> list[threading.local]:
+    return [thing for thing in gc.get_objects() if issubclass(type(thing), threading.local)]
+
+
+@lru_cache(maxsize=1)
+def _known_thread_locals(modules: int) -> list[threading.local]:
+    """The search takes longer than most runs of an estimator. Libraries make theirs when they are imported."""
+    return _thread_locals()
 
 
 def _attributes(holder: threading.local) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, cached_property
 
 from symbolic_st import forecast
@@ -14,9 +13,9 @@ from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game, Integrands
-from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII
+from symbolic_st.indices.catalogue import K_SII, MOEBIUS, SII, SV
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.judging.allowance import Precision
+from symbolic_st.oracle.judging.allowance import Precision, Thresholds
 from symbolic_st.oracle.judging.sizes import quick_size, size_if_not_zero
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.reading.rows import OutputCell
@@ -31,9 +30,11 @@ class Measured:
     exact: Form
     error: Scalar | None
     scale: Scalar
-    allowance: Scalar
-    leeway: Scalar = 0
-    """How much further a link may have carried a rounding error. Within that, a value neither passes nor is wrong."""
+    thresholds: Thresholds
+
+    @property
+    def allowance(self) -> Scalar:
+        return self.thresholds.allowance
 
     @cached_property
     def passes(self) -> bool:
@@ -41,7 +42,12 @@ class Measured:
 
     @property
     def is_in_doubt(self) -> bool:
-        return not self.passes and self.error is not None and self.error <= self.allowance + self.leeway
+        """It neither passes nor is wrong."""
+        return not self.passes and self.error is not None and self.error <= self.thresholds.limit
+
+    @property
+    def may_be_right(self) -> bool:
+        return self.passes or self.is_in_doubt
 
     @property
     def discriminates(self) -> bool:
@@ -62,7 +68,7 @@ class Reference:
         self._integrand: Integrands | None = None
         self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
         self._known: dict[tuple[Index, int, Hashable], Form] = {}
-        self._allowances: dict[tuple[Index, int, int], tuple[Scalar, Scalar]] = {}
+        self._thresholds: dict[tuple[Index, int, int], tuple[Scalar, Thresholds]] = {}
 
     def keep_integrands(self) -> None:
         """From now on, get any further index from g_S, and keep those. A diagnosis tries a few values of many."""
@@ -91,32 +97,42 @@ class Reference:
             exact = self.value(index, order, cell.coalition) if cell.divisor else ZERO
             if cell.divisor > 1:
                 exact /= cell.divisor
-        scale, allowance = self._scale_and_allowance(index, order, min(cell.size, order))
+        scale, thresholds = self.scale_and_thresholds(index, order, min(cell.size, order))
         try:
             got = to_form(cell.value)
         except InputError:
-            return Measured(cell, None, exact, None, scale, allowance)
-        return Measured(cell, got, exact, _error(got - exact, allowance), scale, allowance, self._leeway(scale))
+            return Measured(cell, None, exact, None, scale, thresholds)
+        return Measured(cell, got, exact, _error(got - exact, thresholds.allowance), scale, thresholds)
 
-    def _leeway(self, scale: Scalar) -> Scalar:
-        """It comes from the format alone: a stated tolerance is not magnified."""
-        if not self.given.sensitivity or not scale:
-            return 0
-        return Precision(self.precision.name).allowance(
-            self.game.n, Fraction(scale * self.given.sensitivity, self._magnitude)
-        )
+    def scale_and_thresholds(self, index: Index, order: int, size: int) -> tuple[Scalar, Thresholds]:
+        if (index, order, size) not in self._thresholds:
+            n, magnitude = self.game.n, self._magnitude
+            weight = index.total_weight(n, order, size) if magnitude else 0
+            thresholds = self.precision.thresholds(n, magnitude, weight, self._spread, self.given.sensitivity)
+            self._thresholds[index, order, size] = magnitude * weight, thresholds
+        return self._thresholds[index, order, size]
+
+    def _spread(self, enough: Scalar) -> Scalar | None:
+        """A Shapley value is a mean of differences of F, and so is no larger than max F - min F."""
+        if self._gain >= enough:
+            return self._gain
+        if self.given.spread is None:
+            return max(self._gain, self._largest_shapley_value)
+        return self.given.spread or None
+
+    @cached_property
+    def _gain(self) -> Scalar:
+        return quick_size(self.given.at(self.given.roster.everyone) - self.given.at(0))
+
+    @cached_property
+    def _largest_shapley_value(self) -> Scalar:
+        return max(quick_size(self.value(SV, 1, 1 << player)) for player in range(self.game.n))
 
     def _require_time(self, index: Index, order: int) -> None:
         """An index without weights goes through all the dividends for each value."""
         if index.is_linear and not index.has_weights:
             seconds = index.seconds(self.game, order, count_up_to(self.game.n, order))
             forecast.require_time(seconds, f"The exact values of {index.name}", "Check a smaller game.")
-
-    def _scale_and_allowance(self, index: Index, order: int, size: int) -> tuple[Scalar, Scalar]:
-        if (index, order, size) not in self._allowances:
-            scale = self._magnitude * index.total_weight(self.game.n, order, size) if self._magnitude else 0
-            self._allowances[index, order, size] = scale, self.precision.allowance(self.game.n, scale)
-        return self._allowances[index, order, size]
 
 
 def reference_for(game: Game, terms: Terms, order: int) -> Reference:

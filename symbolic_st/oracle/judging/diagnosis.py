@@ -33,6 +33,8 @@ def diagnose(trial: Trial) -> list[Diagnosis]:
     if any(m.got is None or m.got.rational is None or m.error is None for m in trial.first.measured):
         return []
     trial.first.reference.keep_integrands()
+    if trial.verdicts[trial.first.number] != "wrong":  # Any other diagnosis could accuse code that is right.
+        return first_true(_near_game(trial))
     for explain in (_precision, _bias_border, _empty_set_alone, _zeros):
         if found := first_true(explain(trial)):
             return found
@@ -90,7 +92,7 @@ def _precision(trial: Trial) -> Iterator[Hypothesis]:
 
 def _bias_border(trial: Trial) -> Iterator[Hypothesis]:
     if any(not m.cell.divisor for m in _failing(trial)):
-        text = "The bias, F(∅), fills the last row and column. If that is intended, state the convention bias-border."
+        text = "A constant fills the last row and column. If that is intended, state the convention bias-border."
         yield Hypothesis(Diagnosis("baseline", text), _stating(trial, "bias-border"))
 
 
@@ -257,7 +259,7 @@ def _one_order(trial: Trial) -> Iterator[Hypothesis]:
 def _in_float32(trial: Trial) -> Terms | None:
     """The terms for a backend that also computes in float32, unless that alone would cover the first row's errors."""
     float32, n = Precision("float32"), trial.first.reference.game.n
-    is_covered = all((m.error or 0) <= float32.allowance(n, m.scale) for m in trial.first.measured)
+    is_covered = all((m.error or 0) <= float32.usual(n, m.scale) for m in trial.first.measured)
     if is_covered or trial.terms.precision != Precision("float64"):
         return None
     return replace(trial.terms, precision=float32)

@@ -9,8 +9,7 @@ import numpy as np
 
 from symbolic_st import forecast, limits
 from symbolic_st.errors import InputError
-from symbolic_st.exact.form import total
-from symbolic_st.games.coalitions import mask_of
+from symbolic_st.exact.form import Form, total
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.games.models.backgrounds import RowWeights
@@ -18,10 +17,12 @@ from symbolic_st.games.models.groups import players_of
 from symbolic_st.games.models.model_game import from_model
 from symbolic_st.games.models.setups import Setup
 from symbolic_st.games.models.trees.building import TreeModel, output_count
+from symbolic_st.games.table import from_vector
 from symbolic_st.indices.catalogue import find
 
 SECONDS_PER_PREDICTION = 1e-6  # Of a quick model, with mixing the row and adding the result up.
 _KEPT_BY_SHAP = 100
+_LOG_LINK = "With a log link, the trees add up to the logarithm of the prediction"
 
 Change = Callable[[Setup], Setup]
 
@@ -53,8 +54,15 @@ def near_games(game: Game, order: int, explained: Any) -> Iterator[NearGame]:
     setup = setup_of(game)
     if setup is None:
         return
-    for name, change in (*_backgrounds(setup, explained), *_classes(setup), *_scales(setup)):
+    row = np.zeros((1, _width(game.n, setup)))
+    zeros = "the game with one row of zeros as its background", _setting(background=row, weights=None, sample=None)
+    for name, change in (*_backgrounds(setup, explained), *_classes(setup), *_scales(setup), zeros):
         yield NearGame(name, partial(_Maker(game.n, setup).changed, change))
+    if callable(setup.model) and setup.link is None and game.n <= limits.Default.SCANNED_PLAYERS:
+        yield NearGame("the logarithm of the mean prediction, as under a log link", _Maker(game.n, setup).logarithm)
+    if order == 1 and (setup.is_trees or _is_a_method_of_trees(setup)):
+        name = "Saabas's method, as from approx_contribs: the changes of the node mean along x's path"
+        yield NearGame(f"{name}. They are not Shapley values", _Maker(game.n, setup).saabas)
     if setup.groups and order == 1:
         name = "the single columns, added up by group. A group that plays as one player has different values"
         yield NearGame(name, _Maker(game.n, setup).added_up)
@@ -116,14 +124,18 @@ def _scales(setup: Setup) -> Iterator[tuple[str, Change]]:
         if setup.background is not None and hasattr(setup.model, "predict_proba"):
             yield "the mean of predict_proba, not of the margin", partial(_of_probability, None)
             yield "the logit of the mean of predict_proba", partial(_of_probability, "logit")
+        elif setup.background is not None and hasattr(setup.model, "predict"):
+            yield f"the mean of predict, not of the margin. {_LOG_LINK}", _of_prediction
         return
-    if output_count(getattr(setup.model, "__self__", None)) is not None:
-        yield "the trees' path-dependent game, which has no background", partial(_of_trees, False)
-        yield "the trees' own output, which for a boosted model is the margin", partial(_of_trees, True)
+    if _is_a_method_of_trees(setup):
+        yield f"the trees' path-dependent game, which has no background. {_LOG_LINK}", partial(_of_trees, False)
+        name = f"the trees' own output, which for a boosted model is the margin. {_LOG_LINK}"
+        yield name, partial(_of_trees, True)
     if setup.link is not None:
         yield "the mean prediction, without the link", _setting(link=None)
     if callable(setup.model):
-        yield "the mean of the logit of each prediction", _of_logits
+        yield "the mean of the logit of each prediction", partial(_through, _logit)
+        yield "the mean of the logarithm of each prediction, as under a log link", partial(_through, np.log)
     if setup.link is None:
         yield "the logit of the mean prediction. If that is intended, pass link='logit'", _setting(link="logit")
 
@@ -138,15 +150,31 @@ def _of_trees(has_background: bool, setup: Setup) -> Setup:
     return trees if has_background else replace(trees, background=None, weights=None)
 
 
-def _of_logits(setup: Setup) -> Setup:
-    """Here the logit is part of the model, and in floats, as a backend would take it."""
+def _of_prediction(setup: Setup) -> Setup:
+    return replace(setup, model=setup.model.predict, is_trees=False)
 
-    def logits(rows: Any) -> Any:
-        probabilities = np.asarray(setup.model(rows), dtype=float)
+
+def _is_a_method_of_trees(setup: Setup) -> bool:
+    return output_count(getattr(setup.model, "__self__", None)) is not None
+
+
+def _logit(probabilities: Any) -> Any:
+    return np.log(probabilities) - np.log1p(-probabilities)
+
+
+def _through(link: Callable[[Any], Any], setup: Setup) -> Setup:
+    """Here the link is part of the model, and in floats, as a backend would take it."""
+
+    def linked(rows: Any) -> Any:
         with np.errstate(all="ignore"):
-            return np.log(probabilities) - np.log1p(-probabilities)
+            return link(np.asarray(setup.model(rows), dtype=float))
 
-    return replace(setup, model=logits, link=None)
+    return replace(setup, model=linked, link=None)
+
+
+def _width(n: int, setup: Setup) -> int:
+    """The number of columns behind n players."""
+    return n + sum(len(list(members)) - 1 for members in (setup.groups or {}).values())
 
 
 def _predictions(n: int, setup: Setup) -> int:
@@ -169,15 +197,25 @@ class _Maker:
 
     def added_up(self, setup: Setup) -> Game:
         """The additive game in which each group is worth the Shapley values of its columns."""
-        width = self._n + sum(len(list(members)) - 1 for members in (setup.groups or {}).values())
-        columns = self._game(width, replace(setup, groups=None))
-        roster, owners = players_of(list(columns.players), setup.groups)
+        columns = self._game(_width(self._n, setup), replace(setup, groups=None))
         value = find("SV").on(columns, 1)
-        dividends = {
-            mask_of([player]): total(value(mask_of([i])) for i, owner in enumerate(owners) if owner == player)
-            for player in range(roster.n)
-        }
-        return DividendGame(roster, {0: columns.at(0), **dividends})
+        return _additive(columns, [value(1 << column) for column in range(columns.n)], setup)
+
+    def saabas(self, setup: Setup) -> Game:
+        """The additive game that has those values."""
+        plain = replace(
+            setup if setup.is_trees else _of_trees(False, setup), background=None, weights=None, groups=None
+        )
+        trees = self._tree_model(plain)
+        return _additive(trees.game(setup.x), list(map(Form.of, trees.saabas_values(setup.x))), setup)
+
+    def logarithm(self, setup: Setup) -> Game:
+        means = self._game(self._n, setup)
+        with np.errstate(all="ignore"):
+            table = np.log([float(means.at(coalition).expression()) for coalition in range(1 << means.n)])
+        game = from_vector(table, "binary", means.players)
+        game.magnitude = max(1, game.magnitude)  # Near a mean of 1 the logarithm is small, and its error is not.
+        return game
 
     def _game(self, n: int, setup: Setup) -> Game:
         if setup.is_trees:
@@ -194,3 +232,15 @@ class _Maker:
             trees = TreeModel(setup.model, setup.background, setup.output, setup.weights, setup.groups)
             self._trees[setup.output] = setup, trees
         return trees
+
+
+def _additive(columns: Game, values: list[Form], setup: Setup) -> Game:
+    """Each player is worth the values of its columns. They were rounded as those of the game `columns` would be."""
+    roster, owners = players_of(list(columns.players), setup.groups)
+    dividends = {
+        1 << player: total(value for value, owner in zip(values, owners, strict=True) if owner == player)
+        for player in range(roster.n)
+    }
+    game = DividendGame(roster, {0: columns.at(0), **dividends})
+    game.magnitude = max(game.magnitude, columns.magnitude)
+    return game

@@ -1,6 +1,6 @@
 """The verdict on one row. A result gets its verdict here, and so does each explanation of a wrong one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from symbolic_st import progress
@@ -34,10 +34,6 @@ def row_verdict(measured: list[Measured], row: OutputRow) -> OracleVerdict:
     if row.problems or sum(not m.passes for m in measured) > len(undecided) + len(in_doubt):
         return "wrong"
     if in_doubt:
-        row.notes.append(
-            "The logit link magnifies the rounding error of a probability near 1, and that could account for these "
-            "errors. To get a verdict, have the backend explain the margin instead, or pass a tolerance."
-        )
         return "inconclusive"
     body = [m for m in measured if m.cell.coalition]
     if undecided or not body:
@@ -66,6 +62,11 @@ def row_verdict(measured: list[Measured], row: OutputRow) -> OracleVerdict:
     for size in sorted(nonzero_orders - tested_orders):
         row.not_compared.append(f"order {size}, whose exact values are so small that zeros would pass too")
     return "rounding"
+
+
+def too_small_to_test(measured: Iterable[Measured]) -> int:
+    """How many values pass only as a zero in their place would."""
+    return sum(m.passes and bool(m.exact) and not m.discriminates for m in measured)
 
 
 def measure_row(reference: Reference, row: OutputRow, terms: Terms, order: int) -> list[Measured]:
@@ -104,7 +105,7 @@ def _excuse(baseline: Measured, reference: Reference, row: OutputRow, terms: Ter
     """The convention by which a baseline_value that is not F(∅) is right, if there is one."""
 
     def is_near(value: Form) -> bool:
-        return reference.measure(replace(baseline.cell, is_bias=False), terms.index, order, value).passes
+        return reference.measure(replace(baseline.cell, is_bias=False), terms.index, order, value).may_be_right
 
     if baseline.got is None:
         return ""
@@ -131,7 +132,7 @@ def _is_another_convention(m: Measured, reference: Reference, terms: Terms, orde
     if "ignore-empty" in terms.conventions:
         return True
     others = (_empty_set(reference, name, order) for name in _EMPTY_SET.get(terms.index.name, ()))
-    return any(reference.measure(m.cell, terms.index, order, value).passes for value in others)
+    return any(reference.measure(m.cell, terms.index, order, value).may_be_right for value in others)
 
 
 def _empty_set(reference: Reference, name: str, order: int) -> Form:

@@ -16,7 +16,7 @@ CONVENTIONS = {
     "by-label": "keys hold the game's labels, not positions",
     "by-position": "whole numbers are positions, and the names on an array's axis are not to be read",
     "full-matrix": "a matrix holds whole pair values off the diagonal, not halves",
-    "bias-border": "a matrix holds the bias all along its last row and column, and 0 where they meet, as in CatBoost",
+    "bias-border": "a matrix has one constant in its last row and column, and 0 where they meet, as in CatBoost",
     "class-first": "an array's class axis comes before the players, as in XGBoost and LightGBM",
     "class-last": "an array's class axis comes last, as in shap",
     "class-list": "the result is a list with one array for each class, as in older shap",

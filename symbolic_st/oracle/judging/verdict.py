@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import brief
@@ -14,12 +15,22 @@ from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.judging.comparison import Measured, reference_for
 from symbolic_st.oracle.judging.diagnosis import diagnose
-from symbolic_st.oracle.judging.row_verdict import measure_row, row_verdict
+from symbolic_st.oracle.judging.row_verdict import measure_row, row_verdict, too_small_to_test
 from symbolic_st.oracle.judging.sizes import quick_size
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.trial import Trial, WrongRow
 from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.results import Diagnosis, Entry, Judgement, OracleVerdict, worst_of
+
+
+class Doubt(NamedTuple):
+    """Of the errors in one row that neither pass nor are wrong."""
+
+    relative: Fraction
+    """The largest, as `tolerance` measures it."""
+    is_unusual: bool
+    """Whether any is more than plain floating-point code would make."""
+    has_link: bool
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,9 @@ class JudgedRow:
 
     verdict: OracleVerdict
     compared: int
+    untested: int
     failed: int
+    doubt: Doubt | None
     worst: list[Measured]
     """The values that are furthest off, the worst first."""
     all_zero: bool
@@ -42,28 +55,42 @@ def judge(
 ) -> Judgement:
     """With `explain`, the first wrong row suggests the diagnoses, and all rows have to bear them out."""
     judged: list[JudgedRow] = []
-    first_wrong = None
+    first: dict[OracleVerdict, WrongRow] = {}
     for number, (game, row) in enumerate(progress.track(zip(games, rows, strict=True), len(games), "rows")):
         reference = reference_for(game, terms, order)
         measured = measure_row(reference, row, terms, order)
-        judged.append(judged_row(measured, row, limits.Shown.WORST_ENTRIES))
-        if first_wrong is None and judged[-1].verdict == "wrong":
-            first_wrong = WrongRow(number, reference, measured)
+        judged.append(judged_row(measured, row, limits.Shown.WORST_ENTRIES, game))
+        if judged[-1].verdict == "wrong" or judged[-1].doubt:
+            first.setdefault(judged[-1].verdict, WrongRow(number, reference, measured))
     diagnoses = []
-    if explain and first_wrong is not None:
+    if explain and (suspect := first.get("wrong") or first.get("inconclusive")):
         verdicts = [row.verdict for row in judged]
-        diagnoses = diagnose(Trial(games.__getitem__, rows, verdicts, terms, order, first_wrong))
+        diagnoses = diagnose(Trial(games.__getitem__, rows, verdicts, terms, order, suspect))
         if len(games) > 1:
-            diagnoses = [replace(d, text=f"Row {first_wrong.number}: {d.text}") for d in diagnoses]
+            diagnoses = [replace(d, text=f"Row {suspect.number}: {d.text}") for d in diagnoses]
     candidates = ((number, m) for number, row in enumerate(judged) for m in row.worst)
     worst = heapq.nlargest(limits.Shown.WORST_ENTRIES, candidates, key=lambda pair: badness(pair[1]))
     return summed_up(judged, terms, order, [entry(games[number].roster, number, m) for number, m in worst], diagnoses)
 
 
-def judged_row(measured: list[Measured], row: OutputRow, kept: int) -> JudgedRow:
+def excused(judgement: Judgement, excuse: str) -> Judgement:
+    if judgement or not excuse:
+        return judgement
+    notes = (excuse, *judgement.notes)
+    return replace(judgement, verdict="inconclusive", has_unusual_errors=True, diagnoses=(), notes=notes)
+
+
+def judged_row(measured: list[Measured], row: OutputRow, kept: int, game: Game) -> JudgedRow:
+    verdict, doubt = row_verdict(measured, row), None
+    untested = 0 if verdict == "exact" else too_small_to_test(measured)
+    if verdict == "inconclusive" and (errors := [(m.error or 0, m) for m in measured if m.is_in_doubt]):
+        relative = max(Fraction(error, m.scale) for error, m in errors)
+        doubt = Doubt(relative, any(error > m.thresholds.usual for error, m in errors), bool(game.sensitivity))
     return JudgedRow(
-        verdict=row_verdict(measured, row),
-        compared=len(measured),
+        verdict=verdict,
+        compared=len(measured) - untested,
+        untested=untested,
+        doubt=doubt,
         failed=sum(not m.passes for m in measured),
         worst=heapq.nlargest(kept, measured, key=badness),
         all_zero=not any(m.exact for m in measured if m.cell.coalition),
@@ -76,8 +103,12 @@ def judged_row(measured: list[Measured], row: OutputRow, kept: int) -> JudgedRow
 def summed_up(
     judged: Sequence[JudgedRow], terms: Terms, order: int, worst: Iterable[Entry], diagnoses: Iterable[Diagnosis]
 ) -> Judgement:
+    verdict, doubts = worst_of(row.verdict for row in judged), [row.doubt for row in judged if row.doubt]
+    relative = max((doubt.relative for doubt in doubts), default=0)
+    tolerance = f"1e-{len(str(relative.denominator // relative.numerator)) - 1}" if relative else "0"
+    advice = [_what_would_settle(doubts, terms, tolerance)] if doubts and verdict == "inconclusive" else []
     return Judgement(
-        verdict=worst_of(row.verdict for row in judged),
+        verdict=verdict,
         index=terms.index.name,
         order=order,
         precision=str(terms.precision),
@@ -87,8 +118,32 @@ def summed_up(
         problems=_distinct(row.problems for row in judged),
         diagnoses=tuple(diagnoses),
         not_compared=_distinct(row.not_compared for row in judged),
-        notes=_distinct(row.notes for row in judged),
+        notes=(*advice, *_distinct(row.notes for row in judged)),
         all_zero=all(row.all_zero for row in judged),
+        untested=sum(row.untested for row in judged),
+        tolerance_needed=float(tolerance),
+        has_unusual_errors=any(doubt.is_unusual for doubt in doubts),
+    )
+
+
+def _what_would_settle(doubts: Sequence[Doubt], terms: Terms, tolerance: str) -> str:
+    accept = f"If errors of this size are acceptable to you, pass tolerance={tolerance}."
+    if any(doubt.has_link and doubt.is_unusual for doubt in doubts):
+        return (
+            "The logit link magnifies the rounding error of a probability near 1, and that could account for these "
+            f"errors. To get a verdict, have the backend explain the margin instead. {accept}"
+        )
+    if any(doubt.is_unusual for doubt in doubts):
+        return (
+            "These errors are more than rounding usually gives. A small fault causes such errors, but so does a very "
+            "long sum, or a model whose own terms cancel. To settle it, add up with math.fsum, or check on values for "
+            f"which all arithmetic is exact, such as small whole numbers. {accept}"
+        )
+    finer = ", or have the backend compute in float64" if terms.precision.name == "float32" else ""
+    return (
+        "These errors are not small beside the differences of F that are explained. But F is nearly all offset, and "
+        "rounding at its size could cause them. To settle it, take the offset off the game, or off the model's target"
+        f"{finer}. {accept}"
     )
 
 

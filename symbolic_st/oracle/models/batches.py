@@ -40,4 +40,4 @@ def judge_batch(batch: RowBatch) -> list[list[JudgedRow]]:
 
 def _judged(game: Game, row: OutputRow, batch: RowBatch) -> JudgedRow:
     reference = reference_for(game, batch.terms, batch.order)
-    return judged_row(measure_row(reference, row, batch.terms, batch.order), row, kept=1)
+    return judged_row(measure_row(reference, row, batch.terms, batch.order), row, 1, game)

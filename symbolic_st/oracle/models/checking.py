@@ -150,9 +150,9 @@ def _diagnoses(
         return games.game(table.row(row), row, output)
 
     verdicts = [each.verdict for each in judged]
-    if "wrong" not in verdicts:
+    in_doubt = (number for number, each in enumerate(judged) if each.doubt)
+    if (number := verdicts.index("wrong") if "wrong" in verdicts else next(in_doubt, -1)) < 0:
         return []
-    number = verdicts.index("wrong")
     reference = reference_for(game(number), terms, order)
     first = WrongRow(number, reference, measure_row(reference, OutputRow(rows[number].cells), terms, order))
     row, output = place(number)

@@ -39,6 +39,7 @@ class ModelGames:
         self._predict: Callable[[Any], Any] | None = None
         count = output_count(model)
         if count is None:
+            _refuse_a_pipeline_of_trees(model, background)
             self._predict = _function_of(model)
             count = _count_predicted(self._predict, first_row, read_background(background, weights, first_row).rows)
         elif self._link is not None:
@@ -88,11 +89,29 @@ class ModelGames:
         return (SECONDS_PER_PREDICTION * setup.count + logarithms) * (1 << game.n)
 
 
+def _refuse_a_pipeline_of_trees(model: Any, background: Any) -> None:
+    """A tree explainer takes only the last step. It explains its columns and margin, often with no background."""
+    steps = getattr(model, "steps", None)
+    if (
+        isinstance(steps, list)
+        and output_count(steps[-1][1]) is not None
+        and (background is None or len(_offered(model)) > 1)
+    ):
+        raise InputError(
+            "This Pipeline ends in trees. If a tree explainer explained that last step, give model[-1] as the model "
+            "and model[:-1].transform(X) as the rows, with a background only if the explainer had one. If the whole "
+            f"pipeline was explained, give the function that was, {' or '.join(_offered(model))}, and its background."
+        )
+
+
+def _offered(model: Any) -> dict[str, Any]:
+    offered = {f"model.{name}": getattr(model, name) for name in _METHODS if callable(getattr(model, name, None))}
+    return offered | {"model.__call__": model} if callable(model) else offered
+
+
 def _function_of(model: Any) -> Callable[[Any], Any]:
     """The one function that a model offers. A choice among several is the user's."""
-    offered = {f"model.{name}": getattr(model, name) for name in _METHODS if callable(getattr(model, name, None))}
-    if callable(model):
-        offered["model.__call__"] = model
+    offered = _offered(model)
     if not offered:
         raise InputError(f"model={brief(model)} must be a fitted model, or a function from rows to predictions.")
     if len(offered) > 1:
@@ -109,7 +128,7 @@ def _count_predicted(predict: Callable[[Any], Any], x: Any, background: Any) -> 
     if background is None:
         raise InputError(
             "Only a tree model has a game without a background. With background=, give the rows that the backend "
-            "used to stand in for absent features."
+            "used to stand in for absent features. If it used none, it explained trees: give those as the model."
         )
     with placed("X, row 0"):
         inputs = read_inputs(x, background)

@@ -76,17 +76,23 @@ def _read_vector(row: OutputRow, vector: Array, n: int) -> None:
 
 
 def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[str]) -> None:
-    """Row and column n, if they are there, hold the bias where they meet and zeros elsewhere, or the reverse."""
+    """Row and column n, if they are there, hold the bias where they meet and zeros elsewhere, or are a border."""
     halved, skip_diagonal = "full-matrix" not in conventions, "top-order" in conventions
     if halved:
         row.notes.append("Each cell off the diagonal is read as half of a pair's value.")
     if skip_diagonal:
         row.not_compared.append("the diagonal")
+    if len(matrix) > n and "bias-border" in conventions:
+        row.not_compared.append("the constant in the last row and column, which need not be F(∅)")
+        if not all(value == matrix[n, 0] for value in (*matrix[n, :n], *matrix[:n, n])):
+            row.problems.append("The last row and column do not hold one constant.")
     for (i, j), value in np.ndenumerate(matrix):
         if i == j and skip_diagonal:
             continue
         if n in (i, j) and "bias-border" in conventions:
-            cell = OutputCell(mask_of([0]), value, divisor=0) if i == j else OutputCell(0, value, is_bias=True)
+            if i != j:
+                continue
+            cell = OutputCell(mask_of([0]), value, divisor=0)
         elif i == j == n:
             cell = OutputCell(0, value, is_bias=True)
         elif i == j:

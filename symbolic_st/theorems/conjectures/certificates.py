@@ -51,6 +51,8 @@ def rechecked(statement: Statement, classes: Sequence[str], example: Vector, ste
     premises = []
     for number, premise in enumerate(statement.premises, 1):
         try:
+            if any(type(symbol) is not Unknown for each in relations(premise) for symbol in each.surplus.symbols):
+                raise Inexpressible("a premise holds a parameter")
             premises.append(writer.formula(premise))
         except Inexpressible:
             if f"premise {number}" in needed:

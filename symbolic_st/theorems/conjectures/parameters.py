@@ -66,7 +66,11 @@ def condition(
     claim: UsersFunction, statement: Statement, premises: Premises, games: list[Dividends] | None
 ) -> Value | None:
     """None if there is any doubt. With premises, `games` are the telling ones."""
-    if not premises.is_linear or (premises and (games is None or not all(map(premises.are_met, games)))):
+    if (
+        claim.divides_by_a_variable
+        or not premises.is_linear
+        or (premises and (games is None or not all(map(premises.are_met, games))))
+    ):
         return None
     n, equations = claim.roster.n, list(relations(statement.formula))
     trials = several_games(trial_games(n, every_unanimity_game=False, ordinary=False), n, len(claim.games))

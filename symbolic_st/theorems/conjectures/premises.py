@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -22,11 +23,11 @@ from symbolic_st.theorems.conjectures.claims import (
 )
 from symbolic_st.theorems.conjectures.classes import class_named, conditions, zero_or_one
 from symbolic_st.theorems.linear.equations import Vector, weighted_sum
-from symbolic_st.theorems.linear.region import broken_rows
+from symbolic_st.theorems.linear.region import SolverFault, broken_rows
 from symbolic_st.theorems.proof import Fact
 from symbolic_st.theorems.witnesses import Dividends
-from symbolic_st.tracing.formulas import members, truth
-from symbolic_st.tracing.functions import TracedGame
+from symbolic_st.tracing.formulas import Formula, members, truth
+from symbolic_st.tracing.functions import TracedGame, Unfinished
 
 Given = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
@@ -66,12 +67,6 @@ class Premises:
     def __init__(self, given: Given | None, roster: Roster, names: tuple[str, ...]) -> None:
         self.roster, self.names, self.unknowns = roster, names, Unknowns(roster, names)
         self.classes, functions = sorted_premises(given, names)
-        self.functions = [self._traced(function) for function in functions]
-        self.formulas = [part for each in self.functions if not each.doubt for part in members("and", each.statement)]
-        """A premise that could not be traced is left out. A proof does without it, and a counterexample meets it."""
-        self.is_linear = not self.left_out and all(map(self.unknowns.is_linear, self.formulas))
-        self.doubts: list[str] = []
-        """Why a premise may not mean what it did on unknowns."""
         self._games = [TracedGame(roster, name) for name in names]
         self._rows_of_classes = [
             row
@@ -80,6 +75,15 @@ class Premises:
             for each in conditions(name, roster.n)
             for row in rows_of(each.vector(number << roster.n), "=" * each.is_equation, partial(each.fact, game))
         ]
+        self.functions: list[UsersFunction] = []
+        self.formulas: list[Formula] = []
+        """A premise that could not be traced is left out. A proof does without it, and a counterexample meets it."""
+        for function in functions:
+            self.functions.append(premise := self._traced(function))
+            self.formulas += [] if premise.doubt else members("and", premise.statement)
+        self.is_linear = not self.left_out and all(map(self.unknowns.is_linear, self.formulas))
+        self.doubts: list[str] = []
+        """Why a premise may not mean what it did on unknowns."""
 
     def __bool__(self) -> bool:
         return bool(self.classes or self.functions)
@@ -127,6 +131,13 @@ class Premises:
             yield self.game_at(weighted_sum([(Fraction(1, 2), earlier), (Fraction(1, 2), found.point)]))
             earlier = found.point
 
+    def games_in(self, cases: list[Any]) -> Iterator[Dividends]:
+        """One in each of the first cases and of the last, in which the function may have failed."""
+        for case in cases[: limits.Effort.CASES_REPLAYED] + cases[limits.Effort.CASES_REPLAYED :][-1:]:
+            with suppress(Unfinished, SolverFault):
+                if isinstance(found := case.solve(), Facts):
+                    yield self.game_at(found.region.point)
+
     def point_of(self, game: Dividends) -> Vector:
         dividends = [game[key].rational if key in game else 0 for key in range(self.unknowns.count)]
         return self._transformed(dividends, 1)
@@ -145,7 +156,9 @@ class Premises:
         """One that reads no game may be true or false as it likes, say for one number of players."""
         program = of_each_game if len(game_names(function)) == 1 else of_all_games
         premise = UsersFunction(function, self.roster, self.names, self.unknowns.names, program)
-        premise.explore(Facts.none(self.unknowns))
+        if premise.explore(Facts.none(self.unknowns)).doubt:  # It may rely on the classes and the earlier premises.
+            with suppress(Unfinished, SolverFault):
+                premise.explore(found[0] if (found := self.facts()) else None)
         if premise.has_read_a_game:
             premise.require_a_comparison("premise")
         return premise

@@ -14,6 +14,7 @@ from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.constants import RoundedFloatError
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import ONE, ZERO
+from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.observer import refuse_in_a_trace
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import generic
@@ -175,7 +176,7 @@ class _Attempt:
         if tally.witness and is_parametric and not tally.doubt:
             tally.condition = condition(claim, self.statement, premises, telling)
         if claim.refusal and not self.tried and not premises:
-            with suppress(RoundedFloatError):  # If the function fails on every game, its author needs to see how.
+            with suppress(RoundedFloatError, StopIteration):  # If it fails on every game, its author needs to see how.
                 claim.program(claim.function, *claim.games_at(games[-1]))
 
     def conclude(self) -> None:
@@ -216,8 +217,11 @@ class _Attempt:
         is_linear = premises.is_linear and premises.unknowns.is_linear(self.statement.formula)
         is_small, is_settled = n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL, looks_true or (self.suspects and is_linear)
         games = trial_games(n, every_unanimity_game=is_small or not is_settled, ordinary=is_small or not looks_true)
+        if self.claim.refusal:  # A value may be an exponent, and the power would never be computed.
+            games = (game for game in games if all(size_of(dividend) < 10**7 for dividend in game.values()))
         yield from several_games(with_normalised(games) if premises else games, n, len(premises.names))
         yield from self.suspects
+        yield from premises.games_in([path.knowledge for path in self.claim.paths if path.answers])
         if premises and self.example is not None:
             yield premises.game_at(self.example)
         if not (premises.is_linear and is_settled):

@@ -1,5 +1,6 @@
 """From a model to its game, with every check on the way."""
 
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -21,7 +22,7 @@ def from_trees(
     weights: Any = None,
     groups: Groups | None = None,
 ) -> Game:
-    """The game that explains a tree ensemble of scikit-learn, XGBoost or LightGBM at the row x.
+    """The game that explains a tree ensemble of scikit-learn, XGBoost, LightGBM, CatBoost or treelite at the row x.
 
     With a background, F(S) is the mean output over its rows, with x's values on S. Without one it is path-dependent:
     a split on a feature in S follows x, and any other weighs its children by their covers. Boosted models are
@@ -76,6 +77,11 @@ class TreeModel:
             groups=self._groups,
         )
         return game
+
+    def saabas_values(self, x: Any) -> list[Fraction]:
+        """For each column, at the row whose game was made last."""
+        assert self._last
+        return self._last[1].saabas_values(read_inputs(x, None))
 
     @cached_property
     def _outputs(self) -> int:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -52,6 +53,18 @@ class Tree:
     covers: Sequence[float]
     """How much of the training data reached each node."""
     weight: Fraction = Fraction(1)
+
+    @cached_property
+    def means(self) -> dict[int, Fraction]:
+        """Of the leaves below each node, by their covers."""
+        means, nodes = {node: Fraction(value) for node, value in self.leaves.items()}, [0]
+        for node in nodes:
+            nodes += (self.splits[node].left, self.splits[node].right) if node in self.splits else ()
+        for node in reversed(nodes):
+            if split := self.splits.get(node):
+                shares = (means[child] * Fraction(self.covers[child]) for child in (split.left, split.right))
+                means[node] = sum(shares, Fraction(0)) / Fraction(self.covers[node] or 1)
+        return means
 
     def bound(self, by_covers: bool) -> Fraction:
         """A bound on the mean absolute output. Rounded covers can add up to more than their parent's."""

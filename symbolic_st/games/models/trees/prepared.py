@@ -50,6 +50,18 @@ class Prepared:
             products = grouped(products, owners)
         return TreeGame(roster, kind, products, self._bounds[by_covers])
 
+    def saabas_values(self, inputs: Inputs) -> list[Fraction]:
+        """Each change of the node mean along x's path goes to the feature that was split on."""
+        encoded = EncodedRows(inputs, self._reading.vocabulary)
+        x, values = self._ensemble.seen(encoded.all_known(encoded.rows))[0], [Fraction(0)] * inputs.width
+        for tree in self._ensemble.trees:
+            node = 0
+            while split := tree.splits.get(node):
+                child = split.left if split.goes_left(x[[split.feature]])[0] else split.right
+                values[split.feature] += tree.weight * (tree.means[child] - tree.means[node])
+                node = child
+        return values
+
     @cached_property
     def _by_covers(self) -> tuple[Paths, Shares, Steering]:
         paths = Paths(self._nodes)

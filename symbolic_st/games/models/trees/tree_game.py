@@ -67,5 +67,9 @@ class TreeGame(HasSetup, CompactGame):
         return self._bound()
 
     @cached_property
+    def spread(self) -> Scalar | None:
+        return None if self._products.factors else 0
+
+    @cached_property
     def _diagonal(self) -> Diagonal:
         return Diagonal(self._products)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable, Sequence
+from copy import copy
 from fractions import Fraction
+from functools import wraps
 from typing import Any, NoReturn
 
 import numpy as np
@@ -27,6 +29,7 @@ class Choices:
         """Each choice, and how many options it had."""
         self.probability = Fraction(1)
         self.obstacle: str | None = None
+        self.was_asked = False
         self._start, self._sequences = start, 1
 
     def uniform(self, options: int) -> int:
@@ -36,8 +39,6 @@ class Choices:
 
     def weighted(self, weights: Sequence[Fraction]) -> int:
         possible = [place for place, weight in enumerate(weights) if weight]
-        if not possible or min(weights) < 0:
-            raise ValueError("The probabilities must not be negative, and some must be above 0.")
         chosen = possible[self._next(len(possible))]
         self.probability *= weights[chosen] / sum(weights)
         return chosen
@@ -56,8 +57,6 @@ class Choices:
         raise CannotFollow(obstacle)
 
     def _next(self, options: int) -> int:
-        if options < 1:
-            raise ValueError("There is nothing to choose from.")
         self._sequences *= options
         if self._sequences > limits.CHOICE_SEQUENCES or len(self.made) > limits.CHOICE_SEQUENCES:
             self.give_up(TOO_MANY)
@@ -72,6 +71,7 @@ TOO_MANY = (
     "its random choices do not end, or have too many possible outcomes to list; try a lower budget or max_players, "
     "and do not draw a seed from `rng`"
 )
+_REAL = np.random.default_rng(0)
 ANOTHER_SOURCE = "it has a source of randomness other than `rng`, or keeps state between calls"
 
 
@@ -101,6 +101,22 @@ class UniformFloat(Traced):
     __array_ufunc__ = None
 
 
+def _like_numpys(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A real generator gets the call first. It refuses what NumPy refuses, and shows the type of the result."""
+
+    @wraps(method)
+    def draw(self: ChoosingGenerator, *arguments: Any, **named: Any) -> Any:
+        real = getattr(_REAL, method.__name__)(*map(copy, arguments), **{k: copy(x) for k, x in named.items()})
+        self._choices.was_asked = True
+        try:
+            chosen = method(self, *arguments, **named)
+        except Exception:
+            self._choices.give_up(f"it calls rng.{method.__name__} in a way whose outcomes cannot be listed")
+        return type(real)(chosen) if type(real) in (int, bool) else chosen
+
+    return draw
+
+
 class ChoosingGenerator(np.random.Generator):
     """Its methods draw as NumPy's do. Any that is not written here ends the run."""
 
@@ -116,21 +132,26 @@ class ChoosingGenerator(np.random.Generator):
     def __reduce__(self) -> NoReturn:
         self._choices.give_up("it copies `rng`")
 
+    @_like_numpys
     def integers(
         self, low: Any, high: Any = None, size: Any = None, dtype: Any = np.int64, endpoint: bool = False
     ) -> Any:
         low, high = (0, low) if high is None else (low, high)
         return _each(lambda a, b: int(a) + self._choices.uniform(int(b) - int(a) + endpoint), size, dtype, low, high)
 
-    def random(self, size: Any = None, dtype: Any = None) -> Any:  # type: ignore[override]
+    @_like_numpys
+    def random(self, size: Any = None, dtype: Any = None) -> Any:
         return self.uniform(size=size)
 
+    @_like_numpys
     def uniform(self, low: Any = 0, high: Any = 1, size: Any = None) -> Any:
         return _each(lambda a, b: UniformFloat(self._choices, _exactly(a), _exactly(b)), size, object, low, high)
 
+    @_like_numpys
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
         return _each(lambda trials, chance: self._successes(trials, _exactly(chance)), size, np.int64, n, p)
 
+    @_like_numpys
     def multinomial(self, n: Any, pvals: Any, size: Any = None) -> Any:
         def draw() -> list[int]:
             counts, trials, rest = [], int(n), Fraction(1)
@@ -142,6 +163,7 @@ class ChoosingGenerator(np.random.Generator):
         shape = _shape(size)
         return np.array([draw() for _ in range(math.prod(shape))], dtype=np.int64).reshape(*shape, len(pvals))
 
+    @_like_numpys
     def choice(
         self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0, shuffle: bool = True
     ) -> Any:
@@ -150,21 +172,22 @@ class ChoosingGenerator(np.random.Generator):
         population = np.asarray(a)
         count = int(a) if population.ndim == 0 else population.shape[axis]
         left, weights = range(count), None if p is None else list(map(_exactly, p))
-        if weights is not None and (len(weights) != count or abs(float(sum(weights)) - 1) > 1e-4):
-            raise ValueError("There must be one probability for each item, and they must add up to 1.")
         places = self._drawn(left, weights, math.prod(_shape(size)), replace).reshape(_shape(size))
         return places[()] if population.ndim == 0 else population.take(places, axis=axis)
 
+    @_like_numpys
     def permutation(self, x: Any, axis: int = 0) -> Any:
         items = np.arange(x) if np.ndim(x) == 0 else np.asarray(x)
         return items.take(self._drawn(range(items.shape[axis]), None, items.shape[axis], False), axis=axis)
 
+    @_like_numpys
     def shuffle(self, x: Any, axis: int = 0) -> None:
         x[:] = self.permutation(x, axis) if isinstance(x, np.ndarray) else [x[i] for i in self.permutation(len(x))]
 
+    @_like_numpys
     def permuted(self, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
         items = np.asarray(x)
-        if axis is None:
+        if axis is None or not items.size:
             result = self.permutation(items.ravel()).reshape(items.shape)
         else:
             result = np.apply_along_axis(self.permutation, axis, items)
@@ -185,7 +208,8 @@ class ChoosingGenerator(np.random.Generator):
     def _successes(self, trials: int, chance: Fraction) -> int:
         if trials > limits.CHOICE_SEQUENCES:
             self._choices.give_up(TOO_MANY)
-        ways = range(int(trials) + 1)
+        trials = int(trials)
+        ways = range(trials + 1)
         return self._choices.weighted([math.comb(trials, j) * chance**j * (1 - chance) ** (trials - j) for j in ways])
 
 

@@ -1,8 +1,10 @@
 """An estimator's exact mean, over every sequence of its random choices."""
 
+import math
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -14,6 +16,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import to_form, whole_number
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.formats.results import Reported, reported
+from symbolic_st.games.arrays import plain
 from symbolic_st.oracle.audits.estimators.choices import (
     ANOTHER_SOURCE,
     TOO_MANY,
@@ -26,6 +29,13 @@ from symbolic_st.oracle.audits.reproducers import WrappedBackend, definition_of
 
 Estimator = Callable[[Callable[[Any], Array], int, int, int, np.random.Generator], Any]
 Numbers = dict[tuple[str, Any], Any]
+
+_IMPLAUSIBLE = Fraction(1, 10**12)
+_ACTS_OTHERWISE = "with NumPy's own generator it has other outcomes than with the stand-in that lists them"
+_NO_DRAWS = (
+    "The estimator drew nothing from `rng`, so this is one outcome and may not be its mean. If it has a generator of "
+    "its own with a fixed seed, let it use `rng`. If it does not sample, pass it to `audit` by itself."
+)
 
 
 def expectation(estimator: Estimator, budget: int) -> Callable[..., Any]:
@@ -58,13 +68,16 @@ def require_estimator(estimator: object) -> None:
 class Expectation(WrappedBackend):
     def __init__(self, estimator: Estimator, budget: int) -> None:
         self.estimator, self.budget = estimator, budget
+        self._has_drawn = False
         self._too_large: set[tuple[int, int]] = set()
 
     def __call__(self, value_function: Callable[[Any], Array], n: int, order: int) -> Reported:
         try:
             if (n, order) in self._too_large:
                 raise CannotFollow(TOO_MANY)
-            return _mean(self._outcomes(value_function, n, order))
+            outcomes = self._outcomes(value_function, n, order)
+            self._confirm(outcomes, value_function, n, order)
+            return replace(_mean(outcomes), excuse="" if self._has_drawn else _NO_DRAWS)
         except CannotFollow as obstacle:
             if str(obstacle) == TOO_MANY:
                 self._too_large.add((n, order))
@@ -73,24 +86,40 @@ class Expectation(WrappedBackend):
     def definition(self) -> list[str]:
         return [*definition_of(self.estimator), f"backend = sst.oracle.expectation(backend, {self.budget})"]
 
-    def _outcomes(self, *question: Any) -> Iterator[tuple[Fraction, Reported]]:
+    def _outcomes(self, *question: Any) -> list[tuple[Fraction, Reported]]:
         """Some runs are made twice, since a generator of the estimator's own shows only in the results."""
         deadline = time.monotonic() + limits.EXPECTATION_SECONDS
         start: list[tuple[int, int]] | None = []
+        outcomes = []
         shared_state = _shared_generators()
         for number in range(limits.CHOICE_SEQUENCES):
             assert start is not None
             choices, result = self._run(question, start)
             for _ in range(limits.Effort.RERUNS // (1 + number)):
-                if repr(_numbers(self._run(question, start)[1])) != repr(_numbers(result)):
+                if _key(self._run(question, start)[1]) != _key(result):
                     raise CannotFollow(ANOTHER_SOURCE)
-            yield choices.probability, result
+            outcomes.append((choices.probability, result))
             if (start := choices.following()) is None or time.monotonic() > deadline:
                 break
         if _shared_generators() != shared_state:
             raise CannotFollow(ANOTHER_SOURCE)
         if start is not None:
             raise CannotFollow(TOO_MANY)
+        return outcomes
+
+    def _confirm(self, outcomes: list[tuple[Fraction, Reported]], *question: Any) -> None:
+        """Each run with a real generator must have one of the listed outcomes, and about as often as it is listed."""
+        chances: dict[object, Fraction] = defaultdict(Fraction)
+        for probability, result in outcomes:
+            chances[_key(result)] += probability
+        runs = limits.Effort.REAL_RUNS
+        seen = Counter(_key(self._real_run(question, seed)) for seed in range(runs))
+        if any(math.comb(runs, times) * chances[key] ** times < _IMPLAUSIBLE for key, times in seen.items()):
+            raise CannotFollow(_ACTS_OTHERWISE)
+
+    def _real_run(self, question: tuple[Any, ...], seed: int) -> Reported:
+        value_function, n, order = question
+        return reported(self.estimator(value_function, n, order, self.budget, np.random.default_rng(seed)))
 
     def _run(self, question: tuple[Any, ...], start: list[tuple[int, int]]) -> tuple[Choices, Reported]:
         value_function, n, order = question
@@ -98,9 +127,19 @@ class Expectation(WrappedBackend):
         generator = ChoosingGenerator(choices)
         bits = np.random.Generator.bit_generator.__get__(generator)
         unused = bits.state
-        result = reported(self.estimator(value_function, n, order, self.budget, generator))
+        try:
+            result = reported(self.estimator(value_function, n, order, self.budget, generator))
+        except Exception as error:
+            if choices.obstacle:
+                raise CannotFollow(choices.obstacle) from None
+            for seed in range(limits.Effort.REAL_RUNS):  # The error is the estimator's only if one of these has it.
+                self._real_run(question, seed)
+            raise CannotFollow(
+                f"it raises {type(error).__name__} on the stand-in for `rng`, but not on NumPy's"
+            ) from None
         if choices.obstacle or bits.state != unused:
             raise CannotFollow(choices.obstacle or ANOTHER_SOURCE)
+        self._has_drawn = choices.was_asked
         return choices, result
 
 
@@ -125,7 +164,14 @@ def _numbers(result: Reported) -> Numbers:
     return numbers
 
 
-def _mean(outcomes: Iterator[tuple[Fraction, Reported]]) -> Reported:
+def _key(result: Reported) -> object:
+    """Equal results have one key, even if they hold NaN."""
+    return frozenset(
+        (place, "nan" if value != value else repr(plain(value))) for place, value in _numbers(result).items()
+    )
+
+
+def _mean(outcomes: list[tuple[Fraction, Reported]]) -> Reported:
     """A coalition that a run leaves out counts as 0 in it. A value that is no number stays, for the audit to find."""
     sums: Numbers = {}
     keys: dict[object, Any] = {}

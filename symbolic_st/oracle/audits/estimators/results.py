@@ -34,9 +34,9 @@ class EstimatorAudit(Displayable):
     reasons: tuple[str, ...]
     """Each error that stays, or why the audit is inconclusive."""
     bias_bound: float | None
-    """At the largest budget, no value's bias is larger than this fraction of the game's range."""
+    """If it is consistent: at the largest budget, no value's bias is above this fraction of the game's range."""
     false_alarm_rate: float
-    """A bound on the chance that a right estimator is called wrong, and on that of too small a `bias_bound`."""
+    """The level of the tests, and of `bias_bound`. docs/estimators.md has the rates that were measured."""
     rows: tuple[BudgetRow, ...]
     not_compared: tuple[str, ...]
 

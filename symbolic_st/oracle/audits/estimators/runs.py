@@ -2,9 +2,10 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -13,15 +14,19 @@ import numpy as np
 from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import reported
-from symbolic_st.games.game import Game
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.audits.estimators.expectation import Estimator
 from symbolic_st.oracle.audits.games.probe import coalition_rows
 from symbolic_st.oracle.audits.threads import within
 from symbolic_st.oracle.judging.comparison import Reference
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.reading import read_rows
+
+_RANGE = 24
 
 
 class NoEstimate(Exception):
@@ -43,21 +48,44 @@ class Errors:
         return sizes
 
 
+@dataclass(frozen=True)
+class SampledGame:
+    name: str
+    n: int
+    dividends: Mapping[int, Scalar]
+    is_large: bool = False
+    """Then no dividend is negative."""
+
+    def scaled(self) -> DividendGame:
+        """All games get one range, so that a failure is as large on one as on another."""
+        game = DividendGame(Roster(range(self.n)), {carrier: Form.of(d) for carrier, d in self.dividends.items()})
+        factor = Fraction(_RANGE, sum(self.dividends.values()) if self.is_large else game.spread or 1)
+        return DividendGame(game.roster, {carrier: d * factor for carrier, d in game.dividends.items()})
+
+
 class Experiment:
     """Every run has a seed of its own, so runs are independent of each other and the whole can be repeated."""
 
     def __init__(
-        self, estimator: Estimator, name: str, game: Game, order: int, terms: Terms, seed: int, timeout: float
+        self, estimator: Estimator, game: SampledGame, order: int, top: int, terms: Terms, seed: int, timeout: float
     ) -> None:
-        self.name, self.game, self.order = name, game, order
+        self.game, self.name, self.order, self.top = game, game.name, order, top
         self.coalitions: list[int] = []
         self.not_compared: list[str] = []
         self._estimator, self._terms, self._timeout = estimator, terms, timeout
-        self._seeds = np.random.SeedSequence([seed, game.n, order, *name.encode()])
-        self._table = np.array([float(game.at(coalition).rational or 0) for coalition in range(1 << game.n)])
-        self._reference = Reference(game, order, terms.precision)
+        self._seeds = np.random.SeedSequence([seed, game.n, order, *game.name.encode()])
+        scaled = game.scaled()
+        self.roster, self._reference = scaled.roster, Reference(scaled, order, terms.precision)
+        self._carriers = np.array(list(scaled.dividends), dtype=np.uint64)
+        self._dividends = np.array([float(dividend.rational or 0) for dividend in scaled.dividends.values()])
+        self._bits = np.uint64(1) << np.arange(game.n, dtype=np.uint64)
         self._exact: dict[tuple[int, int, bool], float] = {}
         self._calls = 0
+
+    @property
+    def largest_value(self) -> float:
+        """The error of a result of zeros."""
+        return max(map(abs, self._exact.values())) / _RANGE
 
     def errors(self, budget: int, seeds: int) -> Errors:
         rows, most_calls = [], 0
@@ -73,18 +101,18 @@ class Experiment:
                 raise NoEstimate(f"{type(error).__name__}: {str(error)[:200]}") from None
             rows.append(self._row(result))
             most_calls = max(most_calls, self._calls)
-        shares = np.array(rows) / np.ptp(self._table)
+        shares = np.array(rows) / _RANGE
         return Errors(shares.clip(-1e100, 1e100), most_calls)  # So that their squares are finite.
 
     def _values(self, coalitions: Any) -> Array:
         rows = coalition_rows(coalitions, self.game.n)
         self._calls += len(rows)
-        values: Array = self._table[rows @ (1 << np.arange(self.game.n))]
+        values: Array = ((rows @ self._bits)[:, None] & self._carriers == self._carriers) @ self._dividends
         return values
 
     def _row(self, result: Any) -> list[float]:
         try:
-            (row,) = read_rows(reported(result), [self.game.roster], self.order, self._terms.conventions, None)
+            (row,) = read_rows(reported(result), [self.roster], self.order, self._terms.conventions, None)
             cells = sorted((cell for cell in row.cells if cell.coalition), key=lambda cell: cell.coalition)
             got = [_as_float(cell.value) for cell in cells]
         except (InputError, TypeError) as error:

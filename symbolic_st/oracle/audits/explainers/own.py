@@ -51,10 +51,6 @@ class OwnProbe(ExplainerProbe):
     def group(self) -> str:
         return self.name
 
-    @property
-    def family(self) -> str:
-        return "" if self.missing is None and self.at_background is None else self.fault
-
     def model(self) -> Any:
         model = deepcopy(self.fitted)
         if "best_iteration" in vars(self.fitted):  # A copy of LightGBM's Booster forgets it, and would use all trees.
@@ -105,9 +101,7 @@ def own_probes(name: str, model: Any, table: Any, path_dependent: bool) -> list[
     with placed(name):
         outputs = output_count(model)
         if outputs is None:
-            raise InputError(
-                f"{brief(model)} is not a tree model of scikit-learn, XGBoost or LightGBM. check_model takes any model."
-            )
+            raise InputError(f"{brief(model)} is not a tree model that from_trees reads. check_model takes any model.")
         table = _checked_table(table)
         numbers = tuple(np.unique(np.linspace(0, len(table) - 1, _ROWS).astype(int)).tolist())
         taken = _cells(table)[list(numbers)]
@@ -116,7 +110,8 @@ def own_probes(name: str, model: Any, table: Any, path_dependent: bool) -> list[
             row %= len(numbers)
             others = None if path_dependent else tuple(other for other in range(len(numbers)) if other != row)
             judged = output % outputs if outputs > 1 else None
-            return OwnProbe(fault, name, model, taken, numbers, row, others, output=judged, outputs=outputs, **special)
+            found = OwnProbe(fault, name, model, taken, numbers, row, others, output=judged, outputs=outputs, **special)
+            return replace(found, traits=frozenset([fault] if special else []))
 
         probes = [probe("ordinary", row, output) for row in range(len(numbers)) for output in range(outputs)]
         for plain in probes[::outputs]:

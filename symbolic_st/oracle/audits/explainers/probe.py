@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array
+from symbolic_st.games.game import Game
+from symbolic_st.games.models.model_game import from_model
+from symbolic_st.games.models.trees.building import from_trees
 from symbolic_st.oracle.audits.explainers.question import ExplainerProbe, on_one_thread
 from symbolic_st.oracle.audits.explainers.recipes import Recipe
 from symbolic_st.oracle.audits.explainers.tables import Columns, literal
@@ -28,6 +32,9 @@ class ModelProbe(ExplainerProbe):
     columns: Columns = field(default_factory=Columns)
     copies: int = 1
     """How often the model sees each row in training."""
+    is_ordinary: bool = False
+    scale: Literal["margin", "prediction", "sum"] = "margin"
+    """Which of the model's outputs is taken to be explained, where it has more than one."""
 
     @property
     def n(self) -> int:
@@ -39,7 +46,32 @@ class ModelProbe(ExplainerProbe):
 
     @property
     def group(self) -> str:
-        return self.fault
+        return self.subject if self.is_ordinary else self.fault
+
+    @property
+    def subject(self) -> str:
+        return f"{self.recipe.name}, {self.outputs} outputs" if self.is_ordinary else self.fault.partition("/")[0]
+
+    @cached_property
+    def game(self) -> Game:
+        with on_one_thread():
+            if self.scale == "prediction":
+                return from_model(self.model().predict, *self.inputs())
+            game = from_trees(self.model(), *self.inputs(), output=self.output)
+        return game * self.recipe.options["n_estimators"] if self.scale == "sum" else game
+
+    def game_source(self) -> str:
+        if self.scale == "prediction":
+            return "sst.games.from_model(model.predict, x, background)"
+        return super().game_source() + (" * model.n_estimators" if self.scale == "sum" else "")
+
+    def readings(self) -> list[Probe]:
+        """Under a link, `predict` may be explained in place of the margin. For a forest, LightGBM's is a sum."""
+        if "link" in self.traits and self.background is not None:
+            return [replace(self, scale=scale) for scale in ("margin", "prediction")]
+        if self.recipe.options.get("boosting_type") == "rf":
+            return [replace(self, scale=scale) for scale in ("margin", "sum")]
+        return [self]
 
     def model(self) -> Any:
         rows, targets = (array.repeat(self.copies, axis=0) for array in (self.rows, self.targets))

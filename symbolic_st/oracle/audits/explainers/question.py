@@ -26,6 +26,7 @@ class ExplainerProbe(Probe):
     """The explainer gets a model and rows of its own, so nothing that it does to them can change the exact game."""
 
     order: int = 1
+    traits: frozenset[str] = frozenset()
     output: int | None = None
     """The class that is judged."""
     outputs: int = 1
@@ -86,19 +87,19 @@ class ExplainerProbe(Probe):
             )
         return [row]
 
-    def source(self) -> list[str]:
+    def game_source(self) -> str:
         chosen = "" if self.output is None else f", output={self.output}"
-        return [
-            *self.setting(),
-            f"game = sst.games.from_trees(model, x, background{chosen})",
-            f"result = backend(model, x, background, {self.order})",
-        ]
+        return f"sst.games.from_trees(model, x, background{chosen})"
+
+    def source(self) -> list[str]:
+        call = f"result = backend(model, x, background, {self.order})"
+        return [*self.setting(), f"game = {self.game_source()}", call]
 
 
 def precision_on(library: str, stated: Precision) -> Precision:
     """An explainer that only calls `predict` cannot be more precise than the model. XGBoost predicts in float32."""
     single = Precision("float32")
-    if library == "xgboost" and stated != Precision("exact") and stated.relative(1) < single.relative(1):
+    if library == "xgboost" and stated != Precision("exact") and stated.usual(1, 1) < single.usual(1, 1):
         return single
     return stated
 

@@ -1,6 +1,6 @@
 """The small models that explainers are tried on, as recipes that can be fitted or printed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,6 +12,7 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.oracle.audits.explainers.tables import Columns
 
 LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm"}
+OPTIONS = ("dart", "forest", "link", "early-stopping")
 _INSTALL = 'In a clone, run: pip install ".[backends]"'
 
 
@@ -23,6 +24,8 @@ class Recipe:
     name: str
     options: Mapping[str, Any]
     fit_options: Mapping[str, Any] = field(default_factory=dict)
+    stops_early: bool = False
+    """It is validated on the targets in reverse, so that its first round is the best."""
 
     def but(self, **options: Any) -> "Recipe":
         return replace(self, options={**self.options, **options})
@@ -41,14 +44,18 @@ class Recipe:
         return self.but(categorical_features=positions)
 
     def fit(self, rows: Any, targets: Array) -> Any:
-        return getattr(import_module(self.module), self.name)(**self.options).fit(rows, targets, **self.fit_options)
+        validation = {"eval_set": [(rows, targets[::-1])]} if self.stops_early else {}
+        model = getattr(import_module(self.module), self.name)(**self.options)
+        return model.fit(rows, targets, **self.fit_options, **validation)
 
     def source(self, rows: str, targets: str) -> list[str]:
         """Lines that set `model`, from expressions for the rows and targets."""
+        validation = ["eval_set=[(rows, targets[::-1])]"] if self.stops_early else []
         return [
             f"from {self.module} import {self.name}",
             f"model = {self.name}({', '.join(_keywords(self.options))})",
-            f"model.fit({', '.join([rows, targets, *_keywords(self.fit_options)])})",
+            f"rows, targets = {rows}, {targets}",
+            f"model.fit({', '.join(['rows', 'targets', *_keywords(self.fit_options), *validation])})",
         ]
 
 
@@ -63,12 +70,22 @@ class Learner:
     module: str
     stem: str
     options: Mapping[str, Any]
+    traits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The options for each trait that needs some."""
     lacks: tuple[str, ...] = ()
-    """The faults whose special feature it cannot take."""
+    """The traits that its features cannot have."""
     has_margins: bool = True
 
-    def recipe(self, classes: int | None) -> Recipe:
-        return Recipe(self.module, self.stem + ("Regressor" if classes is None else "Classifier"), self.options)
+    def takes(self, trait: str) -> bool:
+        return trait in self.traits if trait in (*OPTIONS, "zero-as-missing") else trait not in self.lacks
+
+    def recipe(self, classes: int | None, traits: Sequence[str]) -> Recipe:
+        recipe = Recipe(self.module, self.stem + ("Regressor" if classes is None else "Classifier"), self.options)
+        for trait in traits:
+            recipe = recipe.but(**self.traits.get(trait, {}))
+        if "early-stopping" not in traits or self.module == "sklearn.ensemble":  # That holds out rows by itself.
+            return recipe
+        return replace(recipe, stops_early=True, fit_options={"verbose": False} if self.module == "xgboost" else {})
 
     def judged(self, classes: int | None) -> list[int | None]:
         """The `output=` of each of its games. Two classes share one margin, which is that of class 1."""
@@ -77,18 +94,41 @@ class Learner:
         return [1] if classes == 2 and self.has_margins else list(range(classes))
 
 
-def learners(library: str) -> list[Learner]:
+def learners(library: str, are_ordinary: bool) -> list[Learner]:
     """With few trees, and otherwise much as people fit them."""
     trees = {"n_estimators": 2, "max_depth": 4}
     if library == "xgboost":
-        return [Learner("xgboost", "XGB", {**trees, "n_jobs": 1})]
+        traits: dict[str, dict[str, Any]] = {
+            "zero-as-missing": {"missing": 0},
+            "dart": {"booster": "dart", "n_estimators": 3, "one_drop": 1},
+            "forest": {"num_parallel_tree": 2, "subsample": 0.7},
+            "link": {"objective": "count:poisson"},
+            "early-stopping": {"n_estimators": 3, "early_stopping_rounds": 2},
+        }
+        return [Learner("xgboost", "XGB", {**trees, "n_jobs": 1}, traits)]
     if library == "lightgbm":
-        return [Learner("lightgbm", "LGBM", {**trees, "n_jobs": 1, "verbose": -1})]
+        traits = {
+            "zero-as-missing": {"zero_as_missing": True},
+            "dart": {"boosting_type": "dart", "n_estimators": 3, "drop_rate": 0.9, "skip_drop": 0},
+            "forest": {"boosting_type": "rf", "subsample": 0.7, "subsample_freq": 1},
+            "link": {"objective": "poisson"},
+            "early-stopping": {"n_estimators": 3, "early_stopping_round": 2},
+        }
+        return [Learner("lightgbm", "LGBM", {**trees, "n_jobs": 1, "verbose": -1}, traits)]
     seeded, categories = {**trees, "random_state": 0}, ("categorical", "pandas-categorical")
+    forest = Learner("sklearn.ensemble", "RandomForest", seeded, lacks=categories, has_margins=False)
+    if not are_ordinary:
+        return [forest]
+    stopping = {"early-stopping": {"n_estimators": 4, "n_iter_no_change": 1, "tol": 10**6}}
     return [
-        Learner("sklearn.ensemble", "RandomForest", seeded, lacks=categories, has_margins=False),
-        Learner("sklearn.ensemble", "GradientBoosting", seeded, lacks=(*categories, "nan-seen")),
-        Learner("sklearn.ensemble", "HistGradientBoosting", {"max_iter": 2, "random_state": 0}),
+        forest,
+        Learner("sklearn.ensemble", "GradientBoosting", seeded, stopping, (*categories, "nan-seen", "nan-unseen")),
+        Learner(
+            "sklearn.ensemble",
+            "HistGradientBoosting",
+            {"max_iter": 2, "random_state": 0},
+            {"link": {"loss": "poisson"}},
+        ),
     ]
 
 
@@ -117,11 +157,6 @@ def boosted(library: str) -> Recipe:
 def ensembles(library: str) -> list[Recipe]:
     forest = Recipe("sklearn.ensemble", "RandomForestRegressor", {"n_estimators": 3, "max_depth": 4, "random_state": 0})
     return [boosted(library), forest] if library == "scikit-learn" else [boosted(library)]
-
-
-def zero_as_missing(library: str) -> list[Recipe]:
-    options: dict[str, dict[str, Any]] = {"xgboost": {"missing": 0}, "lightgbm": {"zero_as_missing": True}}
-    return [tree(library).but(**options[library])] if library in options else []
 
 
 def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], list[str]]:

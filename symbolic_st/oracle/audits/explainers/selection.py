@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.oracle.audits.explainers import catalogue, ordinary, own, recipes
+from symbolic_st.oracle.audits.explainers import catalogue, generated, own, recipes
+from symbolic_st.oracle.audits.explainers.probe import ModelProbe
 from symbolic_st.oracle.audits.explainers.question import ExplainerProbe
 from symbolic_st.oracle.audits.probe import Probe, has_too_many_coalitions
 
 _SETS = {"regressors": ["regressors"], "ordinary": ["ordinary"], "all": ["regressors", "ordinary"]}
-_FAULTS = {"regressors": catalogue.FAULTS, "ordinary": ordinary.FAULTS}
+FAULTS = {
+    "regressors": (*catalogue.FAULTS, *generated.OF_REGRESSORS, *recipes.OPTIONS),
+    "ordinary": ("ordinary", "pandas", *generated.OF_ORDINARY_MODELS, *recipes.OPTIONS),
+}
+_TASKS = (None, 2, 3)
 
 
 @dataclass
@@ -44,21 +50,21 @@ class Selection:
         if too_large:
             self.left_out.append(f"{too_large} probes with too many features or coalitions")
         probes = [probe for group in groups.values() for probe in group]
-        if unprobed := self.asked - {probe.fault.rpartition("/")[2] for probe in probes}:
+        if unprobed := self.asked - {name for probe in probes for name in probe.fault.rpartition("/")[2].split("+")}:
             self.left_out.append(f"{', '.join(sorted(unprobed))}, for which these models and options have no probe")
         return probes
 
     def _built_in(self, libraries: list[str], most: int, path_dependent: bool) -> Iterator[ExplainerProbe]:
-        has_pandas = recipes.is_installed("pandas")
+        wanted = self.faults - ({"at-background", "near-background"} if path_dependent else set())
+        if not recipes.is_installed("pandas") and wanted & {"pandas", "pandas-categorical"}:
+            self.left_out.append("frames, as pandas is not installed")
+            wanted -= {"pandas", "pandas-categorical"}
         for library in libraries:
-            probes = catalogue.model_probes(library, most, path_dependent) if "regressors" in self.sets else []
-            if "ordinary" in self.sets:
-                probes += ordinary.ordinary_probes(library, path_dependent)
-            for probe in (probe for probe in probes if probe.fault in self.faults):
-                if probe.columns.in_a_frame and not has_pandas:
-                    self.left_out.append("frames, as pandas is not installed")
-                else:
-                    yield replace(probe, fault=f"{library}/{probe.fault}")
+            probes = list(_on_regressors(library, wanted, most)) if "regressors" in self.sets else []
+            probes += _on_ordinary_models(library, wanted) if "ordinary" in self.sets else []
+            for probe in probes:
+                background = None if path_dependent else probe.background
+                yield replace(probe, fault=f"{library}/{probe.fault}", background=background)
 
     def _own(self, path_dependent: bool) -> Iterator[ExplainerProbe]:
         for name, (model, table) in self.pairs.items():
@@ -75,6 +81,26 @@ class Selection:
             yield from usable
 
 
+def _on_regressors(library: str, wanted: set[str], most: int) -> Iterator[ModelProbe]:
+    yield from (probe for probe in catalogue.model_probes(library, most) if probe.fault in wanted)
+    traits = [trait for trait in (*generated.OF_REGRESSORS, *recipes.OPTIONS) if trait in wanted]
+    for learner in recipes.learners(library, are_ordinary=False):
+        yield from generated.generated_probes(learner, [None], traits, min(generated.FEATURES, most))
+
+
+def _on_ordinary_models(library: str, wanted: set[str]) -> Iterator[ModelProbe]:
+    traits = [trait for trait in (*generated.OF_ORDINARY_MODELS, *recipes.OPTIONS) if trait in wanted]
+    for learner in recipes.learners(library, are_ordinary=True):
+        probes = [
+            probe
+            for classes, in_a_frame in product(_TASKS, (False, True))
+            for probe in generated.plain_probes(learner, classes, in_a_frame)
+            if probe.fault in wanted
+        ]
+        probes += generated.generated_probes(learner, _TASKS, traits, generated.FEATURES)
+        yield from (replace(probe, is_ordinary=True) for probe in probes)
+
+
 def selection_of(models: Any, faults: str | Iterable[str] | None) -> Selection:
     sets: list[str] = []
     pairs = {}
@@ -88,7 +114,7 @@ def selection_of(models: Any, faults: str | Iterable[str] | None) -> Selection:
                 f"models={brief(models)} must be one of {', '.join(map(repr, _SETS))}, a pair (model, X), "
                 "or a list of these."
             )
-    known = [fault for name in sets for fault in _FAULTS[name]]
+    known = [fault for name in sets for fault in FAULTS[name]]
     known = list(dict.fromkeys([*known, *own.FAULTS] if pairs else known))
     hunted = set(known if faults is None else map(str, one_or_many(faults)))
     if not hunted or hunted - set(known):

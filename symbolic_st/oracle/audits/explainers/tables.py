@@ -27,16 +27,16 @@ class Columns:
         pandas = import_module("pandas")
         frame = pandas.DataFrame(array.reshape(-1, array.shape[-1]).copy()).add_prefix("x")
         for name in frame.columns[list(self.categorical)]:
-            frame[name] = pandas.Categorical.from_codes(frame[name].astype(int), CATEGORIES)
+            frame[name] = pandas.Categorical.from_codes(frame[name].fillna(-1).astype(int), CATEGORIES)
         return frame
 
     def definitions(self) -> list[str]:
         """The lines that `source` relies on."""
         if not self.in_a_frame:
             return []
+        names = (f"frame['x{column}']" for column in self.categorical)
         categories = [
-            f"    frame['x{column}'] = pd.Categorical.from_codes(frame['x{column}'].astype(int), {CATEGORIES})"
-            for column in self.categorical
+            f"    {name} = pd.Categorical.from_codes({name}.fillna(-1).astype(int), {CATEGORIES})" for name in names
         ]
         frame = "    frame = pd.DataFrame(np.atleast_2d(rows)).add_prefix('x')"
         return ["import pandas as pd", "def table(rows):", frame, *categories, "    return frame"]

@@ -93,7 +93,7 @@ def pytest_tests(
     def test(probe: Probe) -> None:
         outcome = try_probe(partial(answer, backend), probe, terms, explain=True)
         said = outcome.result.detail if isinstance(outcome.result, Failure) else str(outcome.result)
-        if outcome.verdict == "wrong":
+        if outcome.verdict == "wrong" or outcome.is_in_doubt:
             pytest.fail("\n".join([said, *probe.source()]), pytrace=False)
         if outcome.verdict == "inconclusive":
             is_unanswered = isinstance(outcome.result, Failure)

@@ -37,15 +37,17 @@ class GameProbe(Probe):
     hunts_scale: bool = False
     """Whether its values are tiny, huge, or of very different sizes."""
 
+    may_be_all_offset = True
+
     @property
     def name(self) -> str:
         return f"{self.fault}-n{self.n}-k{self.order}"
 
     @property
-    def family(self) -> str:
+    def traits(self) -> frozenset[str]:  # type: ignore[override]
         if self.hunts_scale:
-            return "scale"
-        return "size" if self.n > limits.Effort.DENSE_PROBE_PLAYERS else ""
+            return frozenset(["scale"])
+        return frozenset(["size"] if self.n > limits.Effort.DENSE_PROBE_PLAYERS else [])
 
     @cached_property
     def table(self) -> Array | None:

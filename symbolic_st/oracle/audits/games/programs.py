@@ -1,9 +1,11 @@
 """A program in any language as a backend: one run for each probe, JSON in and JSON out."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,13 +48,22 @@ class ProgramBackend(WrappedBackend):
         return [f"backend = sst.oracle.command({list(self.arguments)!r}, {self.index!r})"]
 
 
+def _words(line: str) -> list[str]:
+    """On Windows a backslash parts the folders of a path, and only double quotes join words."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32" or os.name == "nt":
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
 def command(program: str | Sequence[str], index: str) -> ProgramBackend:
     """A backend for `audit` that runs a program, written in any language, once for each probe. No shell is used.
 
     The program reads a game as JSON on its standard input, and prints its values. docs/formats.md has the details.
     """
     try:
-        arguments = tuple(shlex.split(program) if isinstance(program, str) else map(str, program))
+        arguments = tuple(_words(program) if isinstance(program, str) else map(str, program))
     except ValueError as error:
         raise InputError(f"The command {brief(program)} cannot be split into words: {error}.") from None
     if not arguments or shutil.which(arguments[0]) is None:

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 from symbolic_st.errors import InputError, brief, optional
 from symbolic_st.games.models.inputs import Inputs
-from symbolic_st.games.models.trees.readers import of_histograms, of_lightgbm, of_sklearn, of_xgboost
+from symbolic_st.games.models.trees.readers import (
+    from_treelite,
+    of_catboost,
+    of_histograms,
+    of_lightgbm,
+    of_sklearn,
+    of_xgboost,
+)
 from symbolic_st.games.models.trees.readers.reading import Reading, asking
 
 
@@ -19,6 +26,8 @@ _READERS: dict[tuple[str, str], TreeReader] = {
     ("xgboost", "XGBModel"): TreeReader(of_xgboost.read, of_xgboost.count),
     ("lightgbm", "Booster"): TreeReader(of_lightgbm.read, of_lightgbm.count),
     ("lightgbm", "LGBMModel"): TreeReader(of_lightgbm.read, of_lightgbm.count),
+    ("catboost", "CatBoost"): TreeReader(of_catboost.read, of_catboost.count),
+    ("treelite", "Model"): TreeReader(from_treelite.read, from_treelite.output_count),
     ("sklearn", "BaseDecisionTree"): TreeReader(of_sklearn.read_forest, of_sklearn.count_forest),
     ("sklearn", "ForestRegressor"): TreeReader(of_sklearn.read_forest, of_sklearn.count_forest),
     ("sklearn", "ForestClassifier"): TreeReader(of_sklearn.read_forest, of_sklearn.count_forest),
@@ -32,9 +41,10 @@ def read_model(model: Any, inputs: Inputs, output: int | None) -> Reading:
     if reader is None:
         raise InputError(
             f"model is a {brief(type(model).__name__)}, not a tree, forest or boosted ensemble of scikit-learn, "
-            "XGBoost or LightGBM. from_model takes any model."
+            "XGBoost, LightGBM, CatBoost or treelite. from_model takes any model."
         )
-    optional("treelite", "trees")
+    if reader.read is not of_catboost.read:
+        optional("treelite", "trees")
     with asking(f"This {type(model).__name__} cannot be read"):
         return reader.read(model, inputs, output)
 

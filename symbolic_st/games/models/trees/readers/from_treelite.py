@@ -1,13 +1,47 @@
 """Trees out of a treelite model, by the fields of its serialisation format, version 4."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from symbolic_st.errors import InputError
-from symbolic_st.games.models.trees.ensemble import Split, Tree
+from symbolic_st.exact.layers import Array
+from symbolic_st.games.models.inputs import Inputs
+from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.games.models.trees.readers.objectives import Margin
+from symbolic_st.games.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
 
 _LEAF, _CATEGORICAL = 0, 2
 _LESS, _LESS_OR_EQUAL = 2, 3
+_BINARY_CLASSIFIER = 0
+
+
+def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
+    """A model that is given as treelite's. It predicts by treelite's own rules, whichever library it came from."""
+    gtil, header = import_module("treelite.gtil"), model.get_header_accessor()
+    require_columns(inputs, model.num_feature, None)
+    if inputs.categorical:
+        raise InputError("A treelite model keeps no categories. Give the codes of the categorical columns.")
+    margin = Margin.CLASS_1 if header.get_field("task_type")[0] == _BINARY_CLASSIFIER else Margin.TARGET
+    position = chosen_output(output, output_count(model), margin)
+    has_hessians = all(model.get_tree_accessor(i).get_field("sum_hess_present").any() for i in range(model.num_tree))
+    found = trees_of(model, position, "sum_hess" if has_hessians else "data_count")
+    weight = Fraction(1, max(len(found), 1) if header.get_field("average_tree_output")[0] else 1)
+    places, number_type = np.array(list(found)), np.dtype(model.input_type).type
+
+    def leaves(numbers: Array, rows: Any) -> Array:
+        return cells(gtil.predict_leaf(model, rows, nthread=1), places[numbers]).astype(int)
+
+    def outputs(rows: Any) -> Array:
+        return column(gtil.predict(model, np.asarray(rows, dtype=float), pred_margin=True), position)
+
+    trees = [replace(tree, weight=weight) for tree in found.values()]
+    ensemble = Ensemble(trees, float(header.get_field("base_scores")[position]), number_type)
+    return Reading(ensemble, leaves, outputs, sums_in=number_type, together=model.num_tree)
 
 
 def output_count(model: Any) -> int:

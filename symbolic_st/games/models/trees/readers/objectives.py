@@ -12,6 +12,7 @@ class Margin(Enum):
 _OF_CLASS_1 = {
     *("binary", "cross_entropy", "cross_entropy_lambda"),  # LightGBM
     *("binary:logistic", "binary:logitraw", "binary:hinge", "reg:logistic"),  # XGBoost
+    *("Logloss", "CrossEntropy"),  # CatBoost
 }
 _OF_A_TARGET = {
     *("regression", "regression_l1", "huber", "fair", "quantile", "mape", "poisson", "gamma", "tweedie"),  # LightGBM
@@ -19,6 +20,7 @@ _OF_A_TARGET = {
     *("reg:squarederror", "reg:linear", "reg:squaredlogerror", "reg:pseudohubererror", "reg:absoluteerror"),  # XGBoost
     *("reg:quantileerror", "reg:expectileerror", "reg:gamma", "reg:tweedie", "count:poisson"),
     *("survival:cox", "survival:aft", "rank:ndcg", "rank:map", "rank:pairwise"),
+    *("RMSE", "MAE", "MAPE", "Quantile", "Expectile", "Huber", "Lq", "LogCosh", "Poisson", "Tweedie"),  # CatBoost
 }
 
 
