@@ -143,7 +143,7 @@ _BOOSTERS = [
 
 SUBJECTS: list[Subject] = [
     *_SHAPIQ,
-    *(_ordinary(subject, "right", faults=_ON_ARRAYS) for subject in _SHAPIQ),
+    *(_ordinary(subject, "bug", faults=_ON_ARRAYS) for subject in _SHAPIQ),
     _SHAP_BY_PATHS,
     *_SHAP,
     *(_ordinary(subject, "bug") for subject in (_SHAP_BY_PATHS, *_SHAP)),

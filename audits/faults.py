@@ -3,6 +3,7 @@
 import re
 import sys
 import tomllib
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from audits.subject import Subject
-from symbolic_st.oracle.results import Finding
+from symbolic_st.oracle.results import Audit, Finding
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ class Fault:
     probes: str = ""
     case: str = ""
 
-    def accounts_for(self, subject: Subject, finding: Finding) -> bool:
-        failure = f"{finding.fault} {finding.kind} {finding.detail}"
+    def accounts_for(self, subject: Subject, failure: str) -> bool:
         return subject.library == self.library and bool(
             re.search(self.calls, subject.title) and re.search(self.probes, failure)
         )
@@ -54,8 +54,11 @@ _LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="
 FAULTS = [Fault(**entry) for entry in _LISTED["fault"]]
 
 
-def fault_of(subject: Subject, finding: Finding) -> Fault:
-    for fault in FAULTS:
-        if fault.accounts_for(subject, finding):
-            return fault
-    raise SystemExit(f"No fault in faults.toml accounts for this, in {subject.library} {subject.title}:\n{finding}")
+def faults_of(subject: Subject, audit: Audit) -> Iterator[tuple[Fault, Finding | None]]:
+    """An inconclusive audit has no finding, and needs a fault to account for it all the same."""
+    for finding in [None] if audit.verdict == "inconclusive" else audit.findings:
+        failure = "inconclusive" if finding is None else f"{finding.fault} {finding.kind} {finding.detail}"
+        fault = next((fault for fault in FAULTS if fault.accounts_for(subject, failure)), None)
+        if fault is None:
+            raise SystemExit(f"No fault in faults.toml accounts for {failure}, in {subject.library} {subject.title}")
+        yield fault, finding

@@ -1,9 +1,10 @@
 """The findings as Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from audits.faults import FAULTS, Fault, fault_of
+from audits.faults import FAULTS, Fault, faults_of
 from audits.subject import Subject, release
 from symbolic_st.explain.render.text import text
 from symbolic_st.explain.results.oracle import finding_document
@@ -41,10 +42,14 @@ def page(results: list[tuple[Subject, Audit]]) -> str:
     """It is not written if a verdict is not the listed one, or if no listed fault accounts for a finding."""
     found: dict[Fault, list[Finding]] = {}
     for subject, audit in results:
-        for finding in audit.findings:
-            found.setdefault(fault_of(subject, finding), []).append(finding)
+        for fault, finding in faults_of(subject, audit):
+            found.setdefault(fault, []).extend([] if finding is None else [finding])
     numbers = {fault: number for number, fault in enumerate(filter(found.__contains__, FAULTS), 1)}
-    lines = [_INTRODUCTION, "| Library | Call | Probes | Failing | Assessment | Faults |", "|---|---|---|---|---|---|"]
+    lines = [
+        _INTRODUCTION,
+        "| Library | Call | Probes | Wrong | Inconclusive | Assessment | Faults |",
+        "|---" * 7 + "|",
+    ]
     lines += [_row(subject, audit, numbers) for subject, audit in results]
     for fault in numbers:
         lines += ["", f"## {_heading(fault, numbers[fault])}", "", *_section(fault, found[fault])]
@@ -54,11 +59,11 @@ def page(results: list[tuple[Subject, Audit]]) -> str:
 def _row(subject: Subject, audit: Audit, numbers: dict[Fault, int]) -> str:
     if bool(audit) != (subject.reading == "right"):
         raise SystemExit(f"{subject.library} {subject.title} is listed as {subject.reading}, but:\n{audit}")
-    failing = sum(verdict == "wrong" for _, verdict in audit.outcomes)
-    faults = {fault_of(subject, finding) for finding in audit.findings}
+    counts = Counter(verdict for _, verdict in audit.outcomes)
+    faults = {fault for fault, _ in faults_of(subject, audit)}
     links = [f"[{number}](#{_anchor(_heading(fault, number))})" for fault, number in numbers.items() if fault in faults]
-    cells = release(subject.library), subject.title, len(audit.outcomes), failing, subject.reading, ", ".join(links)
-    return f"| {' | '.join(map(str, cells))} |"
+    cells = release(subject.library), subject.title, len(audit.outcomes), counts["wrong"], counts["inconclusive"]
+    return f"| {' | '.join(map(str, (*cells, subject.reading, ', '.join(links))))} |"
 
 
 def _heading(fault: Fault, number: int) -> str:

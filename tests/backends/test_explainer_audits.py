@@ -3,7 +3,9 @@
 import re
 import time
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -14,9 +16,10 @@ import symbolic_st as sst
 from audits import explainers
 from symbolic_st.oracle import audit_explainer
 from symbolic_st.oracle.audits import runner
-from symbolic_st.oracle.audits.explainers import ordinary, own, recipes
-from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, FAULTS, model_probes
+from symbolic_st.oracle.audits.explainers import generated, own, recipes, selection
+from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, model_probes
 
+FAULTS = selection.FAULTS["regressors"]
 SUBJECTS = {f"{subject.library} {subject.title}": subject for subject in explainers.SUBJECTS}
 ROUTING = {
     "scikit-learn/decimal-midpoint",
@@ -31,6 +34,7 @@ KNOWN = {
     "shap TreeExplainer, interventional interaction values": {"scikit-learn/and"},
     "shap TreeExplainer, path-dependent interaction values": ROUTING - {"scikit-learn/decimal-midpoint"},
     "shap Exact explainer": {f"{library}/near-background" for library in recipes.LIBRARIES},
+    "shapiq TreeExplainer, interventional, ordinary models": {"scikit-learn/unused-feature+categorical"},
     "lightgbm pred_contrib, 40 features on a path": {"lightgbm/deep-chain"},
 }
 
@@ -48,7 +52,7 @@ def pasted(finding, **names):
 @pytest.mark.parametrize("name", KNOWN)
 def test_known_faults_are_found_and_their_tests_fail(name):
     subject = SUBJECTS[name]
-    faults = {fault.partition("/")[2] for fault in KNOWN[name]}
+    faults = {trait for fault in KNOWN[name] for trait in fault.partition("/")[2].split("+")}
     report = replace(subject, options={"order": 1, **subject.options, "faults": faults}).run()
     assert report.verdict == "wrong" and subject.reading != "right"
     assert {finding.fault for finding in report.findings} == KNOWN[name]
@@ -66,10 +70,38 @@ def test_right_explainers_pass(name):
     assert {verdict for _, verdict in report.outcomes} <= {"exact", "rounding"}
 
 
+def test_the_default_probes_find_wrong_interactions_beside_a_feature_at_its_background():
+    report = audit_explainer(explainers.shap_exact, "STII", order=2, faults="at-background", libraries="lightgbm")
+    assert [finding.fault for finding in report.findings] == ["lightgbm/at-background"]
+
+
+@pytest.mark.parametrize("models", ["regressors", "ordinary"])
+def test_every_pair_of_traits_meets_in_one_feature(models):
+    probes = selection.selection_of(models, None).probes(["xgboost"], [1], 4, path_dependent=False)
+    traits = generated.OF_REGRESSORS if models == "regressors" else generated.OF_ORDINARY_MODELS
+    assert {frozenset(pair) for pair in combinations(traits, 2)} <= {probe.traits for probe in probes}
+    assert all(generated._dealt(["a", "b"], 4, number, Random(0)).count({"a", "b"}) for number in range(4))
+
+
+@pytest.mark.parametrize(
+    ("option", "wrong"),
+    [
+        ("early-stopping", lambda model, rows: model.get_booster().inplace_predict(rows)),
+        ("link", lambda model, rows: 2 * model.predict(rows)),
+    ],
+)
+def test_an_option_of_the_learner_that_is_not_followed(option, wrong):
+    def explain(model, x, background, order):
+        return sst.interactions(sst.games.from_model(lambda rows: wrong(model, rows), x, background), "SV")
+
+    report = audit_explainer(explain, "SV", libraries="xgboost", faults=option, isolate=False)
+    assert [finding.fault for finding in report.findings] == [f"xgboost/{option}"]
+
+
 def test_an_explainer_that_only_predicts_passes_every_probe():
     report = audit_explainer(by_predictions, "STII", order=2, max_players=4)
     assert report.verdict == "rounding", report
-    assert {fault.partition("/")[2] for fault, _ in report.outcomes} == set(FAULTS)
+    assert {fault.partition("/")[2] for fault, _ in report.outcomes} >= set(FAULTS)
     assert any("float32" in text and "xgboost" in text for text in report.not_compared)
 
 
@@ -143,7 +175,7 @@ def depth(model):
 @pytest.mark.parametrize("library", recipes.LIBRARIES)
 @pytest.mark.parametrize("most", [1, 6, 12, 40])
 def test_the_chains_are_deep(library, most):
-    chains = [probe for probe in model_probes(library, most, True) if probe.fault == "deep-chain"]
+    chains = [probe for probe in model_probes(library, most) if probe.fault == "deep-chain"]
     assert min(depth(probe.model()) for probe in chains[::3]) >= CHAIN_DEPTH
 
 
@@ -179,7 +211,7 @@ def test_bad_options(options, cause):
 def test_the_manual():
     page = (Path(__file__).parents[2] / "docs/explainers.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
-    assert blocks and all(f"`{fault}`" in page for fault in (*FAULTS, *ordinary.FAULTS, *own.FAULTS))
+    assert blocks and all(f"`{fault}`" in page for fault in (*FAULTS, *selection.FAULTS["ordinary"], *own.FAULTS))
     exec("\n".join(blocks), {})  # noqa: S102
 
 

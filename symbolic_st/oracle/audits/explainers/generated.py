@@ -25,7 +25,7 @@ OF_REGRESSORS = (
 )
 OF_ORDINARY_MODELS = ("unused-feature", "nan-seen", "nan-unseen", "at-background", "categorical", "pandas-categorical")
 
-_MIXES = 6  # For each learner.
+_SINGLES, _MIXES = 6, 4  # For each learner: the probes with one given trait, and those with many.
 _COPIES = 20  # The smallest leaf that the learners allow by default.
 _CLASS_BORDERS = {2: [8], 3: [5, 9]}
 _SPANS = [(1.0, 3.0), (-3.0, -1.0), (0.2, 0.4), (-0.7, -0.1)]
@@ -58,12 +58,12 @@ def generated_probes(
     options = [trait for trait in allowed if trait in OPTIONS and learner.takes(trait)]
     chance, turns = Random(learner.stem), cycle(tasks)
     for trait in traits:
-        yield from (_probe(learner, next(turns), [trait], n, number) for number in range(FEATURES + len(tasks) - 1))
+        yield from (_probe(learner, next(turns), [trait], n, number) for number in range(_SINGLES))
     for option, classes in product(options, tasks):
         if option != "link" or classes is None:
             yield _probe(learner, classes, [option], n)
     for pair in combinations(traits, 2):
-        yield _probe(learner, next(turns), pair, n)
+        yield from (_probe(learner, next(turns), pair, n, number) for number in range(2))
     for number in range(_MIXES if len(traits) + len(options) > 2 else 0):
         mix = [trait for trait in traits if chance.random() < 0.5] + options[number % (len(options) or 1) :][:1]
         if len(mix) > 1:
@@ -111,11 +111,14 @@ def _probe(learner: Learner, classes: int | None, traits: Sequence[str], n: int,
 
 
 def _dealt(traits: Sequence[str], n: int, number: int, chance: Random) -> list[set[str]]:
-    """One feature has them all, and each of the others draws any of them."""
+    """One feature has them all. In the first probe of a kind it is the only special one, and stands last.
+
+    In the others it moves on, and each other feature draws any of the traits.
+    """
     hands: list[set[str]] = [set() for _ in range(n)]
-    first = (number + (chance.randrange(n) if len(traits) > 1 else 0)) % n
+    first = (number - 1) % n
     for trait in traits:
-        others = [place for place in range(n) if place != first and chance.random() < 0.6]
+        others = [place for place in range(n) if number and place != first and chance.random() < 0.7]
         for place in [first, *others][: min(_MOST_FEATURES_WITH.get(trait, n), n - (trait == "unused-feature"))]:
             hands[place].add(trait)
     return hands

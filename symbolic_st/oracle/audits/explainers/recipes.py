@@ -1,5 +1,6 @@
 """The small models that explainers are tried on, as recipes that can be fitted or printed."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -46,7 +47,9 @@ class Recipe:
     def fit(self, rows: Any, targets: Array) -> Any:
         validation = {"eval_set": [(rows, targets[::-1])]} if self.stops_early else {}
         model = getattr(import_module(self.module), self.name)(**self.options)
-        return model.fit(rows, targets, **self.fit_options, **validation)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The argument 'eval_set'")  # Older releases of LightGBM have no other.
+            return model.fit(rows, targets, **self.fit_options, **validation)
 
     def source(self, rows: str, targets: str) -> list[str]:
         """Lines that set `model`, from expressions for the rows and targets."""
