@@ -17,7 +17,7 @@ from sklearn.ensemble import RandomForestRegressor
 from timing import best_of, report
 
 import symbolic_st as sst
-from symbolic_st.games.trees import from_trees
+from symbolic_st.games import from_trees
 
 RANDOM = np.random.default_rng(0)
 ROWS = RANDOM.normal(size=(5000, 100))

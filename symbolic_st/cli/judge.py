@@ -24,7 +24,7 @@ def _terms(command: Command) -> Command:
             multiple=True,
             metavar="NAME",
             help="How the backend reports its values: top-order, normalised, ignore-empty, by-label, by-position, "
-            "full-matrix, bias-border, class-first, class-last or class-list. Repeatable.",
+            "by-column, by-group, full-matrix, bias-border, class-first, class-last or class-list. Repeatable.",
         ),
         click.option(
             "--tolerance",
@@ -64,7 +64,9 @@ def check(result: str, form: str, **terms: Any) -> None:
     from symbolic_st.oracle import checking
 
     source = options.Source.taken_from(terms)
-    judgement = checking.check(source.game(), reported(result, source.decimal_mark, source.encoding), **terms)
+    judgement = checking.check(
+        source.game(), reported(result, source.reading["decimal_mark"], source.reading["encoding"]), **terms
+    )
     options.finish(oracle_json(judgement) if form == "json" else options.written(judgement, form), judgement.verdict)
 
 

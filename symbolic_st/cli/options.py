@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -70,17 +70,13 @@ class Source:
 
     path: str | None
     n: range | Literal["all"] | None
-    floats: Any
-    decimal_mark: Any
-    layout: Any
-    players: str | None
-    value_column: str | None
-    encoding: str | None
-    sheet: str | None
+    reading: dict[str, Any]
+    """The arguments of `load`."""
 
     @staticmethod
     def taken_from(arguments: dict[str, Any]) -> Source:
-        return Source(**{field.name: arguments.pop(field.name, None) for field in fields(Source)})
+        reading = {name: arguments.pop(name) for name in _READING}
+        return Source(arguments.pop("path"), arguments.pop("n", None), reading)
 
     def games_or_all(self) -> list[Game] | Literal["all"]:
         if self.n != "all":
@@ -98,22 +94,14 @@ class Source:
         if self.path is None:
             if not isinstance(self.n, range):
                 raise InputError("This command needs a number after -n. Only verify and axioms take -n all.")
-            if self.layout or self.players or self.value_column or self.encoding or self.sheet:
-                raise InputError(
-                    "--encoding, --sheet, --layout, --players and --value-column are for reading a file, not for -n."
-                )
+            if stated := [name for name, value in self.reading.items() if value and name not in _FOR_ANY_GAME]:
+                raise InputError(f"--{stated[0].replace('_', '-')} is for reading a file, not for -n.")
             limits.require(self.n[-1], limits.PLAYERS, "players")
             return [generic(n) for n in self.n]
-        players = None if self.players is None else members(self.players, ",")
-        stated = {"floats": self.floats, "decimal_mark": self.decimal_mark, "layout": self.layout}
-        game = load(
-            self.path,
-            players=players,
-            value_column=self.value_column,
-            encoding=self.encoding,
-            sheet=self.sheet,
-            **stated,
-        )
+        stated_options = dict(self.reading)
+        if (players := self.reading["players"]) is not None:
+            stated_options["players"] = members(players, ",")
+        game = load(self.path, **stated_options)
         for note in game.notes:
             click.echo(f"note: {note}", err=True)
         return [game]
@@ -128,40 +116,42 @@ class Source:
         return self.games()[0]
 
 
-def reading(command: Command) -> Command:
+_FOR_ANY_GAME = ("floats", "decimal_mark")
+_READING: dict[str, dict[str, Any]] = {
+    "floats": {
+        "type": click.Choice(["binary", "decimal"]),
+        "default": "binary",
+        "help": "Read floats that a program saved at their exact binary value (the default), or as the decimals shown.",
+    },
+    "decimal_mark": {
+        "type": click.Choice([".", ","]),
+        "help": "The table's decimal mark, if a number such as 1,234 could be read in two ways.",
+    },
+    "layout": {
+        "type": click.Choice(["binary", "size"]),
+        "help": "How a list of values without coalitions is ordered: binary is ∅, {1}, {2}, {1,2}, {3}, ...; "
+        "size is ∅, {1}, {2}, {3}, {1,2}, ...",
+    },
+    "players": {
+        "metavar": "A,B,C",
+        "help": "The players' names, in order. If a table has a column for each player, the headings of those.",
+    },
+    "value_column": {"metavar": "NAME", "help": "The heading of the values, if it is not 'value'."},
+    "coalition_column": {"metavar": "NAME", "help": "The heading of the coalitions, if it is not 'coalition'."},
+    "dividends": {"is_flag": True, "help": "The values are dividends, and a coalition without a row has none."},
+    "quota": {"metavar": "Q", "help": "The table lists parties and their seats. A coalition wins with Q or more."},
+    "encoding": {
+        "metavar": "NAME",
+        "help": "The encoding of a text table that is not UTF-8, such as cp1252 or utf-16.",
+    },
+    "sheet": {"metavar": "NAME", "help": "The sheet to read, if a workbook has several that could be the game."},
+}
+
+
+def reading(command: Command, names: Sequence[str] = tuple(_READING)) -> Command:
     """The flags that say how to read a file."""
-    floats = "Read floats that a program saved at their exact binary value (the default), or as the decimals shown."
-    for option in (
-        click.option(
-            "--sheet", metavar="NAME", help="The sheet to read, if a workbook has several that could be the game."
-        ),
-        click.option(
-            "--encoding",
-            metavar="NAME",
-            help="The encoding of a text table that is not UTF-8, such as cp1252 or utf-16.",
-        ),
-        click.option(
-            "--value-column", metavar="NAME", help="The heading of the column of values, if it is not 'value'."
-        ),
-        click.option(
-            "--players",
-            metavar="A,B,C",
-            help="The players' names, in order. If a table has a column for each player, the headings of those.",
-        ),
-        click.option(
-            "--layout",
-            type=click.Choice(["binary", "size"]),
-            help="How a list of values without coalitions is ordered: binary is ∅, {1}, {2}, {1,2}, {3}, ...; "
-            "size is ∅, {1}, {2}, {3}, {1,2}, ...",
-        ),
-        click.option(
-            "--decimal-mark",
-            type=click.Choice([".", ","]),
-            help="The table's decimal mark, if a number such as 1,234 could be read in two ways.",
-        ),
-        click.option("--floats", type=click.Choice(["binary", "decimal"]), default="binary", help=floats),
-    ):
-        command = option(command)
+    for name in reversed(names):
+        command = click.option(f"--{name.replace('_', '-')}", **_READING[name])(command)
     return command
 
 

@@ -51,6 +51,11 @@ def label(name: str) -> Player:
     return int(name) if _INTEGER.fullmatch(name) else name
 
 
+def spelling(name: object) -> str:
+    """What two names must share to be the same. A space that does not break looks like any other."""
+    return re.sub("[\u00a0\u202f]", " ", str(label(str(name))))
+
+
 def _unwrapped(text: str) -> str:
     inner = text.strip()
     if wrapped := _WRAPPER.fullmatch(inner):
@@ -64,7 +69,7 @@ def members(text: str, separator: str | None) -> list[Player]:
     inner = _unwrapped(text)
     if inner.lower() in _EMPTY:
         return []
-    names = _split(inner, separator, text) if separator else re.findall(rf"{_QUOTED}|\S+", inner)
+    names = _split(inner, separator, text) if separator else re.findall(rf"{_QUOTED}|[\S\u00a0\u202f]+", inner)
     return [_player(name, text) for name in names]
 
 
@@ -84,7 +89,7 @@ def typed_coalition(text: str, roster: Roster) -> list[Player]:
     if (known := known_members(text, roster)) is not None:
         return known
     by_name = _by_name(roster.labels)
-    return [by_name.get(str(member), member) for member in members(text, separator_in([text]))]
+    return [by_name.get(spelling(member), member) for member in members(text, separator_in([text]))]
 
 
 def known_members(text: str, roster: Roster) -> list[Player] | None:
@@ -94,7 +99,7 @@ def known_members(text: str, roster: Roster) -> list[Player] | None:
     ['R&D', 'New York']
     """
     by_name = _by_name(roster.labels)
-    whole = unicodedata.normalize("NFC", text.strip())
+    whole = spelling(text)
     if text in roster.labels:
         return [text]
     for inner in dict.fromkeys([whole, _unwrapped(whole)]):
@@ -116,7 +121,7 @@ def known_members(text: str, roster: Roster) -> list[Player] | None:
 @lru_cache(maxsize=1)
 def _by_name(labels: tuple[Player, ...]) -> dict[str, Player]:
     """Labels that differ only in white space or in the form of an accent are left out: a text cannot choose."""
-    names = [str(label(str(player))) for player in labels]
+    names = list(map(spelling, labels))
     counts = Counter(names)
     return {name: player for name, player in zip(names, labels, strict=True) if name and counts[name] == 1}
 

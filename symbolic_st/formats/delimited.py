@@ -13,6 +13,8 @@ from symbolic_st.formats.sheet import HeaderTest, Sheet, SheetRow, header_of, he
 from symbolic_st.formats.spare_cells import may_be_one_number
 
 _DELIMITERS = ",;\t|"
+_MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?")
+_BOLD = re.compile(r"^\*\*(.+?)\*\*(?=$|\s*[±%]|\s*\+/-)")
 
 
 def read_sheet(text: str, is_header: HeaderTest) -> Sheet | None:
@@ -20,10 +22,34 @@ def read_sheet(text: str, is_header: HeaderTest) -> Sheet | None:
     if 'c(\\"' in text:  # R's write.table puts a backslash before the quotes in c("a", "b").
         text = text.replace('\\"', '""')
     lines = io.StringIO(text, newline="").readlines()
-    for find in (_with_marks, _with_spaces, _below_comment):
+    for find in (_in_markdown, _with_marks, _with_spaces, _below_comment):
         if (sheet := find(lines, is_header)) is not None:
-            return _with_row_names(sheet, text)
+            return with_row_names(sheet, text)
     return None
+
+
+def read_all(text: str) -> Sheet:
+    """Every row, split at the delimiter of the last. Only Markdown and NumPy's comment show which is a header."""
+    lines = io.StringIO(text, newline="").readlines()
+    last = next((line.strip() for line in reversed(lines) if line.strip() and not is_comment(line.strip())), "")
+    delimiter = next((mark for mark in "\t;,| " if mark in re.sub('"[^"]*"', "", last)), ",")
+    marked = _in_markdown(lines, any) or _below_comment(lines, lambda cells: len(cells) > 1)
+    return marked or Sheet(delimiter, [], list(_records([line.strip(" \r\n") + "\n" for line in lines], delimiter)))
+
+
+def _in_markdown(lines: list[str], is_header: HeaderTest) -> Sheet | None:
+    rows = []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if "|" in line:
+            cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
+            cells = [re.sub(r"\\([|_*])", r"\1", _BOLD.sub(r"\1", cell.strip())).strip("`") for cell in cells]
+            rows.append(SheetRow(f"line {number}", cells, line))
+    if len(rows) < 2 or not _MARKDOWN_RULE.fullmatch(rows[1].source) or not is_header(rows[0].cells):
+        return None
+    for row in rows[2:]:
+        if _MARKDOWN_RULE.fullmatch(row.source):
+            raise InputError(f"{row.place}: a second table starts here. Keep one table in the file.")
+    return Sheet("|", rows[0].cells, rows[2:])
 
 
 def _with_marks(lines: list[str], is_header: HeaderTest) -> Sheet | None:
@@ -82,7 +108,7 @@ def _records(lines: list[str], delimiter: str, skips_spaces: bool = True) -> Ite
     start = 0
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = [_BOLD.sub(r"\1", cell.strip()) for cell in record]
             if any(cells) and not is_comment(delimiter.join(cells)):
                 yield SheetRow(f"line {start + 1}", cells, "".join(lines[start : reader.line_num]))
             start = reader.line_num
@@ -103,7 +129,7 @@ def _rejoined(cells: list[str], delimiter: str) -> list[str]:
     return cells if depth else joined
 
 
-def _with_row_names(sheet: Sheet, text: str) -> Sheet:
+def with_row_names(sheet: Sheet, text: str) -> Sheet:
     """R's write.table starts each row with a name that has no heading: in quotes, or else the row's number.
 
     Rows are also one cell too long if each has a number that was split. Those are left as they are, to be refused.

@@ -18,6 +18,7 @@ JsonObject = dict[str, Any]
 
 VERSION = 1
 _STANDARD_INPUT = 0
+START_OF_NPY = b"\x93NUMPY"
 _START_OF_ZIP = b"PK\x03\x04"
 _START_OF_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _LEADING_COMMENTS = re.compile(r"\A(\s*(//|```).*\n)+")
@@ -38,9 +39,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_content(path: Path, encoding: str | None) -> str | bytes:
-    """The file's text, or the bytes of a zip archive such as a workbook. The encoding is for tables: JSON is UTF-8."""
+    """The file's text, or the bytes of an archive or an array. The encoding is for tables: JSON is UTF-8."""
     content = read_bytes(path)
-    if content.startswith(_START_OF_ZIP):
+    if content.startswith((_START_OF_ZIP, START_OF_NPY)):
         return content
     if content.startswith(_START_OF_OLD_OFFICE_FILE):
         raise InputError("this looks like an .xls workbook, or one with a password. Save it as .xlsx, without one.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.formats.coalition_text import label
+from symbolic_st.formats.coalition_text import label, spelling
 from symbolic_st.formats.sheet import Sheet, usable
 from symbolic_st.games.roster import Player, set_text
 
@@ -12,10 +12,11 @@ _USUAL = {
     **dict.fromkeys(["1", "1.0", "1,0", "+1", "+", "true", "yes"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "-1", "-1.0", "−1", "-", "−", "false", "no"], False),
 }
+_TICKS = {*"✓✔√✅☑", "\\checkmark"}
 _WORDS = {
     **_USUAL,
-    **dict.fromkeys(["t", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero"], True),
-    **dict.fromkeys(["f", "n", "falsch", "faux", "falso"], False),
+    **dict.fromkeys(["t", "y", "x", *_TICKS, "wahr", "vrai", "verdadero"], True),
+    **dict.fromkeys(["f", "n", *"✗✘×✕✖❌☒☐–—", "--", "falsch", "faux", "falso"], False),
 }
 _NUMERAL = re.compile(r"([+\-−]?)([01])(?:[.,]0*)?(?:e[+-]?0+)?")
 _ROW_NUMBERS = re.compile(r"(unnamed: \d+)?")  # What pandas calls its index.
@@ -31,7 +32,7 @@ def player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None) -> 
         named = _players_by_flags(sheet, titled)
     columns = {}
     for player in named:
-        places = [place for place, title in titled.items() if title == label(str(player))]
+        places = [place for place, title in titled.items() if spelling(title) == spelling(player)]
         if len(places) != 1:
             raise InputError(f"{len(places)} columns are named {brief(player)}, and a player needs one.")
         columns[player] = places[0]
@@ -56,13 +57,15 @@ def flagged_members(sheet: Sheet, columns: dict[Player, int]) -> list[list[Playe
 def _flag(cell: str) -> bool | None:
     if numeral := _NUMERAL.fullmatch(cell.lower()):
         return numeral[2] == "1" and numeral[1] in ("", "+")
-    return _WORDS.get(cell.lower())
+    return _WORDS.get(cell.lower().strip("$\ufe0e\ufe0f"))
 
 
 def _flags(cells: list[str]) -> list[bool | None]:
-    """None for a cell that is no flag. A blank means absent only in a column that has no other way to say so."""
+    """None for a cell that is no flag. A blank means absent beside ticks, or where nothing else says so."""
     meanings = {cell: _flag(cell) for cell in set(cells)}
-    if True in meanings.values() and False not in meanings.values():
+    if any(cell.strip("$\ufe0e\ufe0f") in _TICKS for cell in meanings):
+        meanings |= dict.fromkeys(["", "x", "X"], False)
+    elif True in meanings.values() and False not in meanings.values():
         meanings[""] = False
     return [meanings[cell] for cell in cells]
 
@@ -86,7 +89,10 @@ def _players_by_flags(sheet: Sheet, titled: dict[int, Player]) -> list[Player]:
             with placed(row.place):
                 for cell in row.cells:
                     usable(cell)
-        raise InputError("there is no column named coalition, and none of 0 and 1, or TRUE and FALSE, for a player.")
+        raise InputError(
+            "there is no column named coalition, and none of 0 and 1, or TRUE and FALSE, for a player. The columns are "
+            f"{brief(sheet.header)}. --coalition-column names one that lists coalitions; --quota reads them as seats."
+        )
     if len(players) > 1 and row_count <= 2 ** (len(players) - 1):
         raise InputError(
             f"the columns {set_text(players)} look like players, who have {2 ** len(players):,} coalitions, but "

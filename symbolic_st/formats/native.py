@@ -1,5 +1,6 @@
 """Our own JSON, for games and for results. docs/formats.md describes it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +22,7 @@ from symbolic_st.games.compact.voting import VotingGame, weighted_voting
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame, generic
 from symbolic_st.games.roster import Roster
-from symbolic_st.games.table import from_rows
+from symbolic_st.games.table import Row, from_rows
 from symbolic_st.indices.result import Interactions
 
 Writer = Callable[[Form], str]
@@ -43,9 +44,12 @@ def as_text(form: Form) -> str:
     return exact_text(export(form))
 
 
-def as_lasting_text(form: Form) -> str:
-    """Text that is known to read back as the same value."""
-    text = exact_text(form.expression()) if form.rational is None else rational_text(form.rational)
+def as_lasting_text(form: Form, in_decimals: bool = False) -> str:
+    """Text that is known to read back as the same value. A point shows that the game was typed in decimals."""
+    number = form.rational
+    text = exact_text(form.expression(), in_decimals) if number is None else rational_text(number, in_decimals)
+    if in_decimals and re.fullmatch(r"-?\d+", text):
+        text += ".0"
     try:
         if parse(text) == form:
             return text
@@ -108,15 +112,17 @@ def _game(document: Any, players: Any, in_sum: bool) -> Game:
             raise InputError(f'a game of the kind "{kind}" needs "{name}".')
         return document[name]
 
+    def entries(name: str) -> list[Row]:
+        return [(f"entry {number}", *row) for number, row in enumerate(rows_of(document, name), 1)]
+
     def roster() -> Roster:
         return Roster(field("players") if players is None else players)
 
     match kind:
         case "table":
-            rows = rows_of(document, "values")
-            return from_rows([(f"entry {i}", *row) for i, row in enumerate(rows, 1)], players, "binary")
+            return from_rows(entries("values"), players, "binary")
         case "dividends":
-            return dividends_from_rows(rows_of(document, "dividends"), players, "binary")
+            return dividends_from_rows(entries("dividends"), players, "binary")
         case "symmetric":
             return symmetric(field("values_by_size"), players)
         case "weighted-voting":

@@ -17,6 +17,12 @@ _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}([ T][\d:]+)?|\d{{4}}-0\d|\d\d?(-|\. ){_MONTH}(-\d+)?|{_MONTH}-\d\d+", re.I
 )
 _EITHER_WAY = re.compile(rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}")
+_WITH_ERROR = re.compile(r"(.*?\d\s*%?)\s*(?:±|\+/-)\s*[\d.,]+\s*%?")
+_TWO_NUMBERS = re.compile(rf"{_SIGN}\d*[.,]\d+(\s+/\s*|/\s+)\d*[.,]\d+|{_SIGN}[\d.,]+\s*\+-\s*[\d.,]+")
+
+
+def has_error(cell: str) -> bool:
+    return _WITH_ERROR.fullmatch(cell) is not None
 
 
 def _numeral(mark: str) -> re.Pattern[str]:
@@ -35,7 +41,7 @@ class Numerals:
     """
 
     def __init__(self, cells: Iterable[str], delimiter: str | None, stated: DecimalMark | None) -> None:
-        texts = (cell for cell in cells if not isinstance(cell, StoredNumber))
+        texts = (re.split(r"\s*[%±]|\s*\+/-", cell)[0] for cell in cells if not isinstance(cell, StoredNumber))
         clear = [(cell, mark) for cell in texts for mark in _OTHER if _only_fits(cell, mark)]
         self._stated = stated
         self._evidence = {seen: {mark for cell, mark in clear if seen in cell} for seen in _OTHER}
@@ -48,6 +54,15 @@ class Numerals:
             return str(cell)
         if isinstance(cell, StoredTruth):
             raise InputError(f"the value {cell} is not a number. Write 1 or 0.")
+        if mean := _WITH_ERROR.fullmatch(cell):
+            return self.plain(mean[1] + "%" * (cell.endswith("%") and not mean[1].endswith("%")))
+        if re.fullmatch(rf"{_SIGN}[\d.,]*\d\s*%", cell):
+            return f"{self.plain(cell[:-1].strip())}*0.01"
+        if _TWO_NUMBERS.fullmatch(cell):
+            raise InputError(
+                f"the value {brief(cell)} may be two numbers, or one that is made of them. Keep the one that you "
+                "mean; or write a quotient as 7/6, a difference as 7 - 6, or a mean and its error as 7 ± 0.6."
+            )
         if _DATE.fullmatch(cell) and not _NUMERALS[","].fullmatch(cell):
             raise InputError(f"the value {brief(cell)} looks like a date. Format the column as text and type it again.")
         if re.fullmatch(r"\([\d.,\s]+\)", cell):

@@ -10,40 +10,36 @@ from typing import Any, Literal
 import numpy as np
 
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.convert import whole_number
+from symbolic_st.exact.convert import to_form, whole_number
 from symbolic_st.exact.layers import Array
-from symbolic_st.formats import game_csv, shapiq_files
+from symbolic_st.formats import game_tables, shapiq_files
 from symbolic_st.formats.coalition_text import WrittenCoalition, separator_in
 from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
+from symbolic_st.formats.grids import read_grid
 from symbolic_st.formats.numerals import DecimalMark
-from symbolic_st.formats.result_frames import ResultFrame, frame_of_columns, is_frame, result_frame
+from symbolic_st.games.data import Table, container_of, named, read_table
 from symbolic_st.indices.catalogue import find
 from symbolic_st.indices.result import Interactions
 
 _NSHAP_FIELDS = ("index_type", "n", "d")
+_TITLES_FROM_R = ("explain_id", "feature", "phi", "phi.var", "class")
 
 ResultKey = tuple[Any, ...] | WrittenCoalition
-IntegerKeys = Literal["positions", "labels", "usually positions", "either"]
+IntegerKeys = Literal["positions", "labels", "either"]
 
 
 @dataclass(frozen=True)
 class Reported:
-    """Values by coalition, an array, a frame or a list of whole results, and what the source says of them."""
+    """Values by coalition, a table of them or a list of whole results, and what the source says of them."""
 
     entries: Sequence[tuple[ResultKey, object]] | None = None
-    array: Array | None = None
+    table: Table | None = None
+    """Its source is an array. The column labels of an array with more axes are those of its players."""
     base_values: Array | None = None
-    columns: tuple[Any, ...] = ()
-    """The names that an array came with."""
-    row_names: tuple[Any, ...] = ()
-    """Those of a matrix's rows, if it has names for each axis."""
-    is_list: bool = False
-    """Whether the array came as a list, whose items may be the classes."""
-    frame: ResultFrame | None = None
     is_from_frame: bool = False
     parts: tuple["Reported", ...] = ()
     """Whole results, one for each game or for each class."""
-    integers: IntegerKeys = "usually positions"
+    integers: IntegerKeys = "either"
     """What the whole numbers in the keys stand for."""
     baseline_value: object = None
     partial: bool = False
@@ -65,68 +61,82 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str
         return result
     if isinstance(result, str | os.PathLike):
         with named_errors(result):
-            content = read_content(Path(result), encoding)
-            if isinstance(content, str) and is_json(content):
-                return from_document(parse_json(content))
-            rows = game_csv.read_rows(content, decimal_mark)
-            return Reported([(replace(key, place=f"{result}, {key.place}"), value) for key, value in rows])
+            return _from_file(Path(result), decimal_mark, encoding)
     if isinstance(result, Interactions):
-        return Reported(
-            list(result.items()),
-            index=result.index,
-            order=result.order,
-            players=result.players,
-            partial=result.is_partial,
-        )
-    if is_frame(result):
-        return Reported(frame=result_frame(result))
-    if hasattr(result, "dict_values") and hasattr(result, "max_order"):
-        return _shapiq(_entries(result.dict_values.items()), vars(result))
-    if hasattr(result, "base_values") and hasattr(result, "values"):
-        return _explanation(result)
-    if isinstance(result, tuple) and hasattr(result, "_asdict"):
-        return _mapping(result._asdict(), {})
+        said: dict[str, Any] = {"index": result.index, "order": result.order, "partial": result.is_partial}
+        return Reported(list(result.items()), players=result.players, **said)
+    container = container_of(type(result))
+    if container not in ("frame", "series"):  # These have an attribute for each of their labels.
+        if hasattr(result, "dict_values") and hasattr(result, "max_order"):
+            return _shapiq(_entries(result.dict_values.items()), vars(result))
+        if hasattr(result, "base_values") and hasattr(result, "values"):
+            return _explanation(result)
     if isinstance(result, Mapping) and {"values", "interaction_lookup"} <= result.keys():
         return _shapiq_dictionary(result)
-    if isinstance(result, Mapping) and result and all(map(_is_column, result.values())):
-        return Reported(frame=frame_of_columns(result))
-    if isinstance(result, Mapping):
-        return _mapping(result, {name: getattr(result, name) for name in _NSHAP_FIELDS if hasattr(result, name)})
-    if isinstance(result, Sequence) and any(map(_is_whole_result, result)):
-        return Reported(parts=tuple(map(_part, result)))
-    array = _array(result)
-    if array.ndim == 1 and array.dtype == object and any(map(_is_whole_result, array)):
-        return Reported(parts=tuple(map(_part, array)))
-    if getattr(getattr(result, "dtype", None), "fields", None):  # A Series of polars' structs, whose names NumPy drops.
-        return reported(result.to_list())
-    return Reported(array=array, is_list=isinstance(result, list | tuple))
+    if container == "list" or (isinstance(result, np.ndarray) and result.ndim == 1 and result.dtype == object):
+        result = list(result) if container == "list" else result
+        if any(map(_is_whole_result, result)):
+            return Reported(parts=tuple(reported([item] if isinstance(item, str) else item) for item in result))
+    table = _numbers(result)
+    if table.container == "mapping" and len(table.shape) == 1:
+        nshap = {name: getattr(result, name, None) for name in _NSHAP_FIELDS if hasattr(result, "index_type")}
+        return _mapping(dict(table.items()), nshap)
+    if table.container in ("frame", "mapping"):
+        return _from_frame(table)
+    return Reported(table=table)
 
 
-def _is_column(value: object) -> bool:
-    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+def _from_file(path: Path, decimal_mark: DecimalMark | None, encoding: str | None) -> Reported:
+    content = read_content(path, encoding)
+    if isinstance(content, str) and is_json(content):
+        return from_document(parse_json(content))
+    if (rows := game_tables.read_rows(content, decimal_mark)) is None:
+        return reported(read_grid(content, decimal_mark))
+    return Reported([(replace(key, place=f"{path}, {key.place}"), value) for key, value in rows])
+
+
+def _numbers(thing: Any) -> Table:
+    table = read_table("The result", thing)
+    if table.cells.dtype.kind not in "biufO":
+        raise InputError(f"{brief(thing)} is not a result: give a mapping, an array, a backend's object or a file.")
+    return replace(table, source=table.cells)
+
+
+def _from_frame(frame: Table) -> Reported:
+    """The frames of R's shapr and iml have columns that are neither names nor values."""
+    titles = [str(title).lower() for title in frame.column_labels or ()]
+    columns = {title: frame.column(place).tolist() for place, title in enumerate(titles) if title in _TITLES_FROM_R}
+    spare = []
+    if "explain_id" in columns and "none" in titles:
+        spare, numbers = ["explain_id"], [to_form(number).rational or 0 for number in columns["explain_id"]]
+        if numbers != sorted(set(numbers)):
+            raise InputError("The column explain_id does not rise. Sort the result by it, and the rows to match.")
+        frame = replace(frame, row_labels=None)
+    if {"feature", "phi"} <= columns.keys():
+        spare = ["phi.var", "feature.value", "class"]
+        if len(set(columns.get("class", ()))) > 1:
+            raise InputError("The column class holds several classes. Give the rows of one.")
+    if spare:
+        frame = frame.columns([place for place, title in enumerate(titles) if title not in spare])
+    return Reported(table=replace(frame, container="frame"), estimated="phi.var" in columns)
 
 
 def _is_whole_result(item: object) -> bool:
-    """Whether it carries names or keys, which an array would lose."""
-    return is_frame(item) or any(hasattr(item, name) for name in ("items", "dict_values", "base_values", "_asdict"))
-
-
-def _part(item: object) -> Reported:
-    return Reported(array=_array(item)) if isinstance(item, str | os.PathLike) else reported(item)
+    """Whether it carries names or keys of its own."""
+    has_labels = container_of(type(item)) not in (None, "list", "array")
+    return has_labels or isinstance(item, Interactions) or hasattr(item, "dict_values") or hasattr(item, "base_values")
 
 
 def _explanation(result: Any) -> Reported:
     """shap's `Explanation`."""
-    names = getattr(result, "feature_names", None)
-    if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):
-        names = [names]
-    if names is None and is_frame(result.values):
-        frame = result_frame(result.values)
-        names = frame.index if frame.is_series else frame.titles
+    values, names = _numbers(result.values), getattr(result, "feature_names", None)
+    if names is None:
+        names = named(values.column_labels) or ()
+    labels = tuple(map(str, [names] if isinstance(names, str) or not isinstance(names, Iterable) else names))
+    base = result.base_values
     return Reported(
-        array=_array(result.values),
-        base_values=None if result.base_values is None else _array(result.base_values),
-        columns=() if names is None else tuple(map(str, names)),
+        table=Table(values.name, "array", values.cells, labels),
+        base_values=None if base is None else _numbers(base if container_of(type(base)) else [base]).cells,
     )
 
 
@@ -143,7 +153,7 @@ def _shapiq_dictionary(said: Mapping[str, Any]) -> Reported:
 
 def from_document(document: Any) -> Reported:
     if not isinstance(document, dict):
-        return reported(document) if isinstance(document, list) else Reported(array=_array(document))
+        return Reported(table=_numbers(document)) if isinstance(document, str) else reported(document)
     if document.get("data_type") == "game" or document.get("format") == "symbolic-st/game":
         raise InputError("this holds a game, not a result. The game comes first, and the result second.")
     if document.get("data_type") == "interaction_values":
@@ -187,7 +197,7 @@ def _mapping(data: Mapping[Any, object], nshap: Mapping[str, Any]) -> Reported:
         index=_name(nshap.get("index_type")),
         order=_count("n", nshap.get("n")),  # In nshap, n is the order and d the number of players.
         n=_count("d", nshap.get("d")),
-        integers="positions" if "index_type" in nshap else "usually positions",
+        integers="positions" if nshap.get("index_type") else "either",
     )
 
 
@@ -200,17 +210,6 @@ def result_key(key: Any) -> ResultKey:
     if isinstance(key, str):
         return WrittenCoalition(str(key), separator_in([key]) or ",")
     return tuple(key) if isinstance(key, Iterable) else (key,)
-
-
-def _array(values: Any) -> Array:
-    try:
-        array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
-    except ValueError:
-        array = np.array(None)
-    is_nothing = array.ndim == 0 and array.item() is None
-    if is_nothing or array.dtype.kind not in "biufO" or np.ma.is_masked(values):
-        raise InputError(f"{brief(values)} is not a result: give a mapping, an array, a backend's object or a file.")
-    return array
 
 
 def _name(value: object) -> str | None:

@@ -1,7 +1,7 @@
 """A table of cells under a header, whether it came from text or from a workbook."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Sheet:
     rows: list[SheetRow]
     """A row may be shorter or longer than the header."""
 
-    def column(self, names: frozenset[str]) -> int | None:
+    def column(self, names: Collection[str]) -> int | None:
         """The column that has one of these headings."""
         found = [place for place, title in enumerate(self.header) if heading(title) in names]
         if len(found) > 1:
@@ -58,6 +58,10 @@ class Sheet:
     def cells(self, column: int) -> list[str]:
         """One for each row, and blank where a row ends before it."""
         return [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
+
+    @property
+    def first_row(self) -> list[str]:
+        return self.header or self.rows[0].cells
 
     @property
     def width(self) -> int:
@@ -78,12 +82,12 @@ def header_of(rows: list[SheetRow], is_header: HeaderTest) -> int | None:
     """Which of these rows is the header. Of several that follow each other, the upper ones are titles."""
     found = None
     for number, row in enumerate(rows):
-        if is_header(row.cells) and (found is None or not any(map(_is_numeral, row.cells))):
+        if is_header(row.cells) and (found is None or not any(map(is_numeral, row.cells))):
             found = number
         elif found is not None:
             break
     return found
 
 
-def _is_numeral(cell: str) -> bool:
-    return re.fullmatch(r"[-+.,/\d]+", cell) is not None
+def is_numeral(cell: str) -> bool:
+    return re.fullmatch(r"[-+−]?[.,]?\d[-+.,/\d'’\s]*([eE][-+]?\d+)?%?", cell) is not None

@@ -22,7 +22,11 @@ from symbolic_st.formats.sheet import (
 )
 
 _CONTENTS = "xl/workbook.xml"
-_AWAITS_CALCULATION = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
+_AWAITS_CALCULATION = re.compile(rb"""fullCalcOnLoad=["'](1|true)|calcMode=["']manual""")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z0-9]+:[A-Z0-9]+)""")
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
+_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
+"""The built-in formats of dates and times that openpyxl does not know (ECMA-376, part 1, 18.8.30)."""
 
 
 def is_workbook(content: bytes) -> bool:
@@ -59,11 +63,14 @@ def _require_one(titles: list[str]) -> None:
 def _sheets(content: bytes, name: str | None, keeps_blank: bool = False) -> dict[str, list[SheetRow]]:
     import openpyxl
 
+    if not is_workbook(content):
+        raise InputError("this is not an .xlsx workbook. Save a table as .xlsx or CSV.")
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-            limits.require(unpacked, limits.WORKBOOK_BYTES, "bytes in the unpacked workbook", "Save the table as CSV.")
-            is_calculated = not _AWAITS_CALCULATION.search(archive.read(_CONTENTS))
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.require(unpacked, limits.WORKBOOK_BYTES, "bytes in the unpacked workbook", "Save the table as CSV.")
+        if _STRICT in archive.read(_CONTENTS):
+            raise InputError('this is a Strict Open XML (OOXML) workbook. Save it as a plain "Excel Workbook".')
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # They are about styles and extensions, which are not read.
             # A workbook gives either its formulas or their results, so it is opened for each.
@@ -72,7 +79,7 @@ def _sheets(content: bytes, name: str | None, keeps_blank: bool = False) -> dict
                 for results in (False, True)
             )
             return {
-                title: _trimmed(list(_rows(typed[title], saved[title], is_calculated)), keeps_blank)
+                title: _trimmed(list(_rows(typed[title], saved[title], archive)), keeps_blank)
                 for title in _chosen(typed.worksheets, name)
             }
     except (InputError, MemoryError):
@@ -90,18 +97,31 @@ def _chosen(worksheets: list[Any], name: str | None) -> list[str]:
     return [name]
 
 
-def _rows(typed: Any, saved: Any, is_calculated: bool) -> Iterator[SheetRow]:
+def _rows(typed: Any, saved: Any, archive: zipfile.ZipFile) -> Iterator[SheetRow]:
+    from openpyxl.utils import range_boundaries
+
+    is_calculated = not _AWAITS_CALCULATION.search(archive.read(_CONTENTS))
     typed.reset_dimensions()  # Some programs state too small a range, which would cut the table short.
     saved.reset_dimensions()
-    count = 0
-    for number, (entries, results) in enumerate(zip(typed.iter_rows(), saved.iter_rows(), strict=True), 1):
+    count, rows = 0, []
+    for entries, results in zip(typed.iter_rows(), saved.iter_rows(), strict=True):
         count += 1 + len(entries)
         limits.require(count, limits.WORKBOOK_CELLS, "cells in a sheet", "Save the table as CSV.")
-        cells = [_text(entry, result, is_calculated) for entry, result in zip(entries, results, strict=True)]
+        rows.append([_text(entry, result, is_calculated) for entry, result in zip(entries, results, strict=True)])
+    for area in _MERGED.findall(archive.read(typed._worksheet_path)):
+        _show_merged(rows, *range_boundaries(area.decode()))
+    for number, cells in enumerate(rows, 1):
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) != 1 or not is_comment(cells[0]):
             yield SheetRow(f"sheet {brief(typed.title)}, row {number}", cells)
+
+
+def _show_merged(rows: list[list[str]], left: int, top: int, right: int, bottom: int) -> None:
+    """A merged cell holds for each of its rows, and hides whatever else they have there."""
+    for cells in rows[top - 1 : bottom]:
+        cells += [""] * (left - len(cells))
+        cells[left - 1 : right] = [rows[top - 1][left - 1]] + [""] * len(cells[left:right])
 
 
 def _trimmed(rows: list[SheetRow], keeps_blank: bool) -> list[SheetRow]:
@@ -124,10 +144,10 @@ def _text(entry: Any, result: Any, is_calculated: bool) -> str:
     if result.data_type == "e":
         return UnusableCell(f"{entry.coordinate} holds the error {brief(value)}.")
     if isinstance(value, str):
-        return value.strip()
+        return re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), value).strip()
     if isinstance(value, bool):
         return StoredTruth(str(value).upper())
-    if isinstance(value, int | float):
+    if isinstance(value, int | float) and result.style_array.numFmtId not in _EAST_ASIAN_DATES:
         # The shortest decimal that gives this double is what was typed, as a cell takes only 15 digits.
         return (CalculatedNumber if is_formula else StoredNumber)(repr(value).removesuffix(".0"))
     return UnusableCell(

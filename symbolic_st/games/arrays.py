@@ -1,7 +1,4 @@
-"""Users' cells as NumPy arrays, with none of them changed.
-
-Left to itself NumPy drops masks, rounds large integers that stand beside floats, and turns fine dates into integers.
-"""
+"""Changing the type of an array only where that changes no cell."""
 
 import sys
 from collections.abc import Sequence
@@ -9,32 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array, object_array
 
 
-def exact_array(name: str, values: Any) -> Array:
-    """An array as it is. Nested lists get a type of numbers if that changes no cell, and otherwise hold objects."""
-    if not _is_nested(values):
-        return _own_array(name, values)
-    cells = cell_array(name, values)
+def as_numbers(cells: Array) -> Array:
+    """An array of objects in a type of numbers, if there is one that holds them all."""
     numbers = object_array(map(plain, cells.flat)).reshape(cells.shape)
     if not all(isinstance(cell, int | float | complex | np.floating) for cell in numbers.flat):
         return cells
-    typed = np.asarray(values)
-    return _in_native_order(typed) if _same_numbers(numbers, typed) else numbers
-
-
-def cell_array(name: str, values: Any) -> Array:
-    """An array or nested lists, as an array of objects."""
-    if not _is_nested(values):
-        return as_objects(_own_array(name, values))
-    if not any(_is_nested(item) or _is_array(item) for item in values):
-        return object_array(values)
-    rows = [cell_array(name, item) for item in values]
-    if len({row.shape for row in rows}) > 1:
-        raise InputError(f"{name}={brief(values)} is not an array: its rows differ in length.")
-    return np.stack(rows)
+    typed = np.array(cells.tolist())
+    return typed if _same_numbers(numbers, typed) else numbers
 
 
 def joined(arrays: Sequence[Array]) -> Array:
@@ -97,34 +78,6 @@ def _same_numbers(before: Array, after: Array) -> bool:
     old, new = before.astype(object), after.astype(object)
     with np.errstate(invalid="ignore"):
         return bool(((old == new) | ((old != old) & (new != new))).all())
-
-
-def _is_array(values: Any) -> bool:
-    return hasattr(values, "__array__") and not isinstance(values, np.generic)
-
-
-def _is_nested(values: Any) -> bool:
-    return isinstance(values, Sequence) and not isinstance(values, str | bytes)
-
-
-def _own_array(name: str, values: Any) -> Array:
-    import narwhals
-
-    if np.ma.isMaskedArray(values) and not values.dtype.names and np.ma.is_masked(values):
-        raise InputError(f"{name} has masked entries. Fill them with the values that you mean.")
-    series = narwhals.from_native(values, series_only=True, pass_through=True)
-    if isinstance(series, narwhals.Series) and not series.implementation.is_pandas_like():
-        is_wide = series.dtype in (narwhals.Int128, narwhals.UInt128)
-        if is_wide or (series.null_count() and not series.dtype.is_float()):  # As an array they would be floats.
-            return object_array(series.to_list())
-    array = np.asarray(values)
-    if array.dtype.names:
-        raise InputError(f"{name} is a structured array, with the fields {brief(array.dtype.names)}. Give a DataFrame.")
-    return _in_native_order(array)
-
-
-def _in_native_order(array: Array) -> Array:
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def _has_fine_times(array: Array) -> bool:

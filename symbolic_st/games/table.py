@@ -1,10 +1,12 @@
 """Games that hold a value for every coalition, and the ways to make them."""
 
+import numbers
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from operator import mul
 from typing import Any, Literal
 
@@ -27,14 +29,15 @@ from symbolic_st.exact.layers import (
 )
 from symbolic_st.exact.observer import running
 from symbolic_st.games import folding, ranked, table_costs
-from symbolic_st.games.arrays import exact_array
 from symbolic_st.games.coalitions import holds, sizes, up_to
+from symbolic_st.games.data import Table, read_table
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, set_text, sorted_labels
 from symbolic_st.games.tabulated import TabulatedGame
-from symbolic_st.games.vector_labels import named_coalitions
 
 Layout = Literal["binary", "size"]
+Row = tuple[str, Coalition, object]
+"""The place that an error is to name, the members and the value."""
 
 EMPTY_IS_ZERO = "The empty coalition has no value in the table, so F(∅) = 0."
 _COMPACT = "Up to 24 players fit in a NumPy array of numbers; past that, use a compact game such as from_dividends."
@@ -149,13 +152,28 @@ def from_table(table: Mapping[Any, object], players: Players | None = None, *, f
     >>> game.players, game[1], game[2]
     ((1, 2), 1/3, a)
     """
-    if not hasattr(table, "items"):
-        raise InputError(f"table={brief(table)} must map coalitions to values. For a list, use from_vector.")
-    return from_rows([(f"key {brief(key)}", labels_in(key), value) for key, value in table.items()], players, floats)
+    return from_rows(keyed_rows("table", table, players), players, floats)
 
 
-def from_rows(rows: Sequence[tuple[str, Coalition, object]], players: Players | None, floats: Floats) -> Game:
-    """A game from (place, members, value). The place says, in an error, where the row stands."""
+def keyed_rows(name: str, mapping: Any, players: Players | None) -> list[Row]:
+    """A text as a key is one player, unless it looks like a coalition of the others."""
+    table = read_table(name, mapping)
+    if table.container not in ("mapping", "series"):
+        raise InputError(f"{name} must map coalitions to values. For a list of a game's values, use from_vector.")
+    items = table.items()
+    rows = [(f"key {brief(key)}", labels_in(key), value) for key, value in items]
+    known = {str(member) for _, members, _ in rows for member in members}
+    for key in (key for key, _ in items if isinstance(key, str) and players is None):
+        parts = tuple(filter(None, map(str.strip, re.split(r"[,;|+&>]", key.strip("{}()[]")))))
+        if len(parts) > 1 and known.issuperset(parts):
+            raise InputError(
+                f"The key {brief(key)} can be a coalition or one more player. Write the coalition as "
+                f"{brief(parts)}, or the player as {brief((key,))}."
+            )
+    return list(rows)
+
+
+def from_rows(rows: Sequence[Row], players: Players | None, floats: Floats) -> Game:
     check_floats(floats)
     if players is None:
         players = sorted_labels(label for _, members, _ in rows for label in labels_in(members))
@@ -196,7 +214,12 @@ def require_complete(
 
 
 def _likely_misspellings(roster: Roster, places: Mapping[int, str]) -> Iterator[str]:
-    """A sentence for each player who is in only one row."""
+    """A sentence for names that look run together, or else for each player who is in only one row."""
+    names = set(map(str, roster.labels))
+    if run_together := sorted(name for name in names if len(name) > 1 and names.issuperset(name)):
+        letters = ",".join(sorted(name for name in names if len(name) == 1))
+        yield f"If {brief(run_together[0])} is a coalition, name the players of a file with --players {letters}."
+        return
     for player, label in enumerate(roster.labels):
         seen_at = [place for coalition, place in places.items() if holds(coalition, player)]
         if len(seen_at) == 1:
@@ -215,7 +238,10 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
     check_floats(floats)
     if layout not in ("binary", "size"):
         raise InputError(f"layout={brief(layout)} must be 'binary' or 'size'.")
-    vector = _as_vector(values)
+    given = read_table("The vector", values)
+    vector = given.vector()
+    if vector.dtype.kind in "Mm":
+        raise InputError(f"The vector holds dates or durations ({vector.dtype}). Convert them to numbers.")
     n = (len(vector) + 1).bit_length() - 1
     if not n or len(vector) not in (1 << n, (1 << n) - 1):
         raise InputError(f"A vector needs 2^n values, or 2^n - 1 without the empty coalition; this has {len(vector)}.")
@@ -223,9 +249,9 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
     if roster.n != n:
         raise InputError(f"{len(vector)} values make a game of {n} players, but players= names {roster.n}.")
     limits.require(n, limits.ARRAY_PLAYERS, "players in the table", _COMPACT)
-    table = np.zeros(1 << n, dtype=vector.dtype)
+    table = np.zeros(1 << n, dtype=vector.dtype if vector.dtype.kind in "biuf" else object)
     skipped = len(table) - len(vector)
-    if (named := named_coalitions(values, roster)) is not None:
+    if (named := _named_coalitions(given, roster)) is not None:
         table[named] = vector
     elif layout == "binary":
         table[skipped:] = vector
@@ -283,24 +309,38 @@ def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> 
         raise type(error)(f"coalition {roster.text(coalition)}: {error}") from None
 
 
-def _as_vector(values: Any) -> Array:
-    """An array as it is. A list becomes an array of numbers only if that changes none of them."""
-    if hasattr(values, "__array__"):
-        if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
-            raise InputError("The vector has masked entries. Every coalition needs a value.")
-        vector = exact_array("The vector", values)
-        if vector.dtype.kind in "Mm":
-            raise InputError(f"The vector holds dates or durations ({vector.dtype}). Convert them to numbers.")
-        if vector.ndim != 1:
-            raise InputError(f"A vector has one axis; this has the shape {vector.shape}.")
-        return vector if vector.dtype.kind in "biuf" else vector.astype(object)
-    if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
-        raise InputError(f"values={brief(values)} must be a list or an array.")
-    items = list(islice(values, 2 ** (limits.ARRAY_PLAYERS + 1)))
-    kinds = set(map(type, items))
-    if kinds == {int} and max(map(abs, items)) < 2**63:
-        return np.array(items, dtype=np.int64)
-    return np.fromiter(items, dtype=np.float64 if kinds <= {float, np.float64} else object)
+def _named_coalitions(vector: Table, roster: Roster) -> list[int] | None:
+    """The coalition of each value of a Series; or None if there is no index, or one that only counts the rows."""
+    by_position = "To read the values in the sequence in which they stand, give values.to_numpy()."
+    labels, players = list(vector.column_labels or ()), {str(player): player for player in roster.labels}
+    if all(isinstance(label, numbers.Integral) for label in labels):
+        if any(first > second for first, second in pairwise(labels)):
+            raise InputError(
+                f"The vector's index {brief(labels)} is out of sequence. To follow it, give values.sort_index(). "
+                f"{by_position}"
+            )
+        return None
+    coalitions = []
+    for label in labels:
+        try:
+            coalitions.append(roster.mask(players.get(name, name) for name in _names(label, set(players))))
+        except InputError:
+            raise InputError(
+                f"The vector's index has {brief(label)}, which is no coalition of {roster.text(roster.everyone)}. "
+                f"Name the players with players=, or use from_table. {by_position}"
+            ) from None
+    if sorted(coalitions) != list(range(2**roster.n - len(labels), 2**roster.n)):
+        raise InputError(f"The vector's index {brief(labels)} does not name each coalition once. {by_position}")
+    return coalitions
+
+
+def _names(label: Any, players: set[str]) -> list[str]:
+    """The members in a label such as ("a", "b"), "{a, b}", "a+b" or "ab"."""
+    if not isinstance(label, str) or label in players:
+        return [str(member) for member in labels_in(label)]
+    names = [name.strip() for name in re.split(r"[,+]", label.strip("{}()∅")) if name.strip()]
+    is_run_together = len(names) == 1 and all(len(player) == 1 for player in players)
+    return list(names[0].replace(" ", "")) if is_run_together else names
 
 
 def _size_layout(n: int) -> Array:

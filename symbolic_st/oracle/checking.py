@@ -8,6 +8,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.formats.results import reported
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
+from symbolic_st.oracle.judging.near_games import setup_of
 from symbolic_st.oracle.judging.terms import terms_of
 from symbolic_st.oracle.judging.verdict import excused, judge
 from symbolic_st.oracle.reading import read_rows
@@ -50,7 +51,9 @@ def check(
     source = reported(result)
     terms = terms_of(stated_index(source, index), precision, tolerance, conventions, output)
     order = terms.index.order_for(games[0].roster, stated_order(source, order))
-    rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output)
+    grouped = [setup.grouped_columns if (setup := setup_of(each)) else None for each in games]
+    columns = grouped[0] if all(each == grouped[0] for each in grouped) else None
+    rows = read_rows(source, [each.roster for each in games], order, terms.conventions, terms.output, None, columns)
     judgement = excused(judge(games, rows, terms, order), source.excuse)
     of_games = dict.fromkeys(note for each in games for note in each.notes)
     return replace(judgement, notes=(*of_games, *judgement.notes, *remarks(source, terms.index, order)))

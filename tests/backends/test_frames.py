@@ -115,7 +115,7 @@ def test_a_column_is_widened_but_never_rounded(make):
 def test_dates_are_not_cut_or_taken_for_numbers(make):
     fine, coarse = make({"a": np.array([1001], "M8[ns]")}), make({"a": np.array([1], "M8[us]")})
     for x, background in (fine, fine), (fine, coarse), (fine, make({"a": [1]})), ([1], fine):
-        with pytest.raises(sst.InputError, match=r"is not a|no type holds"):
+        with pytest.raises(sst.InputError, match=r"is not a|no type holds|returned dates"):
             from_model(lambda rows: nw.from_native(rows)["a"].to_list(), x, background)
     with pytest.raises(sst.InputError, match="x, column 'a'"):
         from_trees(MODELS["forest"]().fit(make({"a": A}), Y), fine)
@@ -130,7 +130,7 @@ def test_input_that_would_lose_something_is_refused():
         (rows.iloc[0], "pandas may have rounded"),
         (pl.DataFrame(rows).lazy(), "collect"),
         (rows.to_records(index=False)[:1], "structured array"),
-        (pa.table([[1], [2]], names=["id", "id"]), "They differ"),
+        (pa.table([[1], [2]], names=["id", "id"]), "two columns have the name"),
     ]:
         with pytest.raises(sst.InputError, match=message):
             from_model(named("id"), x, rows)

@@ -19,7 +19,8 @@ FINDINGS = (ROOT / "docs/findings.md").read_text(encoding="utf-8")
 @pytest.mark.parametrize("subject", games.SUBJECTS, ids=lambda subject: subject.title)
 def test_the_audit_gives_what_the_page_says(subject):
     audit = subject.run()
-    assert audit.verdict in (("exact", "rounding") if subject.reading == "right" else ("wrong",))
+    expected = {"right": ("exact", "rounding"), "limited precision": ("inconclusive", "wrong")}
+    assert audit.verdict in expected.get(subject.reading, ("wrong",))
     assert f"| {subject.title} | {len(audit.outcomes)} |" in page([(subject, audit)])
     assert any(f"| {subject.title} |" in row and f"| {subject.reading} |" in row for row in FINDINGS.splitlines())
     for finding in audit.findings:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression
 
 import symbolic_st as sst
 from audits import explainers
-from symbolic_st.games.models.trees.building import output_count
+from symbolic_st.models.trees.building import output_count
 from symbolic_st.oracle import audit_explainer
 from symbolic_st.oracle.audits.explainers import recipes, selection
 

@@ -16,8 +16,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
-from symbolic_st.games import from_model
-from symbolic_st.games.trees import from_trees
+from symbolic_st.games import from_model, from_trees
 from symbolic_st.oracle import check, check_model
 
 ROWS = np.random.default_rng(0).integers(0, 8, (101, 3)).astype(float)

@@ -16,10 +16,10 @@ from sklearn import ensemble, linear_model, tree
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
-from symbolic_st.games.models.inputs import read_inputs
-from symbolic_st.games.models.trees import building
-from symbolic_st.games.models.trees.readers import read_model
-from symbolic_st.games.trees import from_trees
+from symbolic_st.games import from_trees
+from symbolic_st.models.inputs import read_inputs
+from symbolic_st.models.trees import building
+from symbolic_st.models.trees.readers import read_model
 
 N = 4
 XGB = {"n_estimators": 4, "max_depth": 4, "n_jobs": 1}

@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 from symbolic_st.errors import InputError
-from symbolic_st.games.models.trees import building
+from symbolic_st.models.trees import building
 from symbolic_st.oracle import check_model
 
 TRAINING = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)), columns=list("abcd"))

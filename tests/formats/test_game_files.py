@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symbolic_st as sst
-from symbolic_st.formats.game_csv import TextOptions, read_game
+from symbolic_st.formats.game_tables import TableOptions, read_game
 from tests.support import FIXTURES, subsets
 
 CLEAN = 'coalition,value\n{},1\n{1},0.5\n{2},-2\n"{1,2}",1234.5\n'
@@ -152,7 +152,7 @@ def test_bad_archives(write, arrays, message):
 @given(st.text("12a{}(),;|+'\" .\n\t#", max_size=25), st.sampled_from(",;\t"))
 def test_any_table_gives_a_game_or_an_input_error(rows, delimiter):
     try:
-        game = read_game(f"coalition{delimiter}value\n{rows}", TextOptions())
+        game = read_game(f"coalition{delimiter}value\n{rows}", TableOptions())
     except sst.InputError as error:
         assert str(error)
     else:

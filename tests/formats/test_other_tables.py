@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symbolic_st as sst
-from symbolic_st.formats.game_csv import TextOptions, read_game
+from symbolic_st.formats.game_tables import TableOptions, read_game
 from tests.support import FIXTURES, subsets
 
 
@@ -110,7 +110,7 @@ def test_standard_input():
 @given(st.text('01ab[]c(),; .\n\t#"-', max_size=25), st.sampled_from([None, "size"]))
 def test_any_text_gives_a_game_or_an_input_error(rows, layout):
     try:
-        game = read_game(rows if layout else f"a,b,value\n{rows}", TextOptions(layout=layout))
+        game = read_game(rows if layout else f"a,b,value\n{rows}", TableOptions(layout=layout))
     except sst.InputError as error:
         assert str(error)
     else:

@@ -9,7 +9,7 @@ import pytest
 
 import symbolic_st as sst
 from symbolic_st.formats.coalition_text import members
-from symbolic_st.formats.game_csv import read_rows
+from symbolic_st.formats.game_tables import read_rows
 from tests.support import subsets
 
 VALUES = [1, Fraction(1, 2), -2, 7]

@@ -159,7 +159,7 @@ def test_far_apart_sizes_and_unrelated_denominators_stay_exact():
         (lambda: airport(["a"]), "costs[1] must be a rational"),
         (lambda: airport([1, 2], players=3), "is for 2 players"),
         (lambda: symmetric([0]), "at least one player"),
-        (lambda: symmetric("012"), "must be a list"),
+        (lambda: symmetric("012"), "Give a list"),
         (lambda: glove(2, 3), "left=2 must be a list"),
         (lambda: glove([1, 2], [2]), "in both"),
         (lambda: airport([1]) + airport([1, 2]), "the same players"),

@@ -64,7 +64,7 @@ def test_symbolic_models():
         ((predict, [1, 2], [[0, 0], [0]]), {}, "differ in length"),
         ((lambda rows: rows, [1, 2], [0, 0]), {}, "Choose one with output="),
         ((lambda rows: rows, [1, 2], [0, 0]), {"output": 2}, "returns 2 outputs"),
-        ((lambda rows: 1.0, [1, 2], [0, 0]), {}, "the shape ()"),
+        ((lambda rows: 1.0, [1, 2], [0, 0]), {}, "Give a list"),
         ((lambda rows: ["cat"] * len(rows), [1, 2], [0, 0]), {}, "labels"),
         ((lambda rows: rows[:, 1], [1, np.nan], [0, 0]), {}, "the prediction for {1}, background row 0"),
         ((predict, [1, 2, 3], [0, 0, 0]), {"groups": {"a": [0, 1], "b": [1]}}, "shares a column"),

@@ -16,17 +16,17 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.convert import form_at
 from symbolic_st.exact.layers import entries
+from symbolic_st.games import from_trees
 from symbolic_st.games.game import weighted_one_by_one
-from symbolic_st.games.models.inputs import read_inputs
-from symbolic_st.games.models.trees import batches
-from symbolic_st.games.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.games.models.trees.nodes import Nodes
-from symbolic_st.games.models.trees.prepared import Prepared
-from symbolic_st.games.models.trees.products import Products
-from symbolic_st.games.models.trees.readers.reading import Reading
-from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
-from symbolic_st.games.trees import from_trees
+from symbolic_st.models.inputs import read_inputs
+from symbolic_st.models.trees import batches
+from symbolic_st.models.trees.ensemble import Ensemble, Split, Tree
+from symbolic_st.models.trees.nodes import Nodes
+from symbolic_st.models.trees.prepared import Prepared
+from symbolic_st.models.trees.products import Products
+from symbolic_st.models.trees.readers.reading import Reading
+from symbolic_st.models.trees.tree_game import TreeGame
 
 N = 4
 
@@ -261,7 +261,7 @@ def test_a_wrong_intercept_is_refused():
     ("x", "background", "message"),
     [
         ([[1, 1], [1, 1]], None, r"x has the shape \(2, 2\)"),
-        (1, None, r"x has the shape \(\)"),
+        (1, None, "x, of the type 'int', is not read"),
         ([1, 1], [0, 0, 0], r"background has the shape \(1, 3\)"),
         ([1, 1], np.zeros((0, 2)), "at least one row"),
         ([1, 1], [[0, 0], [0]], "differ in length"),

@@ -10,10 +10,10 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.games import from_model
-from symbolic_st.games.models.trees.grouping import grouped
-from symbolic_st.games.models.trees.products import Products
-from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
+from symbolic_st.models.trees.grouping import grouped
+from symbolic_st.models.trees.products import Products
+from symbolic_st.models.trees.tree_game import TreeGame
 
 X, ROWS = [2, 3, 5], [[0, 0, 0], [1, 2, 1]]
 
@@ -66,9 +66,9 @@ def test_such_games_can_be_pickled_and_worked_through(options):
         ({"weights": [0, 0]}, "above 0"),
         ({"weights": [1, np.nan]}, "not finite"),
         ({"weights": [1, "a"]}, "rational"),
-        ({"weights": 3}, "must be a list"),
-        ({"weights": {0: 1, 1: 2}}, "must be a list"),
-        ({"weights": np.ones((2, 2))}, "must be a list"),
+        ({"weights": 3}, "a list"),
+        ({"weights": {0: 1, 1: 2}}, "a list"),
+        ({"weights": np.ones((2, 2))}, "a list"),
         ({"link": "probit"}, "'logit' or 'identity'"),
         ({"link": np.log}, "'logit' or 'identity'"),
         ({"link": "logit"}, "needs probabilities"),

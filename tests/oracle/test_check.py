@@ -164,7 +164,8 @@ def test_the_empty_set_follows_a_known_convention_or_is_wrong():
 
 def test_labels_and_positions():
     by_label = {key: float(value) for key, value in sst.shapley_taylor(GAME, 2).items()}
-    assert "by-label" in check(GAME, by_label, "STII", 2).problems[0]
+    assert check(GAME, by_label, "STII", 2)
+    assert "by-label" in check(GAME, by_label, "STII", 2, conventions="by-position").problems[0]
     assert check(GAME, by_label, "STII", 2, conventions="by-label")
     shuffled = sst.games.from_function(GAME, [3, 1, 4, 2])
     assert check(shuffled, sst.shapley_taylor(GAME, 2)).verdict == "exact"
@@ -219,7 +220,7 @@ def test_every_cell_of_a_matrix_is_compared(cell):
         ((GAME, np.zeros((4, 4)), "SII"), {}, "needs an order"),
         ((GAME, np.zeros((4, 4, 4)), "SII", 3), {}, "give a mapping"),
         ((GAME, floats()), {}, "which index"),
-        ((GAME, None, "SV"), {}, "is not a result"),
+        ((GAME, None, "SV"), {}, "is not read"),
         ((BOTH, floats(), "SV"), {}, "2 games"),
         ((floats(), GAME, "SV"), {}, "is not a game"),
         ((GAME, FIXTURES / "shapiq_game_nan.json"), {}, "holds a game"),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import symbolic_st as sst
+from symbolic_st.errors import InputError
 from symbolic_st.games import from_vector
 from symbolic_st.oracle import check
 
@@ -144,3 +145,62 @@ def test_a_key_that_cannot_be_read_is_named_with_its_place(write):
     with pytest.raises(sst.InputError, match=r"theirs.csv, line 3: the brackets"):
         check(GAME, write("coalition,value\na,3\nb),4\n", "theirs.csv"), "SV")
     assert check(GAME, {10**5000: 1}, "SV").verdict == "wrong"
+
+
+def test_whole_numbers_are_labels_or_positions_whichever_fits():
+    game = sst.games.from_dividends({2: 5}, 3)
+    assert sst.oracle.check(game, dict(sst.interactions(game, "SV")), "SV").verdict == "exact"
+    assert sst.oracle.check(game, {0: 0, 1: 5, 2: 0}, "SV").verdict == "exact"
+    for key, convention in (1, "by-position"), (2, "by-label"):
+        with pytest.raises(InputError, match="by-label or by-position"):
+            sst.oracle.check(game, {key: 5.0}, "SV")
+        assert sst.oracle.check(game, {key: 5.0}, "SV", conventions=convention).verdict == "exact"
+
+
+def test_a_value_for_each_column_of_a_group():
+    def grouped(*columns):
+        return sst.games.from_model(lambda rows: rows @ [1, 2, 4, 8], [1] * 4, [[0] * 4], groups={"g": columns})
+
+    assert sst.oracle.check(grouped(0, 1, 3), [11, 11, 4, 11], "SV").verdict == "exact"
+    assert sst.oracle.check(grouped(0, 1, 3), [10, 10, 5, 10], "SV").verdict == "wrong"
+    with pytest.raises(InputError, match="group 'g' have different values"):
+        sst.oracle.check(grouped(0, 1, 3), [1, 2, 4, 8], "SV")
+    with pytest.raises(InputError, match="by-column or by-group"):
+        sst.oracle.check(grouped(0, 1), [3, 3, 4, 8], "SV")
+    assert sst.oracle.check(grouped(0, 1), [3, 3, 4, 8], "SV", conventions="by-column").verdict == "exact"
+    assert sst.oracle.check(grouped(0, 1), [3, 4, 8, 0], "SV", conventions="by-group").verdict == "exact"
+    model = {"background": [[0] * 4], "groups": {"g": [0, 1, 3]}}
+    assert sst.oracle.check_model(lambda rows: rows @ [1, 2, 4, 8], [[1] * 4], [[11, 11, 4, 11]], "SV", **model)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","explain_id","none","b","a"\n"1",1,10,4,3\n',
+        '"explain_id";"none";"b";"a"\n7;10,0;4,0;3,0\n',
+        '"feature" "phi" "phi.var" "feature.value"\n"1" "b" 4 0.2 "b=1"\n"2" "a" 3 0.1 "a=0"\n',
+        "3.0e+00 4.0e+00\n",
+        "# b,a\n4,3\n",
+        "3\n4\n",
+    ],
+)
+def test_results_from_r_and_numpy(write, text):
+    game = sst.games.from_dividends({(): 10, "a": 3, "b": 4})
+    assert sst.oracle.check(game, write(text), "SV").verdict == "exact"
+    assert sst.oracle.check(game, write(text.replace("4", "5")), "SV").verdict == "wrong"
+
+
+def test_by_position_still_finds_the_bias_by_its_name():
+    game = sst.games.from_dividends({(): 10, 0: 3, 1: 4})
+    shapr = {"explain_id": [1], "none": [10], "age": [3], "sex": [4]}
+    assert sst.oracle.check(game, shapr, "SV", conventions="by-position").verdict == "exact"
+    with pytest.raises(InputError, match="Name the column"):
+        sst.oracle.check(game, {"phi0": [10], "age": [3], "sex": [4]}, "SV", conventions="by-position")
+
+
+def test_a_tensor_is_an_array_and_an_unknown_container_is_refused():
+    methods = {"detach": lambda self: self, "cpu": lambda self: self, "numpy": lambda self: np.array([3.0, 4.0])}
+    game = sst.games.from_dividends({"a": 3, "b": 4})
+    assert sst.oracle.check(game, type("Tensor", (), {**methods, "__module__": "torch"})(), "SV")
+    with pytest.raises(InputError, match=r"Give what its \.to_pandas\(\) returns"):
+        sst.oracle.check(game, type("Labelled", (), {"__array__": methods["numpy"], "to_pandas": None})(), "SV")

@@ -12,12 +12,12 @@ from symbolic_st.exact.functional import Functional
 from symbolic_st.games import coalitions, folding, ranked, table
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.models.trees.batches import SizeBatch
-from symbolic_st.games.models.trees.products import Products
-from symbolic_st.games.models.trees.tree_game import TreeGame
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices import result
 from symbolic_st.indices.catalogue import STII
+from symbolic_st.models.trees.batches import SizeBatch
+from symbolic_st.models.trees.products import Products
+from symbolic_st.models.trees.tree_game import TreeGame
 from symbolic_st.theorems.shapley_taylor import counting, statement
 
 

@@ -19,8 +19,8 @@ from symbolic_st.explain.worked.theorem_story import TheoremStory
 from symbolic_st.formats.writing import write_text, write_together
 from symbolic_st.games.coalitions import class_count, everyone
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.games.models.model_game import ModelGame
 from symbolic_st.games.roster import Coalition
+from symbolic_st.models.model_game import ModelGame
 
 
 @dataclass(frozen=True)

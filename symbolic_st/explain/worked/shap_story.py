@@ -22,7 +22,7 @@ from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.worked.story import Story
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.games.models.model_game import ModelGame
+from symbolic_st.models.model_game import ModelGame
 
 
 class ShapStory(Story):
@@ -149,7 +149,7 @@ class ShapStory(Story):
     def _rows(self, coalition: int) -> tuple[tuple[Inline, ...], ...]:
         """The very rows that the model was given."""
         from_x = np.array([coalition >> owner & 1 for owner in self.model.owners], dtype=bool)
-        cells = self.model.rows.mixed_cells(from_x[None], limits.Shown.PREDICTIONS)
+        cells = self.model.rows.mixed(from_x[None]).rows(0, limits.Shown.PREDICTIONS).cells
         return tuple(
             tuple(Strong(_cell(row[c])) if from_x[c] else _cell(row[c]) for c in self.columns) for row in cells
         )

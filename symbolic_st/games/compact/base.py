@@ -10,6 +10,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, form_at
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Layered
+from symbolic_st.games.data import read_table
 from symbolic_st.games.game import Game, Integrands
 from symbolic_st.games.roster import Players, Roster
 
@@ -60,13 +61,13 @@ def rational(place: str, value: object, floats: Floats) -> Scalar:
 
 def per_player(name: str, values: Any, players: Players | None) -> tuple[Roster, list[Any]]:
     """One value for each player, from a list or from a mapping whose keys are the players."""
-    is_series = hasattr(values, "iloc") and values.ndim == 1
-    if isinstance(values, Mapping) or (is_series and list(values.index) != list(range(len(values)))):
-        if players is not None:
-            raise InputError(f"{name} names the players itself, so leave players= out.")
-        players, values = list(values.keys()), values if is_series else values.values()
-    given = listed(name, values.to_numpy() if is_series else values)  # Iterating a Series would widen a float32.
-    return roster_for(len(given), players, name), given
+    table = read_table(name, values)
+    if table.container != "mapping" and list(table.column_labels or ()) in ([], list(range(len(table)))):
+        return roster_for(len(table), players, name), list(table.vector())
+    if players is not None:
+        raise InputError(f"{name} names the players itself, so leave players= out.")
+    items = table.items()
+    return Roster([label for label, _ in items]), [value for _, value in items]
 
 
 def rationals(name: str, roster: Roster, values: list[Any], floats: Floats) -> list[Scalar]:

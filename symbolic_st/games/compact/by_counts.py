@@ -18,6 +18,7 @@ from symbolic_st.exact.layers import Array, Layered, layered, object_array
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.compact.base import CompactGame, listed, roster_for
 from symbolic_st.games.compact.costs import bounded, product_seconds, weighing_seconds
+from symbolic_st.games.data import read_table
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, Players, Roster, labels_in, sorted_labels
 
@@ -122,7 +123,7 @@ def symmetric(values_by_size: Iterable[object], players: Players | None = None, 
     a
     """
     check_floats(floats)
-    values = listed("values_by_size", values_by_size)
+    values = list(read_table("values_by_size", values_by_size).vector())
     roster = roster_for(len(values) - 1, players, "values_by_size, which starts with the value of ∅,")
     limits.require(roster.n, limits.SYMMETRIC_PLAYERS, "players in a symmetric game")
     forms = object_array(form_at(f"the value for size {size}", value, floats) for size, value in enumerate(values))

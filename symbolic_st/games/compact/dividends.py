@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, brief
+from symbolic_st.errors import InputError, placed
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
@@ -20,6 +20,7 @@ from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.compact.costs import bounded, product_seconds, weighing_seconds
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
+from symbolic_st.games.table import Row, keyed_rows
 
 
 class DividendGame(CompactGame):
@@ -138,20 +139,20 @@ def from_dividends(
     c + 1
     """
     check_floats(floats)
-    if not hasattr(dividends, "items"):
-        raise InputError(f"dividends={brief(dividends)} must map coalitions to values.")
-    return dividends_from_rows(list(dividends.items()), players, floats)
+    return dividends_from_rows(keyed_rows("dividends", dividends, players), players, floats)
 
 
-def dividends_from_rows(pairs: Sequence[tuple[Any, object]], players: Players | None, floats: Floats) -> Game:
-    rows = [(labels_in(key), value) for key, value in pairs]
-    roster = Roster(sorted_labels(label for key, _ in rows for label in key) if players is None else players)
+def dividends_from_rows(rows: Sequence[Row], players: Players | None, floats: Floats) -> Game:
+    roster = Roster(
+        sorted_labels(label for _, key, _ in rows for label in labels_in(key)) if players is None else players
+    )
     forms: dict[int, Form] = {}
-    for members, value in rows:
-        carrier = roster.mask(members)
-        if carrier in forms:
-            raise InputError(f"{roster.text(carrier)} has two dividends.")
-        forms[carrier] = form_at(f"dividend of {roster.text(carrier)}", value, floats)
+    for place, members, value in rows:
+        with placed(place):
+            carrier = roster.mask(members)
+            if carrier in forms:
+                raise InputError(f"{roster.text(carrier)} has two dividends.")
+            forms[carrier] = form_at(f"dividend of {roster.text(carrier)}", value, floats)
     game = DividendGame(roster, forms)
-    game.in_decimals = has_decimals(value for _, value in rows)
+    game.in_decimals = has_decimals(value for _, _, value in rows)
     return game

@@ -12,13 +12,12 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, total
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.backgrounds import RowWeights
-from symbolic_st.games.models.groups import players_of
-from symbolic_st.games.models.model_game import from_model
-from symbolic_st.games.models.setups import Setup
-from symbolic_st.games.models.trees.building import TreeModel, output_count
 from symbolic_st.games.table import from_vector
 from symbolic_st.indices.catalogue import find
+from symbolic_st.models.inputs import RowWeights, players_of
+from symbolic_st.models.model_game import from_model
+from symbolic_st.models.setups import Setup
+from symbolic_st.models.trees.building import TreeModel, output_count
 
 SECONDS_PER_PREDICTION = 1e-6  # Of a quick model, with mixing the row and adding the result up.
 _KEPT_BY_SHAP = 100
@@ -54,7 +53,7 @@ def near_games(game: Game, order: int, explained: Any) -> Iterator[NearGame]:
     setup = setup_of(game)
     if setup is None:
         return
-    row = np.zeros((1, _width(game.n, setup)))
+    row = np.zeros((1, len(setup.columns)))
     zeros = "the game with one row of zeros as its background", _setting(background=row, weights=None, sample=None)
     for name, change in (*_backgrounds(setup, explained), *_classes(setup), *_scales(setup), zeros):
         yield NearGame(name, partial(_Maker(game.n, setup).changed, change))
@@ -172,11 +171,6 @@ def _through(link: Callable[[Any], Any], setup: Setup) -> Setup:
     return replace(setup, model=linked, link=None)
 
 
-def _width(n: int, setup: Setup) -> int:
-    """The number of columns behind n players."""
-    return n + sum(len(list(members)) - 1 for members in (setup.groups or {}).values())
-
-
 def _predictions(n: int, setup: Setup) -> int:
     """How many rows the model is asked about, to make this game of n players."""
     if setup.is_trees:
@@ -197,7 +191,7 @@ class _Maker:
 
     def added_up(self, setup: Setup) -> Game:
         """The additive game in which each group is worth the Shapley values of its columns."""
-        columns = self._game(_width(self._n, setup), replace(setup, groups=None))
+        columns = self._game(len(setup.columns), replace(setup, groups=None))
         value = find("SV").on(columns, 1)
         return _additive(columns, [value(1 << column) for column in range(columns.n)], setup)
 

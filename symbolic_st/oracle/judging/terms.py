@@ -15,6 +15,8 @@ CONVENTIONS = {
     "ignore-empty": "the value of ∅ is not to be compared",
     "by-label": "keys hold the game's labels, not positions",
     "by-position": "whole numbers are positions, and the names on an array's axis are not to be read",
+    "by-column": "each column of a group holds the value of the whole group, as in captum",
+    "by-group": "a game with groups has one value for each group",
     "full-matrix": "a matrix holds whole pair values off the diagonal, not halves",
     "bias-border": "a matrix has one constant in its last row and column, and 0 where they meet, as in CatBoost",
     "class-first": "an array's class axis comes before the players, as in XGBoost and LightGBM",
@@ -58,6 +60,7 @@ def _checked_conventions(conventions: str | Iterable[str]) -> frozenset[str]:
     keys = frozenset(str(name).lower().replace("_", "-").replace("normalized", "normalised") for name in names)
     if unknown := sorted(keys - CONVENTIONS.keys()):
         raise InputError(f"The convention {brief(unknown[0])} is not one of {', '.join(CONVENTIONS)}.")
-    if {"by-label", "by-position"} <= keys:
-        raise InputError("The conventions by-label and by-position exclude each other. State one.")
+    for first, second in ("by-label", "by-position"), ("by-column", "by-group"):
+        if {first, second} <= keys:
+            raise InputError(f"The conventions {first} and {second} exclude each other. State one.")
     return keys

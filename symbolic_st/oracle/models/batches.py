@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from symbolic_st import forecast
+from symbolic_st.games.data import Table
 from symbolic_st.games.game import Game
 from symbolic_st.oracle.judging.comparison import reference_for
 from symbolic_st.oracle.judging.row_verdict import measure_row
 from symbolic_st.oracle.judging.terms import Terms
 from symbolic_st.oracle.judging.verdict import JudgedRow, judged_row
 from symbolic_st.oracle.models.games import ModelGames
-from symbolic_st.oracle.models.table import ExplainedRows
 from symbolic_st.oracle.reading.rows import OutputRow
 
 
@@ -18,7 +18,7 @@ class RowBatch:
     games: ModelGames
     start: int
     """The number of its first row in X."""
-    table: ExplainedRows
+    table: Table
     results: list[list[OutputRow]]
     """By row, then by class."""
     terms: Terms

@@ -11,12 +11,14 @@ from symbolic_st import forecast, limits, progress
 from symbolic_st.bars import progress_bars
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.games.coalitions import count_up_to
+from symbolic_st.games.data import Table
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.groups import Groups
 from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
+from symbolic_st.models.inputs import Groups, read_rows
 from symbolic_st.oracle.judging.comparison import reference_for
 from symbolic_st.oracle.judging.diagnosis import diagnose
+from symbolic_st.oracle.judging.near_games import setup_of
 from symbolic_st.oracle.judging.row_verdict import measure_row
 from symbolic_st.oracle.judging.terms import Terms, terms_of
 from symbolic_st.oracle.judging.trial import TRYING, Trial, WrongRow
@@ -24,7 +26,6 @@ from symbolic_st.oracle.judging.verdict import JudgedRow, badness, entry, summed
 from symbolic_st.oracle.models.batches import RowBatch, judge_batch
 from symbolic_st.oracle.models.covering import read_all, reported_by_class
 from symbolic_st.oracle.models.games import ModelGames
-from symbolic_st.oracle.models.table import ExplainedRows, explained_rows
 from symbolic_st.oracle.reading.rows import OutputRow
 from symbolic_st.oracle.reading.statements import remarks, stated_index, stated_order
 from symbolic_st.oracle.results import Diagnosis, Entry, ModelJudgement, worst_of
@@ -68,15 +69,18 @@ def check_model(
     """
     if executor is not None and not hasattr(executor, "submit"):
         raise InputError(f"executor={brief(executor)} must have a `submit` method, like a pool of concurrent.futures.")
-    table, source = explained_rows(X), reported_by_class(result)
+    table, source = read_rows("X", X), reported_by_class(result)
+    if 0 in table.shape:
+        raise InputError("X has no rows, so there is nothing to judge.")
     terms = terms_of(stated_index(source, index), precision, tolerance, conventions, output)
     games = ModelGames(model, background, table.row(0), terms.output, weights, link, groups)
     first = games.game(table.row(0), 0, games.judged[0])
     roster, notes = first.roster, [games.description(first), *first.notes]
     order = terms.index.order_for(roster, stated_order(source, order))
     _require_time(games, first, len(table), order)
+    columns = setup.grouped_columns if (setup := setup_of(first)) else None
     del first
-    rows = read_all(source, table, roster, games.outputs, terms, order)
+    rows = read_all(source, table, roster, games.outputs, terms, order, columns)
     with progress_bars({_JUDGING, TRYING}):
         batches = _batches(games, table, rows, terms, order, is_shared=executor is not None)
         by_row = [row for batch in progress.mapped(judge_batch, batches, executor, _JUDGING) for row in batch]
@@ -109,7 +113,7 @@ def _require_time(games: ModelGames, first: Game, rows: int, order: int) -> None
 
 def _batches(
     games: ModelGames,
-    table: ExplainedRows,
+    table: Table,
     rows: list[tuple[OutputRow, ...]],
     terms: Terms,
     order: int,
@@ -121,7 +125,7 @@ def _batches(
     plain = [[replace(each, read_again=None) for each in row] for row in rows]  # A closure cannot be pickled.
     seconds = forecast.allowed_seconds()
     return [
-        RowBatch(games, start, table.part(start, start + step), plain[start : start + step], terms, order, seconds)
+        RowBatch(games, start, table.rows(start, start + step), plain[start : start + step], terms, order, seconds)
         for start in range(0, len(rows), step)
     ]
 
@@ -137,7 +141,7 @@ def _worst_rows(by_row: list[list[JudgedRow]], roster: Roster, outputs: Sequence
 
 
 def _diagnoses(
-    games: ModelGames, table: ExplainedRows, rows: list[OutputRow], judged: list[JudgedRow], terms: Terms, order: int
+    games: ModelGames, table: Table, rows: list[OutputRow], judged: list[JudgedRow], terms: Terms, order: int
 ) -> list[Diagnosis]:
     """`rows` and `judged` run through the classes of one row of X, then through those of the next."""
 
@@ -157,5 +161,5 @@ def _diagnoses(
     first = WrongRow(number, reference, measure_row(reference, OutputRow(rows[number].cells), terms, order))
     row, output = place(number)
     where = f"Row {row}" if output is None else f"Row {row}, class {output}"
-    found = diagnose(Trial(game, rows, verdicts, terms, order, first, table.table))
+    found = diagnose(Trial(game, rows, verdicts, terms, order, first, table))
     return [replace(diagnosis, text=f"{where}: {diagnosis.text}") for diagnosis in found]

@@ -1,15 +1,15 @@
 """Laying a result over every row and class of a model. One that covers any other number of them is refused."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from symbolic_st.errors import InputError, brief, counted, placed
 from symbolic_st.formats.results import Reported, reported
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.data import Labels, Table, named
+from symbolic_st.games.roster import Player, Roster
 from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.models.table import ExplainedRows
 from symbolic_st.oracle.reading import read_rows
 from symbolic_st.oracle.reading.arrays import CLASS_CONVENTIONS
 from symbolic_st.oracle.reading.names import names_a_player
@@ -26,13 +26,19 @@ def reported_by_class(result: Any) -> Reported:
 
 
 def read_all(
-    source: Reported, table: ExplainedRows, roster: Roster, outputs: int, terms: Terms, order: int
+    source: Reported,
+    table: Table,
+    roster: Roster,
+    outputs: int,
+    terms: Terms,
+    order: int,
+    columns: Mapping[Player, Player] | None,
 ) -> list[tuple[OutputRow, ...]]:
     """For each row of X, what the result says of each class that is judged. The model has so many `outputs`."""
-    source = _in_sequence(source, table.names, roster)
+    source = _in_sequence(source, table.row_labels, roster)
 
     def read(output: int | None) -> list[OutputRow]:
-        return read_rows(source, [roster] * len(table), order, terms.conventions, output, outputs)
+        return read_rows(source, [roster] * len(table), order, terms.conventions, output, outputs, columns)
 
     with placed(f"X has {counted(len(table), 'row')}, and the model has {counted(outputs, 'output')}"):
         if outputs == 1:
@@ -66,24 +72,25 @@ def _require_one_nesting(source: Reported, rows: int, outputs: int, terms: Terms
         )
 
 
-def _in_sequence(source: Reported, names: list[Any] | None, roster: Roster) -> Reported:
+def _in_sequence(source: Reported, names: Labels, roster: Roster) -> Reported:
     """If X and a frame of results both name their rows, the result's are put in X's sequence."""
     if names is None or len(names) == 1:
         return source
     if source.parts:
         return replace(source, parts=tuple(_in_sequence(part, names, roster) for part in source.parts))
-    frame = source.frame
-    if frame is None or frame.is_series or frame.index is None or len(frame.index) != len(names):
+    frame = source.table
+    index = None if frame is None else named(frame.row_labels)
+    if frame is None or index is None or len(index) != len(names):
         return source
-    if list(frame.index) == names:
+    if any(names_a_player(name, roster) for name in index) and set(index) != set(names):
         return source
-    places = {name: place for place, name in enumerate(frame.index)}
+    places = {name: place for place, name in enumerate(index)}
+    if list(index) == list(names):
+        return replace(source, table=replace(frame, row_labels=None))
     if len(places) == len(names) and places.keys() == set(names):
-        columns = tuple(tuple(column[places[name]] for name in names) for column in frame.columns)
-        return replace(source, frame=replace(frame, index=tuple(names), columns=columns))
-    if any(names_a_player(name, roster) for name in frame.index):
-        return source
+        cells = frame.cells[[places[name] for name in names]]
+        return replace(source, table=replace(frame, source=cells, row_labels=None))
     raise InputError(
-        f"The result's rows are named {brief(list(frame.index))}, and those of X {brief(names)}. Give both the same "
+        f"The result's rows are named {brief(list(index))}, and those of X {brief(list(names))}. Give both the same "
         "index or, to read the rows by position, drop the result's with reset_index(drop=True)."
     )

@@ -7,15 +7,14 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief, counted, placed
 from symbolic_st.exact.convert import whole_number
+from symbolic_st.games.data import read_table
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.backgrounds import read_background
-from symbolic_st.games.models.feature_names import by_name
-from symbolic_st.games.models.groups import Groups
-from symbolic_st.games.models.inputs import read_inputs
-from symbolic_st.games.models.links import SECONDS_PER_LOGIT, read_link
-from symbolic_st.games.models.mixing import pooled
-from symbolic_st.games.models.model_game import from_model
-from symbolic_st.games.models.trees.building import TreeModel, output_count
+from symbolic_st.models.feature_names import by_name
+from symbolic_st.models.inputs import Groups, read_background, read_inputs
+from symbolic_st.models.links import SECONDS_PER_LOGIT, read_link
+from symbolic_st.models.model_game import from_model
+from symbolic_st.models.predictions import pooled
+from symbolic_st.models.trees.building import TreeModel, output_count
 from symbolic_st.oracle.judging.near_games import SECONDS_PER_PREDICTION, setup_of
 
 _METHODS = ("predict", "predict_proba", "decision_function")
@@ -133,7 +132,8 @@ def _count_predicted(predict: Callable[[Any], Any], x: Any, background: Any) -> 
     with placed("X, row 0"):
         inputs = read_inputs(x, background)
         rows = pooled(inputs, "binary")
-        shape = np.shape(by_name(predict, inputs)(rows.mixed(np.zeros((1, inputs.width), dtype=bool))))
+        asked = rows.mixed(np.zeros((1, inputs.width), dtype=bool)).source
+        shape = read_table("the result of predict", by_name(predict, inputs)(asked)).shape
     if len(shape) not in (1, 2) or shape[0] != rows.count or 0 in shape:
         raise InputError(f"The model returned the shape {shape} for {counted(rows.count, 'row')}.")
     return shape[1] if len(shape) == 2 else 1

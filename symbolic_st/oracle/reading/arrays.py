@@ -8,6 +8,7 @@ from symbolic_st.errors import InputError, counted
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.coalitions import mask_of
+from symbolic_st.games.data import Table
 from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.reading.names import match_axis
 from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
@@ -32,17 +33,17 @@ def read_array(
     output: int | None,
     outputs: int | None,
 ) -> list[OutputRow]:
-    array, n = source.array, rosters[0].n
-    assert array is not None
+    assert source.table is not None
+    table, array, n = source.table, source.table.cells, rosters[0].n
     if not array.size:
         return [OutputRow(problems=["The result is empty."]) for _ in rosters]
     if order > 2:
         raise InputError(f"An array holds values of order 1 or 2. For order {order}, give a mapping from coalitions.")
-    layout, notes = _chosen_layout(source, len(rosters), n, order, conventions, output, outputs)
+    layout, notes = _chosen_layout(table, len(rosters), n, order, conventions, output, outputs)
     chosen = min(output or 0, layout.shape[1] - 1)
     rows = []
     for number, (roster, unsorted) in enumerate(zip(rosters, array.ravel()[layout[:, chosen]], strict=True)):
-        block, how = _in_sequence(unsorted, source, roster, conventions)
+        block, how = _in_sequence(unsorted, table, roster, conventions)
         row = OutputRow(notes=[*how, *notes], outputs=layout.shape[1])
         if order == 1:
             _read_vector(row, block, n)
@@ -55,16 +56,15 @@ def read_array(
     return rows
 
 
-def _in_sequence(
-    block: Array, source: Reported, roster: Roster, conventions: frozenset[str]
-) -> tuple[Array, list[str]]:
+def _in_sequence(block: Array, table: Table, roster: Roster, conventions: frozenset[str]) -> tuple[Array, list[str]]:
     """The vector or matrix with its players in the game's sequence and the bias last, and how they were matched."""
-    axes = [source.row_names or source.columns, source.columns][-block.ndim :]
+    columns = table.column_labels or ()
+    axes = [table.row_labels or columns, columns][-block.ndim :]
     matches = [match_axis(names, len(block), roster, conventions) for names in axes]
     notes = [note for _, note in matches]
     if len(block) > roster.n:
         places, _ = matches[-1]
-        column = "last column" if places[-1] == roster.n else f"column {source.columns[places[-1]]!r}"
+        column = "last column" if places[-1] == roster.n else f"column {columns[places[-1]]!r}"
         notes.append(f"The {column} is read as the bias, which is F(∅).")
     return block[np.ix_(*(places for places, _ in matches))], notes
 
@@ -105,7 +105,7 @@ def _read_matrix(row: OutputRow, matrix: Array, n: int, conventions: frozenset[s
 
 
 def _chosen_layout(
-    source: Reported,
+    table: Table,
     rows: int,
     n: int,
     order: int,
@@ -114,10 +114,9 @@ def _chosen_layout(
     outputs: int | None,
 ) -> tuple[Array, list[str]]:
     """The one way to read the shape, and what there is to say of it."""
-    assert source.array is not None
-    shape = source.array.shape
+    shape = table.shape
     layouts = _layouts(shape, rows, n, order)
-    if source.is_list or "class-list" in conventions:
+    if table.container == "list" or "class-list" in conventions:
         layouts |= _list_of_classes(shape, rows, n, order)
     if stated := conventions & CLASS_CONVENTIONS:
         if "class-first" in stated and "class-first" not in layouts:

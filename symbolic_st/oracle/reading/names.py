@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.formats.coalition_text import WrittenCoalition, known_members, label, members
+from symbolic_st.formats.coalition_text import WrittenCoalition, known_members, label, members, spelling
 from symbolic_st.formats.results import IntegerKeys, ResultKey
 from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.reading.rows import NOTE_ON_LABELS, note_on_positions
 
 _POSITION = re.compile(r"(?:Feature |column_|Column_)?(0|[1-9][0-9]{0,8})")  # shap's, polars' and LightGBM's defaults.
 _BIAS = re.compile(
-    r"[(<_]*(bias([ _]?term)?|intercept|const(ant)?|offset|base|(base|baseline|expected)[ _]?values?|baseline)[)>_]*",
+    r"[(<_]*(bias([ _]?term)?|intercept|const(ant)?|offset|none|base(line)?([ _]?values?)?|expected[ _]?values?)"
+    r"[)>_]*",
     re.IGNORECASE,
 )
 
@@ -27,14 +28,14 @@ class Matcher:
         self.by_label, self._n = by_label, roster.n
         self.note = NOTE_ON_LABELS if by_label else note_on_positions(roster)
         self._labels = {str(player): position for position, player in enumerate(roster.labels)}
-        self._tidied = {str(label(name)): position for name, position in self._labels.items()}
+        self._tidied = {spelling(name): position for name, position in self._labels.items()}
 
     def position(self, member: Any) -> int | None:
         if not isinstance(member, str) and not (_is_integer(member) and abs(int(member)) < 10**18):
             return None
         name = str(member)
         if self.by_label:
-            return self._labels.get(name, self._tidied.get(str(label(name))))
+            return self._labels.get(name, self._tidied.get(spelling(name)))
         if number := _POSITION.fullmatch(name):
             return int(number[1]) if int(number[1]) < self._n else None
         return self._labels.get(name) if isinstance(member, str) else None
@@ -55,9 +56,6 @@ def matcher_for(names: Sequence[Any], roster: Roster, integers: IntegerKeys, con
     if any(isinstance(name, str) for name in names) or set(as_positions) == {None}:
         return labels
     if as_labels == as_positions:
-        return positions
-    labels_look_like_positions = set(map(str, roster.labels)) == set(map(str, range(roster.n)))
-    if integers == "usually positions" and not labels_look_like_positions:
         return positions
     if None in as_positions:
         return labels
@@ -95,13 +93,21 @@ def names_a_player(name: Any, roster: Roster) -> bool:
 
 def match_axis(names: Sequence[Any], length: int, roster: Roster, conventions: frozenset[str]) -> tuple[list[int], str]:
     """Where each player is on an axis, then the bias if there is room for one; and how that was found."""
-    if not names or ("by-position" in conventions and any(isinstance(name, str) for name in names)):
+    if not names:
         return list(range(length)), note_on_positions(roster)
     biases = [place for place, name in enumerate(names) if is_bias_name(name, roster)]
     if not biases and len(names) == roster.n + 1 and _are_positions(names):
         biases = [place for place, name in enumerate(names) if _number_in(name) == roster.n]
     if not biases and len(names) == roster.n < length:
         biases = [roster.n]
+    if "by-position" in conventions and any(isinstance(name, str) for name in names):
+        biases = biases if length > roster.n else []
+        if roster.n + len(biases) != length:
+            raise InputError(
+                f"The result names {brief(list(names))}, and there are {roster.n} players. Name the column for F(∅) "
+                "bias, and drop any other that is no player's."
+            )
+        return [place for place in range(length) if place not in biases] + biases, note_on_positions(roster)
     named = {place: name for place, name in enumerate(names) if place not in biases}
     matcher = matcher_for(list(named.values()), roster, "either", conventions)
     places = {matcher.position(name): place for place, name in named.items()}

@@ -269,7 +269,10 @@ class _Study:
                     f"of the game's range at the budget {top:,}, "
                     f"and by {earlier.mean():.3g} at the budget {top // _GROWTH:,}."
                 )
-                if not experiment.game.is_large or (is_one_value and later.min() > self.floor):
+                has_fallen = earlier.mean() - later.mean() > evidence.margin(_SUSPICIOUS, [later, earlier])
+                if top < _USUAL_BUDGET and has_fallen:
+                    self.doubts.append(f"{fault} That error falls, but slowly at these budgets. Raise max_budget.")
+                elif not experiment.game.is_large or (is_one_value and later.min() > self.floor):
                     self._accuse(experiment, fault)
                 else:
                     self.doubts.append(

@@ -150,13 +150,13 @@ def _shared_generators() -> object:
 
 def _numbers(result: Reported) -> Numbers:
     """Each number of a result, under its place."""
-    if result.frame is not None or result.parts:
+    if result.parts or (result.table is not None and result.table.container in ("frame", "series")):
         raise NoVerdict(
             "the estimator returns a frame or a list of results; to be averaged, it must return a mapping, an array "
             "or shapiq's InteractionValues"
         )
     numbers: Numbers = {("entry", key): value for key, value in result.entries or ()}
-    for name, array in (("array", result.array), ("base", result.base_values)):
+    for name, array in (("array", None if result.table is None else result.table.cells), ("base", result.base_values)):
         if array is not None:
             numbers |= {(name, place): value for place, value in enumerate(array.ravel().tolist())}
     if result.baseline_value is not None:
@@ -190,7 +190,7 @@ def _mean(outcomes: list[tuple[Fraction, Reported]]) -> Reported:
     return replace(
         result,
         entries=None if result.entries is None else [(key, x) for (name, key), x in sums.items() if name == "entry"],
-        array=like("array", result.array),
+        table=None if result.table is None else replace(result.table, source=like("array", result.table.cells)),
         base_values=like("base", result.base_values),
         baseline_value=sums.get(("baseline", 0)),
         estimated=False,

@@ -11,8 +11,8 @@ from random import Random
 
 import numpy as np
 
-from symbolic_st.games.models.inputs import read_inputs
-from symbolic_st.games.models.trees.readers import read_model
+from symbolic_st.models.inputs import read_inputs
+from symbolic_st.models.trees.readers import read_model
 from symbolic_st.oracle.audits.explainers.probe import ModelProbe
 from symbolic_st.oracle.audits.explainers.recipes import OPTIONS, Learner
 from symbolic_st.oracle.audits.explainers.tables import Columns

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.games.models import frames
-from symbolic_st.games.models.inputs import as_matrix
-from symbolic_st.games.models.trees.building import output_count
+from symbolic_st.games.arrays import as_numbers
+from symbolic_st.models.inputs import read_rows
+from symbolic_st.models.trees.building import output_count
 from symbolic_st.oracle.audits.explainers.question import ExplainerProbe
 from symbolic_st.oracle.audits.probe import Probe
 
@@ -64,7 +64,7 @@ class OwnProbe(ExplainerProbe):
             _cells(x)[:, self.missing] = np.nan
         if self.at_background is not None:
             _cells(background)[:, self.at_background] = _cells(x)[0, self.at_background]
-        return x if frames.is_pandas(x) else x[0], background
+        return x if _is_frame(x) else x[0], background
 
     def smaller(self) -> Iterator[Probe]:
         if self.background is not None and len(self.background) > 1:
@@ -76,7 +76,7 @@ class OwnProbe(ExplainerProbe):
             yield replace(self, order=self.order - 1)
 
     def setting(self) -> list[str]:
-        is_frame = frames.is_pandas(self.table)
+        is_frame = _is_frame(self.table)
         table, cells = ("X.iloc", ".iloc") if is_frame else ("np.asarray(X)", "")
 
         def taken(rows: tuple[int, ...] | None) -> str:
@@ -124,20 +124,23 @@ def own_probes(name: str, model: Any, table: Any, path_dependent: bool) -> list[
     return probes
 
 
-def _checked_table(table: Any) -> Any:
-    if frames.is_frame(table) and not frames.is_pandas(table):
+def _checked_table(given: Any) -> Any:
+    table = read_rows("X", given)
+    if table.column_labels is not None and not table.is_pandas:
         raise InputError("X must be a 2-d array or a frame of pandas.")
-    if not frames.is_frame(table):
-        table = as_matrix("X", table)
     if len(table) < 2:
         raise InputError("X needs at least 2 rows: one to explain, and one to explain it against.")
-    return table
+    return as_numbers(table.cells) if table.container == "list" else table.source
+
+
+def _is_frame(table: Any) -> bool:
+    return not isinstance(table, np.ndarray)
 
 
 def _holds_nan(table: Any, column: int) -> bool:
-    kind = table.dtypes.iloc[column] if frames.is_pandas(table) else table.dtype
+    kind = table.dtypes.iloc[column] if _is_frame(table) else table.dtype
     return bool(kind.kind == "f" or kind.name == "category")
 
 
 def _cells(table: Any) -> Any:
-    return table.iloc if frames.is_pandas(table) else table
+    return table.iloc if _is_frame(table) else table

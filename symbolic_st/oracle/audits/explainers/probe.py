@@ -12,8 +12,8 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.model_game import from_model
-from symbolic_st.games.models.trees.building import from_trees
+from symbolic_st.models.model_game import from_model
+from symbolic_st.models.trees.building import from_trees
 from symbolic_st.oracle.audits.explainers.question import ExplainerProbe, on_one_thread
 from symbolic_st.oracle.audits.explainers.recipes import Recipe
 from symbolic_st.oracle.audits.explainers.tables import Columns, literal

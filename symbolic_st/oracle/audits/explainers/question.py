@@ -13,7 +13,7 @@ from typing import Any
 from symbolic_st.errors import InputError, counted
 from symbolic_st.formats.results import Reported
 from symbolic_st.games.game import Game
-from symbolic_st.games.models.trees.building import from_trees
+from symbolic_st.models.trees.building import from_trees
 from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.oracle.judging.allowance import Precision
 from symbolic_st.oracle.judging.terms import Terms

@@ -1,0 +1,175 @@
+"""Tables as papers, textbooks and reports have them."""
+
+import zipfile
+from fractions import Fraction
+
+import openpyxl
+import pytest
+
+import symbolic_st as sst
+from symbolic_st.errors import InputError
+
+
+def shapley(game):
+    values = sst.interactions(game, "SV")
+    return [values[player] for player in game.players]
+
+
+def fractions(text):
+    return list(map(Fraction, text.split()))
+
+
+def workbook(tmp_path, rows, change=None, **replacements):
+    """`replacements` has, for "sheet" or "book", a text in its XML and what is to stand there."""
+    book = openpyxl.Workbook()
+    book.calculation.fullCalcOnLoad = None
+    for row in rows:
+        book.active.append(row)
+    if change:
+        change(book.active)
+    book.save(tmp_path / "plain.xlsx")
+    parts = {"xl/worksheets/sheet1.xml": "sheet", "xl/workbook.xml": "book", "xl/styles.xml": "styles"}
+    with zipfile.ZipFile(tmp_path / "plain.xlsx") as old, zipfile.ZipFile(tmp_path / "game.xlsx", "w") as new:
+        for name in old.namelist():
+            text = old.read(name).decode()
+            if parts.get(name) in replacements:
+                before, after = replacements[parts[name]]
+                assert before in text
+                text = text.replace(before, after)
+            new.writestr(name, text)
+    return tmp_path / "game.xlsx"
+
+
+ROWS = [["coalition", "value"], ["A", 1], ["B", 2], ["A+B", 46025]]
+
+
+@pytest.mark.parametrize("absent", ["✗", "-", "–", "", "x", "❌"])
+@pytest.mark.parametrize("is_markdown", [False, True])
+def test_an_ablation_table(write, absent, is_markdown):
+    rows = [
+        ["Model", "Aug", "Pretrain", "Acc"],
+        ["base", absent, absent, "70%"],
+        ["a", "✓", absent, "72.0 ± 0.3%"],
+        ["b", absent, "✓", "73% ± 1%"],
+        ["**ours**", "✓", "✓", "**78.0%**"],
+    ]
+    lines = [f"| {' | '.join(row)} |" if is_markdown else ",".join(row) for row in rows]
+    if is_markdown:
+        lines = ["Table 2: what each part adds.", "", lines[0], "|:--|:-:|---|--:|", *lines[1:], "", "Best in bold."]
+    game = sst.load(write("\n".join(lines)), value_column="Acc")
+    assert (game.players, game[()], shapley(game)) == (("Aug", "Pretrain"), Fraction(7, 10), fractions("7/200 9/200"))
+    assert any("±" in note for note in game.notes)
+
+
+@pytest.mark.parametrize("cell", ["70.0 / 60.0", "74.0+-0.3", "74 +- 1"])
+def test_a_cell_with_two_numbers_is_refused(write, cell):
+    with pytest.raises(InputError, match=r"line 2.*may be two numbers"):
+        sst.load(write(f"coalition,value\nA,{cell}\n"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [("1/3", "1/3"), ("1 / 3", "1/3"), ("a - b", "a - b"), ("74.0 ± 0.3", "74")]
+)
+def test_a_cell_with_one_value_is_read(write, cell, value):
+    assert str(sst.load(write(f"coalition,value\nA,{cell}\n"))["A"]) == value
+
+
+def test_a_second_markdown_table_is_refused(write):
+    table = "| coalition | value |\n|---|---|\n| A | 1 |\n\n"
+    with pytest.raises(InputError, match="line 6: a second table"):
+        sst.load(write(table * 2))
+
+
+def test_a_textbook_game(write, run):
+    path = write("coalition,value\nA,12\nB,9\nC,15\nAB,17\nAC,24\nBC,21\nABC,30\n")
+    assert shapley(sst.load(path, players=["A", "B", "C"])) == fractions("59/6 41/6 40/3")
+    assert "--players A,B,C" in run("values", path, "--index", "SV").stderr
+    assert "59/6" in run("values", path, "--index", "SV", "--players", "A,B,C").stdout
+
+
+def test_an_all_subsets_regression(write, run):
+    path = write("n,predictors,rsquare,aic\n1,wt,0.75,166\n1,hp,0.6,181\n2,wt hp,0.83,156\n")
+    game = sst.load(path, coalition_column="predictors", value_column="rsquare")
+    assert (game["wt"], shapley(game)) == (Fraction(3, 4), fractions("0.34 0.49"))
+    said = run("values", path, "--index", "SV").stderr
+    assert "'predictors', 'rsquare'" in said and "--coalition-column" in said
+    assert "--value-column" in run("values", path, "--index", "SV", "--coalition-column", "predictors").stderr
+
+
+def test_conversions_by_set_of_channels(write, run):
+    path = write("channels,conversions\nMail,30\nSearch,50\nMail+Search,24\nSearch+TV,2\n")
+    assert shapley(sst.load(path, coalition_column="channels", dividends=True)) == [42, 63, 1]
+    assert "42" in run("values", path, "--index", "SV", "--coalition-column", "channels", "--dividends").stdout
+
+
+@pytest.mark.parametrize("row", ["Total,80", "Mail > Search,3", "Mail,1"])
+def test_what_is_no_dividend_is_refused(write, row):
+    with pytest.raises(InputError, match="line 4"):
+        sst.load(write(f"coalition,value\nMail,30\nSearch,50\n{row}\n"), dividends=True)
+
+
+@pytest.mark.parametrize("header", ["party,seats\n", "", "The house in 2024\nPartei,Sitze\n"])
+def test_parties_and_seats(write, run, header):
+    path = write(header + "Red,41\nBlue,33\nGreen Left,17\nR&D,9\n")
+    game = sst.load(path, quota=51)
+    assert (game.players, shapley(game)) == (("Red", "Blue", "Green Left", "R&D"), fractions("5/12 1/4 1/4 1/12"))
+    assert "5/12" in run("values", path, "--index", "SV", "--quota", "51").stdout
+
+
+@pytest.mark.parametrize("row", ["Total,74", "Gesamt,74", "Red,3", "Green,many", "Green,1,500"])
+def test_what_is_no_party_is_refused(write, row):
+    with pytest.raises(InputError, match="line 4"):
+        sst.load(write(f"party,seats\nRed,41\nBlue,33\n{row}\n"), quota=51)
+
+
+def test_a_no_break_space_is_a_space(write):
+    game = sst.load(write("coalition,value\nNew\u00a0York,1\nOslo,2\nNew York+Oslo,5\n"))
+    assert shapley(game) == [2, 3]
+    assert sst.oracle.check(game, {"New York": 2, "Oslo": 3}, "SV").verdict == "exact"
+    flags = write("New\u00a0York,Oslo,value\n1,0,1\n0,1,2\n1,1,5\n")
+    assert shapley(sst.load(flags, players=["New York", "Oslo"])) == [2, 3]
+
+
+def test_a_key_that_joins_players_is_refused():
+    with pytest.raises(InputError, match=r"\('Mail', 'Search'\).*\('Mail\+Search',\)"):
+        sst.games.from_dividends({"Mail": 30, "Search": 50, "Mail+Search": 24})
+    assert shapley(sst.games.from_dividends({"Mail": 30, "Search": 50, ("Mail", "Search"): 24})) == [42, 62]
+    assert sst.games.from_dividends({"R&D": 1, "Sales": 2}).players == ("R&D", "Sales")
+
+
+@pytest.mark.parametrize("value", ["41.06", "3.0"])
+def test_decimals_survive_saving(write, tmp_path, value):
+    game = sst.load(write(f"coalition,value\nA,{value}\nB,1\nA+B,5\n"))
+    sst.save(game, tmp_path / "saved.json")
+    assert str(sst.interactions(sst.load(tmp_path / "saved.json"), "SV")) == str(sst.interactions(game, "SV"))
+
+
+@pytest.mark.parametrize("number", [27, 36, 50, 58])
+def test_an_east_asian_date_is_no_value(tmp_path, number):
+    def as_a_date(sheet):
+        sheet["B4"].number_format = "mm-dd-yy"
+
+    with pytest.raises(InputError, match="B4 holds a date"):
+        sst.load(workbook(tmp_path, ROWS, as_a_date, styles=('numFmtId="14"', f'numFmtId="{number}"')))
+
+
+def test_a_formula_saved_as_zero_under_manual_calculation(tmp_path):
+    saved = {"sheet": ("<v>46025</v>", "<f>B2+B3</f><v>0</v>")}
+    assert sst.load(workbook(tmp_path, ROWS, **saved))["A", "B"] == 0
+    with pytest.raises(InputError, match="recalculate"):
+        sst.load(workbook(tmp_path, ROWS, **saved, book=("<calcPr ", '<calcPr calcMode="manual" ')))
+
+
+def test_a_merged_cell_is_read_as_it_is_shown(tmp_path):
+    merged = "</sheetData>", '</sheetData><mergeCells count="1"><mergeCell ref="B3:B4"/></mergeCells>'
+    assert sst.load(workbook(tmp_path, ROWS, sheet=merged))["A", "B"] == 2
+
+
+def test_an_escape_in_a_name(tmp_path):
+    assert sst.load(workbook(tmp_path, [ROWS[0], ["A_x000D_", 1], *ROWS[2:]])).players == ("A", "B")
+
+
+def test_a_strict_workbook_is_named(tmp_path):
+    strict = "schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"
+    with pytest.raises(InputError, match="Strict"):
+        sst.load(workbook(tmp_path, ROWS, book=strict))
