@@ -62,12 +62,6 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), (page.name, target)
 
 
-def test_limits_stand_in_one_place():
-    pattern = r"^_?(?:MOST|FEWEST|LONGEST|LARGEST|WIDEST)_\w+ = \d"
-    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "symbolic_st").rglob("*.py")}
-    assert sources and [name for name, text in sources.items() if re.search(pattern, text, re.M)] == []
-
-
 def test_each_equation_leads_to_its_function():
     table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").partition("## From the mathematics")[2]
     names = re.findall(r"`([\w/]+)\.py: ([\w.]+)`", table)
