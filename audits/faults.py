@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from audits.subject import Subject
-from symbolic_st.oracle.results import Audit, Finding
+from symbolic_st.oracle.judgement import Audit, Finding
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from audits.faults import FAULTS, Fault, faults_of
 from audits.subject import Subject, release
 from symbolic_st.explain.render.text import text
 from symbolic_st.explain.results.oracle import finding_document
-from symbolic_st.oracle.results import Audit, Finding
+from symbolic_st.oracle.judgement import Audit, Finding
 
 _INTRODUCTION = """\
 # What the audit finds

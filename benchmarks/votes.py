@@ -1,4 +1,4 @@
-"""Votes and other compact games: the processor time of each job, beside its forecast.
+"""Votes and other compact games: the processor time of each job.
 
 The electoral college is read from tests/fixtures/published.json, which names its source. All other data is made up.
 Arguments choose jobs by a part of their names. With an earlier release on PYTHONPATH, it times that one.
@@ -72,15 +72,12 @@ def measure(name: str, make: Callable[[], Game]) -> None:
     every = [coalition for coalition, _ in representatives(whole.classes, 2)]
     some = every if len(every) <= 6000 else every[:: len(every) // 1000]
     pair = lone.players[lone.n // 2 : lone.n // 2 + 2]
-    jobs: list[tuple[str, Callable[[], object], str, int]] = [
-        ("order 2", lambda: dict(sst.shapley_taylor(whole, 2)), "seconds", len(every)),
-        ("one pair", lambda: sst.interactions(lone, "STII", 2, coalitions=[pair])[pair], "seconds", 1),
-        (f"{len(some)} counted", lambda: list(map(counted.sums_by_size, some)), "counting_seconds", len(some)),
-    ]
-    cells = []
-    for job, work, method, count in jobs:
-        forecast = f" (forecast {getattr(whole, method)(2, count):.2g})" if hasattr(whole, method) else ""
-        cells.append(f"{job} {timed(work):.2g} s{forecast}")
+    jobs: dict[str, Callable[[], object]] = {
+        "order 2": lambda: dict(sst.shapley_taylor(whole, 2)),
+        "one pair": lambda: sst.interactions(lone, "STII", 2, coalitions=[pair])[pair],
+        f"{len(some)} counted": lambda: list(map(counted.sums_by_size, some)),
+    }
+    cells = [f"{job} {timed(work):.2g} s" for job, work in jobs.items()]
     print(f"{name}: {'; '.join(cells)}", flush=True)
 
 

@@ -12,19 +12,22 @@ from symbolic_st.errors import InputError, LimitError
 if TYPE_CHECKING:
     from symbolic_st import games, indices, oracle
     from symbolic_st.calculus.derivative import delta
-    from symbolic_st.calculus.extension import multilinear_extension, taylor_expansion
+    from symbolic_st.calculus.extension import (
+        integral_remainder,
+        multilinear_extension,
+        permutation_average,
+        taylor_expansion,
+    )
     from symbolic_st.calculus.lattice import subset_lattice
-    from symbolic_st.calculus.routes import integral_remainder, permutation_average
     from symbolic_st.explain.tracing import trace
     from symbolic_st.explain.worked.examples import example
-    from symbolic_st.forecast import time_limit
     from symbolic_st.formats.loading import load, load_values, save
-    from symbolic_st.games.roster import subsets
-    from symbolic_st.indices.compute import interactions, shapley_taylor
-    from symbolic_st.indices.result import Interactions
+    from symbolic_st.games.coalitions import subsets
+    from symbolic_st.indices.interactions import Interactions, interactions, shapley_taylor
+    from symbolic_st.progress import time_limit
+    from symbolic_st.theorems.axiom_table import axioms
     from symbolic_st.theorems.axioms.characterising import characterise
-    from symbolic_st.theorems.axioms.table import axioms
-    from symbolic_st.theorems.axioms.uniqueness import uniqueness
+    from symbolic_st.theorems.characterisation import uniqueness
     from symbolic_st.theorems.conjectures.bounds import bounds
     from symbolic_st.theorems.conjectures.prove import prove
     from symbolic_st.theorems.verdict import Report
@@ -65,19 +68,17 @@ __all__ = [
 
 _HOMES = {
     "calculus.derivative": ("delta",),
-    "calculus.extension": ("multilinear_extension", "taylor_expansion"),
+    "calculus.extension": ("integral_remainder", "multilinear_extension", "permutation_average", "taylor_expansion"),
     "calculus.lattice": ("subset_lattice",),
-    "calculus.routes": ("integral_remainder", "permutation_average"),
     "explain.tracing": ("trace",),
     "explain.worked.examples": ("example",),
-    "forecast": ("time_limit",),
     "formats.loading": ("load", "load_values", "save"),
-    "games.roster": ("subsets",),
-    "indices.compute": ("interactions", "shapley_taylor"),
-    "indices.result": ("Interactions",),
-    "theorems.axioms.table": ("axioms",),
+    "games.coalitions": ("subsets",),
+    "indices.interactions": ("Interactions", "interactions", "shapley_taylor"),
+    "progress": ("time_limit",),
+    "theorems.axiom_table": ("axioms",),
     "theorems.axioms.characterising": ("characterise",),
-    "theorems.axioms.uniqueness": ("uniqueness",),
+    "theorems.characterisation": ("uniqueness",),
     "theorems.conjectures.bounds": ("bounds",),
     "theorems.conjectures.prove": ("prove",),
     "theorems.verdict": ("Report",),

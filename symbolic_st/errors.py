@@ -16,6 +16,10 @@ class LimitError(InputError):
     """The work is past a stated limit. The message names a cheaper way, where there is one."""
 
 
+class TimeLimitError(LimitError):
+    """A job has reached the time limit, or clearly would."""
+
+
 class CoalitionError(InputError, KeyError):
     """A coalition does not belong to the game or the result in which it was looked up."""
 

@@ -6,7 +6,7 @@ it in step. The limits in the classes refuse nothing.
 
 from symbolic_st.errors import LimitError, count_text
 
-# The forecast of one job, unless the user raises it
+# The time of one job, unless the user raises it
 SECONDS = 60
 SWEEP_JOBS = 15
 
@@ -41,6 +41,7 @@ KEY_READINGS = 64  # Ways to split the text of one coalition into the game's lab
 UNION_LEVELS = 100  # Of nested unions.
 
 # Methods of verification
+CHECKS = 50_000  # In one call of `verify`.
 LITERAL_PLAYERS = 8
 LATTICE_PLAYERS = 20
 SYMMETRY_PLAYERS = 1_000

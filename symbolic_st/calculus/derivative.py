@@ -1,19 +1,19 @@
 """The discrete derivative δ_S F(T) and the Moebius coefficients."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import sympy
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import subset_array, subsets
+from symbolic_st.exact.layers import Array, Functional
+from symbolic_st.games.coalitions import Coalition, Player, Roster, by_size, submasks, subset_array
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.games.roster import Coalition
 
 Sign = Callable[[int, int], int]
 
@@ -27,7 +27,7 @@ def alternating(size: int, present: int) -> int:
 def signed_corners(coalition: int, sign: Sign = alternating) -> Sequence[tuple[int, int]]:
     """Each subset W of S, after its sign."""
     size = coalition.bit_count()
-    return [(sign(size, corner.bit_count()), corner) for corner in subsets(coalition)]
+    return [(sign(size, corner.bit_count()), corner) for corner in submasks(coalition)]
 
 
 def derivative(game: Game, coalition: int, at: int = 0, sign: Sign = alternating) -> Form:
@@ -69,3 +69,37 @@ def delta(game: Game, coalition: Coalition, at: Coalition = ()) -> Value:
     """
     masks = disjoint_masks(game, coalition, at)
     return export(derivative(game, *masks), lambda: game.label(*masks))
+
+
+@dataclass(frozen=True)
+class DeltaTerm:
+    """weight * δ_coalition F(at)."""
+
+    weight: sympy.Rational
+    coalition: tuple[Player, ...]
+    at: tuple[Player, ...]
+
+
+Expansion = tuple[DeltaTerm, ...]
+
+
+def in_dividends(functional: Functional, roster: Roster) -> Expansion:
+    """As a sum of the δ_R F(∅). Every functional is one."""
+    weights = functional.on_unanimity_games()
+    return tuple(
+        DeltaTerm(sympy.Rational(weights[carrier]), roster.members(carrier), ())
+        for carrier in sorted(weights.support(), key=by_size)
+    )
+
+
+def in_derivatives(functional: Functional, coalition: int, roster: Roster) -> Expansion:
+    """As a sum of the δ_S F(T) for one S if it is such a sum, and otherwise of values of F."""
+    places = subset_array(roster.everyone & ~coalition)
+    rebuilt = weighted_derivatives(roster.n, coalition, places, functional.numerators[places | coalition])
+    if (rebuilt.numerators != functional.numerators).any():
+        return in_derivatives(functional, 0, roster)
+    return tuple(
+        DeltaTerm(sympy.Rational(functional[at | coalition]), roster.members(coalition), roster.members(at))
+        for at in sorted(places.tolist(), key=by_size)
+        if functional[at | coalition]
+    )

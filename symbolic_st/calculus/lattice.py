@@ -9,8 +9,7 @@ import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import by_size, positions, sizes, subsets
-from symbolic_st.games.roster import Players, Roster
+from symbolic_st.games.coalitions import Players, Roster, by_size, positions, sizes, submasks
 
 
 def subset_lattice(players: Players) -> nx.DiGraph:
@@ -27,7 +26,7 @@ def subset_lattice(players: Players) -> nx.DiGraph:
 
 def sub_cube(roster: Roster, coalition: int, at: int) -> nx.DiGraph:
     """The part of the lattice from T up to T ∪ S."""
-    nodes = {corner: frozenset(roster.members(at | corner)) for corner in sorted(subsets(coalition), key=by_size)}
+    nodes = {corner: frozenset(roster.members(at | corner)) for corner in sorted(submasks(coalition), key=by_size)}
     graph = nx.DiGraph()
     graph.add_nodes_from((node, {"size": len(node)}) for node in nodes.values())
     graph.add_edges_from(

@@ -13,8 +13,7 @@ import sympy
 from sympy.polys.rings import PolyElement, ring
 
 from symbolic_st.exact.form import Form, Scalar, Term, scalar
-from symbolic_st.exact.functional import Functional, over_common_denominator
-from symbolic_st.exact.layers import Array, Layered, dot
+from symbolic_st.exact.layers import Array, Functional, Layered, dot, over_common_denominator
 from symbolic_st.exact.polynomials import Polynomial, UnitIntegral, differentiated, raised, times
 from symbolic_st.games.coalitions import positions
 from symbolic_st.games.game import Game

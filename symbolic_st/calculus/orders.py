@@ -12,8 +12,7 @@ from itertools import combinations, permutations
 from symbolic_st.calculus.derivative import Sign, alternating, derivative, weighted_derivatives
 from symbolic_st.calculus.lattice import Chains, chains_by_size
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.layers import Array
+from symbolic_st.exact.layers import Array, Functional
 from symbolic_st.games.coalitions import everyone, positions, subset_array
 from symbolic_st.games.game import Game
 

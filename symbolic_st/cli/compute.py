@@ -21,13 +21,13 @@ def values(
 
     GAME is a table (CSV or .xlsx) or a JSON file.
     """
-    from symbolic_st.calculus.expansion import in_dividends
+    from symbolic_st.calculus.derivative import in_dividends
     from symbolic_st.explain.render.text import text
     from symbolic_st.explain.results.values import expansions_document, table_document
     from symbolic_st.formats.coalition_text import typed_coalition
-    from symbolic_st.formats.native import values_document
-    from symbolic_st.games.generic_game import GenericGame
-    from symbolic_st.indices.compute import interactions
+    from symbolic_st.formats.loading import values_document
+    from symbolic_st.games.table import GenericGame
+    from symbolic_st.indices.interactions import interactions
 
     game = source.game()
     chosen = [typed_coalition(typed, game.roster) for typed in coalition]

@@ -16,7 +16,7 @@ BAD_INPUT, OUR_BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        from symbolic_st.bars import progress_bars
+        from symbolic_st.progress import progress_bars
 
         try:
             with progress_bars():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from symbolic_st import forecast, limits
+from symbolic_st import limits, progress
 from symbolic_st.errors import InputError
 
 if TYPE_CHECKING:
@@ -188,7 +188,7 @@ def time_limit(command: Command) -> Command:
     )
     @wraps(command)
     def with_time_limit(seconds: float, **arguments: Any) -> None:
-        with forecast.time_limit(seconds):
+        with progress.time_limit(seconds):
             command(**arguments)
 
     return with_time_limit

@@ -73,7 +73,7 @@ def axioms(n: int | Literal["all"], order: int, index: tuple[str, ...], form: st
     and not a failure: the exit status is 0, or 3 if some axiom was left undecided.
     """
     from symbolic_st.explain.json_output import axioms_json
-    from symbolic_st.theorems.axioms.table import axioms as axiom_table
+    from symbolic_st.theorems.axiom_table import axioms as axiom_table
 
     table = axiom_table(n, order, index or None)
     options.finish(
@@ -99,7 +99,7 @@ def uniqueness(n: int, order: int, without: tuple[str, ...], form: str) -> None:
     indices with this number of players and this order.
     """
     from symbolic_st.explain.json_output import uniqueness_json
-    from symbolic_st.theorems.axioms.uniqueness import uniqueness as solve
+    from symbolic_st.theorems.characterisation import uniqueness as solve
 
     result = solve(n, order, without=without)
     options.finish(uniqueness_json(result) if form == "json" else options.written(result, form), result.verdict)

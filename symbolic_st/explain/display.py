@@ -14,12 +14,10 @@ from symbolic_st.explain.render.markdown import markdown
 from symbolic_st.explain.render.text import text
 from symbolic_st.explain.results import axioms, estimators, oracle, proofs, reports, traces, values, weights
 from symbolic_st.explain.tracing import Trace
-from symbolic_st.formats.files import named_errors
-from symbolic_st.formats.writing import write_text
+from symbolic_st.formats.files import named_errors, write_text
 from symbolic_st.games.game import Game
-from symbolic_st.indices.result import Interactions
-from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
-from symbolic_st.oracle.results import Audit, Judgement
+from symbolic_st.indices.interactions import Interactions
+from symbolic_st.oracle.judgement import Audit, EstimatorAudit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.axioms.characterising import Characterisation
 from symbolic_st.theorems.characterisation import Uniqueness

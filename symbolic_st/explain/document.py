@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from symbolic_st.calculus.expansion import DeltaTerm, Expansion
+from symbolic_st.calculus.derivative import DeltaTerm, Expansion
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.figures import Drawing, Stepper
 from symbolic_st.explain.formula import Formula, as_shown
 from symbolic_st.explain.language import ENGLISH, Words
 from symbolic_st.explain.notation import expansion_text
-from symbolic_st.games.roster import Player
+from symbolic_st.games.coalitions import Player
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ from itertools import chain
 from symbolic_st import limits
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import UNIT, Form, Scalar
-from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.layers import Functional
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import ExactValue
 from symbolic_st.explain.exact_formulas import value_formula, whole_sum
-from symbolic_st.games.coalitions import by_size
-from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster, by_size
+from symbolic_st.games.table import GenericGame
 
 _PLAIN_NAME = re.compile("(?![IST]$)[A-Za-z]{1,8}[0-9]{0,2}")
 """I is the index, and S and T stand for coalitions."""

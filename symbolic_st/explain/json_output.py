@@ -11,12 +11,11 @@ from symbolic_st.exact.text import exact_text
 from symbolic_st.explain.notation import approximation, condition_text, expansion_text
 from symbolic_st.explain.tracing import Step, Trace
 from symbolic_st.formats.files import JsonObject, stamped
-from symbolic_st.formats.native import as_text, game_document
+from symbolic_st.formats.loading import as_text, game_document
+from symbolic_st.games.coalitions import Player
+from symbolic_st.games.compact.base import IndicatorGame
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.compact.indicator import IndicatorGame
-from symbolic_st.games.roster import Player
-from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
-from symbolic_st.oracle.results import Audit, Judgement
+from symbolic_st.oracle.judgement import Audit, EstimatorAudit, Judgement
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness

@@ -16,7 +16,7 @@ from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Scalar, scalar
 from symbolic_st.exact.text import short_decimal
 from symbolic_st.explain.formula import Call, Formula, Number, Power, Quotient, Symbol, add, times
-from symbolic_st.games.roster import Player
+from symbolic_st.games.coalitions import Player
 
 _PLAIN_PLAYER = re.compile(r"(?![ST]$)[A-Za-z0-9]{1,8}")
 """S and T stand for coalitions."""

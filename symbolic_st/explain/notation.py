@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import scalar
 from symbolic_st.exact.text import decimal_text, exact_text, printable, short_decimal
-from symbolic_st.games.roster import Player, set_text
+from symbolic_st.games.coalitions import Player, set_text
 
 DEFAULT_DIGITS = 10
 

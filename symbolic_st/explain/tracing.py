@@ -14,8 +14,8 @@ from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
+from symbolic_st.games.coalitions import Coalition, Player, labels_in, set_text
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Coalition, Player, labels_in, set_text
 
 Node = frozenset[Player]
 

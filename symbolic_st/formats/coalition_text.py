@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.games.roster import Player, Roster
+from symbolic_st.games.coalitions import Player, Roster
 
 _EMPTY = {"", "∅", "ø", "⌀", "empty", "set()", "frozenset()", "character(0)", "integer(0)", "numeric(0)"}
 _WRAPPER = re.compile(r"(?:frozenset|set|tuple|list|c)\((.*)\)", re.DOTALL)

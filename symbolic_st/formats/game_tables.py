@@ -9,23 +9,31 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.form import total
 from symbolic_st.exact.parse import parse
-from symbolic_st.formats import delimited, flags, spare_cells, value_lists, workbook
+from symbolic_st.formats import delimited, grids, workbook
 from symbolic_st.formats.coalition_text import WrittenCoalition, label, members, separator_in, spelling
 from symbolic_st.formats.files import START_OF_NPY
 from symbolic_st.formats.grids import whole_sheet
-from symbolic_st.formats.numerals import DecimalMark, Numerals, has_error
-from symbolic_st.formats.sheet import CalculatedNumber, Sheet, heading, is_numeral, usable
+from symbolic_st.formats.sheet import (
+    CalculatedNumber,
+    DecimalMark,
+    Numerals,
+    Sheet,
+    has_error,
+    heading,
+    is_numeral,
+    usable,
+)
+from symbolic_st.games.coalitions import Player, set_text
 from symbolic_st.games.compact.dividends import dividends_from_rows
 from symbolic_st.games.compact.voting import weighted_voting
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player, set_text
 from symbolic_st.games.table import Layout, from_rows, from_vector
 
 CoalitionRow = tuple[str, list[Player], str]
 """The place, the members and the value."""
 
 _COALITION = frozenset({"coalition", "coalitions", "提携"})
-_SEATS = value_lists.VALUE_HEADINGS | {"seats", "weight", "weights", "議席", "議席数"}
+_SEATS = grids.VALUE_HEADINGS | {"seats", "weight", "weights", "議席", "議席数"}
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|合計", re.IGNORECASE)
 _VECTOR_FROM_R = re.compile(r"c\(.*\)|(integer|numeric)\(0\)")
 _RANGE_FROM_R = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
@@ -55,9 +63,9 @@ def read_game(content: str | bytes, options: TableOptions) -> Game:
     elif options.layout is None:
         game = _table_game(content, options)
     elif isinstance(content, str):
-        game = from_vector(value_lists.from_text(content, options.decimal_mark), options.layout, options.players)
+        game = from_vector(grids.from_text(content, options.decimal_mark), options.layout, options.players)
     else:
-        values = value_lists.from_workbook(content, options.sheet, options.decimal_mark)
+        values = grids.from_workbook(content, options.sheet, options.decimal_mark)
         game = from_vector(values, options.layout, options.players)
     if names := sorted(symbol.name for symbol in game.symbols):
         game.notes += (f"These names in the values were read as symbols: {set_text(names)}.",)
@@ -92,9 +100,9 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     if (coalition := sheet.column(_headings(options.coalition_column, _COALITION))) is not None:
         columns, coalitions = [coalition], _listed_members(sheet, coalition, players)
     else:
-        by_player = flags.player_columns(sheet, value, players)
+        by_player = player_columns(sheet, value, players)
         players, columns = list(by_player), list(by_player.values())
-        coalitions = flags.flagged_members(sheet, by_player)
+        coalitions = flagged_members(sheet, by_player)
         has_unused_columns = sum(map(bool, sheet.header)) > len(columns) + 1
         if options.players is None and has_unused_columns:
             notes.append(f"The players are the columns {set_text(players)}. --players names others.")
@@ -175,7 +183,7 @@ def _sheet(content: str | bytes, options: TableOptions) -> Sheet | None:
 
     def is_header(cells: list[str]) -> bool:
         titles = set(map(heading, cells)) - {""}
-        usual = titles & value_lists.VALUE_HEADINGS
+        usual = titles & grids.VALUE_HEADINGS
         return len(titles) > 1 and (titles >= stated if stated else bool(usual) and usual != titles)
 
     if isinstance(content, str):
@@ -187,8 +195,8 @@ def _value_column(sheet: Sheet, options: TableOptions) -> int:
     """Beside a stated column of coalitions, the only other column needs no name."""
     if not sheet.rows:
         raise InputError("there are no rows below the header.")
-    spare_cells.require_headings(sheet)
-    if (value := sheet.column(_headings(options.value_column, value_lists.VALUE_HEADINGS))) is not None:
+    delimited.require_headings(sheet)
+    if (value := sheet.column(_headings(options.value_column, grids.VALUE_HEADINGS))) is not None:
         return value
     others = [title for title in sheet.header if heading(title) not in ("", heading(options.coalition_column or ""))]
     if len(others) > 1:
@@ -212,7 +220,7 @@ def _rows(
     sheet: Sheet, coalitions: list[list[Player]], columns: Collection[int], value: int, mark: DecimalMark | None
 ) -> tuple[list[CoalitionRow], list[str]]:
     """The rows, and any doubts about them. `columns` are those that gave the coalitions."""
-    doubts = spare_cells.require_whole_numbers(sheet, value, columns, list(map(len, coalitions)), mark)
+    doubts = delimited.require_whole_numbers(sheet, value, columns, list(map(len, coalitions)), mark)
     cells = sheet.cells(value)
     numerals = Numerals(cells, sheet.delimiter, mark)
     truths = {"true": "1", "false": "0"}
@@ -265,3 +273,96 @@ def _has_ranges(cells: list[str]) -> bool:
     known = set(cells)
     are_neighbours = all(int(ends[2]) == int(ends[1]) + 1 and known >= set(ends.groups()) for ends in ranges)
     return are_neighbours or any(map(_VECTOR_FROM_R.fullmatch, cells))
+
+
+_USUAL = {
+    **dict.fromkeys(["1", "1.0", "1,0", "+1", "+", "true", "yes"], True),
+    **dict.fromkeys(["0", "0.0", "0,0", "-1", "-1.0", "−1", "-", "−", "false", "no"], False),
+}
+_TICKS = {*"✓✔√✅☑", "\\checkmark"}
+_WORDS = {
+    **_USUAL,
+    **dict.fromkeys(["t", "y", "x", *_TICKS, "wahr", "vrai", "verdadero"], True),
+    **dict.fromkeys(["f", "n", *"✗✘×✕✖❌☒☐–—", "--", "falsch", "faux", "falso"], False),
+}
+_NUMERAL = re.compile(r"([+\-−]?)([01])(?:[.,]0*)?(?:e[+-]?0+)?")
+_ROW_NUMBERS = re.compile(r"(unnamed: \d+)?")  # What pandas calls its index.
+
+
+def player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None) -> dict[Player, int]:
+    """The column of each player. If none are named, the players are the columns that hold flags."""
+    titled = {
+        place: label(title) for place, title in enumerate(sheet.header) if not _ROW_NUMBERS.fullmatch(title.lower())
+    }
+    titled.pop(value, None)
+    if named is None:
+        named = _players_by_flags(sheet, titled)
+    columns = {}
+    for player in named:
+        places = [place for place, title in titled.items() if spelling(title) == spelling(player)]
+        if len(places) != 1:
+            raise InputError(f"{len(places)} columns are named {brief(player)}, and a player needs one.")
+        columns[player] = places[0]
+    return columns
+
+
+def flagged_members(sheet: Sheet, columns: dict[Player, int]) -> list[list[Player]]:
+    coalitions: list[list[Player]] = [[] for _ in sheet.rows]
+    for player, place in columns.items():
+        with placed(sheet.rows[0].place):
+            usable(sheet.header[place])
+        cells = sheet.cells(place)
+        for row, cell, flag, coalition in zip(sheet.rows, cells, _flags(cells), coalitions, strict=True):
+            if flag is None:
+                with placed(row.place):
+                    raise InputError(f"column {brief(player)} holds {brief(usable(cell))}, not 0, 1, TRUE or FALSE.")
+            if flag:
+                coalition.append(player)
+    return coalitions
+
+
+def _flag(cell: str) -> bool | None:
+    if numeral := _NUMERAL.fullmatch(cell.lower()):
+        return numeral[2] == "1" and numeral[1] in ("", "+")
+    return _WORDS.get(cell.lower().strip("$\ufe0e\ufe0f"))
+
+
+def _flags(cells: list[str]) -> list[bool | None]:
+    """None for a cell that is no flag. A blank means absent beside ticks, or where nothing else says so."""
+    meanings = {cell: _flag(cell) for cell in set(cells)}
+    if any(cell.strip("$\ufe0e\ufe0f") in _TICKS for cell in meanings):
+        meanings |= dict.fromkeys(["", "x", "X"], False)
+    elif True in meanings.values() and False not in meanings.values():
+        meanings[""] = False
+    return [meanings[cell] for cell in cells]
+
+
+def _players_by_flags(sheet: Sheet, titled: dict[int, Player]) -> list[Player]:
+    """The columns that hold only flags. If the rows are too many for those, also columns that hold mostly flags.
+
+    Remarks are ticked with an x too, so the rarer flags count only if the usual ones give too few players.
+    """
+    row_count = len(sheet.rows)
+    flags = {place: sum(cell.lower() in _USUAL for cell in sheet.cells(place)) for place in titled}
+    if 2 ** list(flags.values()).count(row_count) < max(row_count, 2):
+        flags = {place: row_count - _flags(sheet.cells(place)).count(None) for place in titled}
+    only_flags = [place for place in titled if flags[place] == row_count]
+    fewest_players = row_count.bit_length() - 1  # log2 of the rows, rounded down
+    most_flags_first = sorted(titled, key=lambda place: -flags[place])
+    candidates = most_flags_first[: max(len(only_flags), fewest_players)]
+    players = [titled[place] for place in sorted(candidates) if 2 * flags[place] >= row_count]
+    if not players:
+        for row in sheet.rows:
+            with placed(row.place):
+                for cell in row.cells:
+                    usable(cell)
+        raise InputError(
+            "there is no column named coalition, and none of 0 and 1, or TRUE and FALSE, for a player. The columns are "
+            f"{brief(sheet.header)}. --coalition-column names one that lists coalitions; --quota reads them as seats."
+        )
+    if len(players) > 1 and row_count <= 2 ** (len(players) - 1):
+        raise InputError(
+            f"the columns {set_text(players)} look like players, who have {2 ** len(players):,} coalitions, but "
+            f"there are {row_count:,} rows. If some are not players, name the right ones with --players."
+        )
+    return players

@@ -1,17 +1,18 @@
-"""Files that hold a plain grid: a backend's values, a model's rows, or a list of parties and their seats."""
+"""Files that name no coalitions: a list of a game's values, a backend's array, a model's rows, or parties and seats."""
 
 import io
+import re
 from itertools import dropwhile
 
 import numpy as np
 
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.layers import object_array
 from symbolic_st.formats import delimited, workbook
 from symbolic_st.formats.coalition_text import label
 from symbolic_st.formats.files import START_OF_NPY
-from symbolic_st.formats.numerals import DecimalMark, Numerals
-from symbolic_st.formats.sheet import Sheet, is_numeral, usable
+from symbolic_st.formats.sheet import DecimalMark, Numerals, Sheet, heading, is_numeral, usable
 from symbolic_st.games.data import Table, read_table
 
 
@@ -66,3 +67,120 @@ def read_grid(content: str | bytes, mark: DecimalMark | None) -> Table:
     if titles[0] != "":
         return Table("the table", "frame", grid, titles)
     return Table("the table", "frame", grid[:, 1:], titles[1:], tuple(map(label, sheet.cells(kept[0]))))
+
+
+VALUE_HEADINGS = frozenset({"value", "values", "値"})
+
+_LETTER_OF_A_SYMBOL = re.compile(r"[^\W\deE]")  # Not e, which a number such as 1e3 has too.
+_HEADER_FROM_R = re.compile(r'(""[,; \t])?"(x|V1|values?)"')
+_ROW_FROM_R = re.compile(r'"(\d+)"[,; \t](.*)')
+
+
+def from_workbook(content: bytes, sheet: str | None, decimal_mark: DecimalMark | None) -> list[str]:
+    """One column, or one row."""
+    rows = workbook.read_cells(content, sheet)
+    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows if row.cells), default=0)
+    if len(rows) > 1 and (wide := [row for row in rows if len(row.cells) > margin + 1]):
+        raise InputError(f"{wide[0].place}: a bare list is one column or one row, and this sheet has more.")
+    cells = _below_heading([cell for row in rows for cell in row.cells[margin:] or [""]])
+    values = _plain(cells, None, decimal_mark)
+    _require_no_blanks(cells, "cell")
+    _require_no_heading(cells)
+    return list(filter(None, values))
+
+
+def from_text(text: str, decimal_mark: DecimalMark | None) -> list[str]:
+    """One value to a line; or one row, or one list in brackets, split at the first separator that it holds."""
+    lines = [line.strip() for line in text.strip().splitlines() if not line.startswith(("# ", "```"))]
+    if len(lines) > 1 and all(line.endswith((",", ";")) for line in lines if line):
+        lines = [line[:-1] for line in lines]
+    lines = _below_heading(_without_row_names(lines))
+    cells = list(filter(None, lines))
+    bracketed = re.fullmatch(r"\[(.*)\]|c\((.*)\)", " ".join(cells))
+    delimiter = ","
+    if bracketed or len(cells) == 1:
+        row = (bracketed[1] or bracketed[2] or "") if bracketed else cells[0]
+        delimiter = _delimiter_of(row)
+        _require_no_thousands(row, delimiter)
+        cells = row.split(None if delimiter == " " else delimiter)
+    else:
+        _require_no_blanks(lines, "line")
+        _require_one_to_a_line(cells, decimal_mark)
+        _require_no_heading(cells)
+    return _plain([cell.strip().strip('"') for cell in cells], delimiter, decimal_mark)
+
+
+def _plain(cells: list[str], delimiter: str | None, decimal_mark: DecimalMark | None) -> list[str]:
+    numerals, result = Numerals(cells, delimiter, decimal_mark), []
+    for number, cell in enumerate(cells, 1):
+        with placed(f"value {number}"):
+            result.append(numerals.plain(usable(cell)))
+    return result
+
+
+def _below_heading(cells: list[str]) -> list[str]:
+    """What follows the heading, if there is one. Above it there may be titles, but no number."""
+    for number, cell in enumerate(cells[: limits.Effort.ROWS_ABOVE_HEADER], 1):
+        if heading(cell.strip('"')) in VALUE_HEADINGS:
+            is_one_of_the_symbols = number > 1 and any(map(_LETTER_OF_A_SYMBOL.search, cells[number:]))
+            return cells if is_one_of_the_symbols or (number > 1 and number == len(cells)) else cells[number:]
+        if cell.strip('"') and not _LETTER_OF_A_SYMBOL.search(cell):
+            break
+    return cells
+
+
+def _without_row_names(lines: list[str]) -> list[str]:
+    """R writes a vector under the heading "x", with the number of each row in quotes."""
+    if len(lines) < 2 or not _HEADER_FROM_R.fullmatch(lines[0]):
+        return lines
+    rows = [_ROW_FROM_R.fullmatch(line) for line in lines[1:]]
+    values = [row[2] for number, row in enumerate(rows, 1) if row and row[1] == str(number)]
+    if len(values) == len(rows):
+        return ["value", *values]
+    return lines if any(map(_LETTER_OF_A_SYMBOL.search, lines[1:])) else ["value", *lines[1:]]
+
+
+def _delimiter_of(row: str) -> str:
+    for mark in (";", "\t"):
+        if mark in row:
+            return mark
+    has_spaces = re.search(r"\s", row.strip())
+    return "," if ", " in row.strip() or not has_spaces else " "
+
+
+def _is_power_of_two(number: int) -> bool:
+    return number.bit_count() == 1
+
+
+def _require_no_thousands(row: str, delimiter: str) -> None:
+    """Refuse what looks like a group of thousands: `1,050` anywhere, or `1,500` where other commas have a space."""
+    if delimiter not in ", ":
+        return
+    is_spaced = ", " in row and not re.search(r",(?!\s|\d{3}(?!\d))", row)
+    group = r"\d{3}" if is_spaced else r"0\d\d"
+    if found := re.search(rf"(?<![\w.])[1-9]\d{{0,2}}{delimiter}{group}(?!\d)(\.\d+)?", row):
+        raise InputError(f"{brief(found[0])} may be one value or two. Put the values one to a line.")
+
+
+def _require_no_blanks(cells: list[str], what: str) -> None:
+    """A list has no labels, so a slip in it would move every later value to another coalition."""
+    would_fit_a_game = _is_power_of_two(len(cells)) or _is_power_of_two(len(cells) + 1)
+    if "" in cells and would_fit_a_game:
+        raise InputError(f"value {cells.index('') + 1} is a blank {what}. Give it a value, or remove the {what}.")
+
+
+def _require_one_to_a_line(cells: list[str], decimal_mark: DecimalMark | None) -> None:
+    if spaced := [cell for cell in cells if re.search(r"\d\s+\d", cell)]:
+        raise InputError(
+            f"the line {brief(spaced[0])} may hold several values. Put them one to a line, without spaces."
+        )
+    if cells and all("," in cell for cell in cells[1:]) and decimal_mark is None:
+        raise InputError("each line has a comma. Put the values one to a line or, if that is so, give --decimal-mark.")
+
+
+def _require_no_heading(cells: list[str]) -> None:
+    has_later_symbols = any(_LETTER_OF_A_SYMBOL.search(cell) for cell in cells[1:])
+    if cells and cells[0].strip('"').isidentifier() and not has_later_symbols:
+        raise InputError(
+            f"{brief(cells[0])} may be a heading. If it is, call it value; if it is a symbol, write 1* before it."
+        )

@@ -16,10 +16,10 @@ from symbolic_st.formats import game_tables, shapiq_files
 from symbolic_st.formats.coalition_text import WrittenCoalition, separator_in
 from symbolic_st.formats.files import is_json, named_errors, parse_json, read_content, require_version, rows_of
 from symbolic_st.formats.grids import read_grid
-from symbolic_st.formats.numerals import DecimalMark
+from symbolic_st.formats.sheet import DecimalMark
 from symbolic_st.games.data import Table, container_of, named, read_table
-from symbolic_st.indices.catalogue import find
-from symbolic_st.indices.result import Interactions
+from symbolic_st.indices.interactions import Interactions
+from symbolic_st.indices.known import find
 
 _NSHAP_FIELDS = ("index_type", "n", "d")
 _TITLES_FROM_R = ("explain_id", "feature", "phi", "phi.var", "class")

@@ -14,8 +14,8 @@ from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, form_at, whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.files import JsonObject
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import from_array, require_complete
 
 _REQUIRED_ARRAYS = ("values", "coalitions")

@@ -8,8 +8,7 @@ from symbolic_st.games.compact.by_counts import glove, symmetric
 from symbolic_st.games.compact.dividends import from_dividends
 from symbolic_st.games.compact.voting import weighted_voting
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import generic
-from symbolic_st.games.table import from_function, from_table, from_vector
+from symbolic_st.games.table import from_function, from_table, from_vector, generic
 
 if TYPE_CHECKING:
     from symbolic_st.models.model_game import from_model

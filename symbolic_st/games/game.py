@@ -1,4 +1,4 @@
-"""What every kind of game offers."""
+"""What every kind of game offers, and the games that are made from others."""
 
 from __future__ import annotations
 
@@ -10,20 +10,18 @@ from typing import Any, cast
 
 import sympy
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
-from symbolic_st.exact.algebra import reciprocal
+from symbolic_st.exact.algebra import multiply, reciprocal
 from symbolic_st.exact.convert import Value, export, form_at, has_decimals
-from symbolic_st.exact.form import ONE, Form, Scalar
-from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Layer, Layered, dot, form_layers, layered
+from symbolic_st.exact.layers import Functional, Layer, Layered, dot, form_layers, layered
 from symbolic_st.exact.observer import Label, refuse_in_a_trace, running
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games import ranked
-from symbolic_st.games.coalitions import count_up_to, positions
-from symbolic_st.games.roster import Coalition, Player, Roster
+from symbolic_st.games.coalitions import Coalition, Player, Roster, as_label, class_count, count_up_to, positions
 
 Integrands = Callable[[int], Layered]
 Weights = Callable[[int], list[Form]]
@@ -74,7 +72,7 @@ class Game(ABC, Displayable):
         """A number is added to every value, F(∅) too."""
         if type(other) is int and other == 0:  # The start of `sum`.
             return self
-        return _combination([(ONE, self), (ONE, self._as_game(other))])
+        return Combination([(ONE, self), (ONE, self._as_game(other))])
 
     def __sub__(self, other: object) -> Game:
         return self + -self._as_game(other)
@@ -95,7 +93,7 @@ class Game(ABC, Displayable):
         return self * -1
 
     def __mul__(self, factor: object) -> Game:
-        return _combination([(form_at("the factor", factor), self)])
+        return Combination([(form_at("the factor", factor), self)])
 
     def __truediv__(self, divisor: object) -> Game:
         return self * reciprocal(form_at("the divisor", divisor))
@@ -105,27 +103,19 @@ class Game(ABC, Displayable):
 
     def dual(self) -> Game:
         """The game T -> F(N) - F(N - T)."""
-        from symbolic_st.games import derived
-
-        return derived.dual(self)
+        return _dual(self)
 
     def restrict(self, players: Coalition) -> Game:
         """The game of these players alone. The others never come."""
-        from symbolic_st.games import derived
-
-        return derived.restricted(self, players)
+        return _restricted(self, players)
 
     def merge(self, players: Coalition, name: Player | None = None) -> Game:
         """The game in which these players come as one, under `name` or the name of the first of them."""
-        from symbolic_st.games import derived
-
-        return derived.merged(self, players, name)
+        return _merged(self, players, name)
 
     def relabel(self, mapping: Mapping[Player, Player]) -> Game:
         """The game in which `mapping[i]` plays the part of i. Those who are not mapped keep their names."""
-        from symbolic_st.games import derived
-
-        return derived.relabelled(self, mapping)
+        return _relabelled(self, mapping)
 
     def __str__(self) -> str:
         refuse_in_a_trace("turns a game into text")
@@ -166,7 +156,7 @@ class Game(ABC, Displayable):
         """The whole table, in binary order."""
         instead = f"This {self.kind} has to be written out for that. Single values can still be looked up."
         limits.require(self.n, limits.TABLE_PLAYERS, "players in a game that is written out as a table", instead)
-        return form_layers([self.at(coalition) for coalition in range(1 << self.n)])
+        return form_layers(list(map(self.at, progress.track(range(1 << self.n), 1 << self.n, "writing the table"))))
 
     def integrands(self, order: int) -> Integrands:
         """A function from S, of at most `order` players, to the coefficients of g_S(u). It works when first asked."""
@@ -194,13 +184,9 @@ class Game(ABC, Displayable):
         """
         return weighted_one_by_one(self.integrands(order), weights)
 
-    def seconds(self, order: int, count: int) -> float:
-        """The forecast for `count` values of an index, for coalitions of at most `order` players that are not alike."""
-        return 2e-5 * count * self.width
-
-    def counting_seconds(self, order: int, count: int) -> float:
-        """The same for `sums_by_size`, and for the one or two values of F that are looked up beside each."""
-        return self.seconds(order, count)
+    def distinct_values(self, order: int) -> int:
+        """How many values of a symmetric index need work of their own. The others repeat these."""
+        return class_count(self.classes, order)
 
     def sums_by_size(self, coalition: int) -> Layered | None:
         """Entry t is the sum of δ_S F(T) over the T of size t, if the game can count that without g_S.
@@ -250,6 +236,19 @@ class Game(ABC, Displayable):
         return list(self.layers())
 
 
+class TabulatedGame(Game):
+    """A game that holds a value for every coalition. All values of an index come from one pass over its table."""
+
+    kind = "table"
+
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        if not self.fits_at_once(order):
+            return weighted_one_by_one(self.integrand, weights)
+        sums = cache(lambda: self.derivative_sums(order))
+        for_size = cache(lambda size: ranked.weighted(sums(), weights(size)))
+        return lambda coalition: for_size(coalition.bit_count())(coalition)
+
+
 def weighted_one_by_one(integrand: Integrands, weights: Weights) -> Callable[[int], Form]:
     layers = cache(lambda size: layered(weights(size)))
     return lambda coalition: dot(integrand(coalition), layers(coalition.bit_count()))
@@ -260,12 +259,160 @@ def factor_text(factor: Form) -> str:
     return text if len(factor) <= 1 else f"({text})"
 
 
-def _combination(parts: list[tuple[Form, Game]]) -> Game:
-    from symbolic_st.games.combination import Combination  # A subclass, so it cannot be imported first.
-
-    return Combination(parts)
-
-
 def require_game(game: object) -> None:
     if not isinstance(game, Game):
         raise InputError(f"{brief(game)} is not a game. Make one with symbolic_st.games or symbolic_st.load.")
+
+
+def once_for_each(key_of: Callable[[int], Hashable], value_of: Callable[[int], Form]) -> Callable[[int], Form]:
+    """`value_of`, asked once for all the coalitions that share a key."""
+    known: dict[Hashable, Form] = {}
+
+    def value(coalition: int) -> Form:
+        key = key_of(coalition)
+        if key not in known:
+            known[key] = value_of(coalition)
+        return known[key]
+
+    return value
+
+
+class Combination(Game):
+    kind = "sum of games"
+
+    def __init__(self, parts: Iterable[tuple[Form, Game]]) -> None:
+        factors: dict[int, tuple[Form, Game]] = {}
+        for factor, game in parts:
+            inner_parts = game.parts if isinstance(game, Combination) else [(ONE, game)]
+            for inner, part in inner_parts:
+                earlier, _ = factors.get(id(part), (ZERO, part))
+                factors[id(part)] = earlier + multiply(factor, inner), part
+        self.parts: list[tuple[Form, Game]] = list(factors.values())
+        super().__init__(self.parts[0][1].roster)
+        self.in_decimals = any(game.in_decimals for _, game in self.parts)
+        for _, game in self.parts:
+            if game.players != self.players:
+                players = " and ".join(each.roster.text(each.roster.everyone) for each in (self, game))
+                raise InputError(f"Games that are added need the same players in the same sequence, not {players}.")
+
+    def at(self, coalition: int) -> Form:
+        return total(multiply(factor, game.at(coalition)) for factor, game in self.parts)
+
+    @cached_property
+    def notation(self) -> str:
+        factors = ({ONE: "", -ONE: "-"}.get(factor, f"{factor_text(factor)} ") for factor, _ in self.parts)
+        terms = (factor + game.notation for factor, (_, game) in zip(factors, self.parts, strict=True))
+        return " + ".join(terms).replace("+ -", "- ")
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        products = (multiply(factor, Form({term: 1})) for factor, game in self.parts for term in game.terms)
+        return frozenset(term for form in products for term in form.coefficients)
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        if self.n <= limits.Default.SCANNED_PLAYERS:
+            return super().magnitude
+        return sum(size_of(factor) * game.magnitude for factor, game in self.parts)
+
+    @cached_property
+    def classes(self) -> tuple[Hashable, ...]:
+        return tuple(zip(*(game.classes for _, game in self.parts), strict=True))
+
+    def integrands(self, order: int) -> Integrands:
+        each = [game.integrands(order) for _, game in self.parts]
+        return lambda coalition: self._joined([integrand(coalition) for integrand in each])
+
+    def integrand(self, coalition: int) -> Layered:
+        return self._joined([game.integrand(coalition) for _, game in self.parts])
+
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        """Each part is weighed in its own way, and once for all the coalitions that are alike in that part."""
+        shared = cache(weights)
+        each = []
+        for factor, game in self.parts:
+            value = game.weighted(order, shared)
+            has_alike_players = len(set(game.classes)) < self.n
+            each.append((factor, once_for_each(game.likeness, value) if has_alike_players else value))
+        return lambda coalition: total(multiply(factor, value(coalition)) for factor, value in each)
+
+    def distinct_values(self, order: int) -> int:
+        return min(game.distinct_values(order) for _, game in self.parts)
+
+    def sums_by_size(self, coalition: int) -> Layered | None:
+        each = [sums for _, game in self.parts if (sums := game.sums_by_size(coalition)) is not None]
+        return self._joined(each) if len(each) == len(self.parts) else None
+
+    def _joined(self, each: list[Layered]) -> Layered:
+        pairs = zip(self.parts, each, strict=True)
+        return [(multiply(factor, unit), row) for (factor, _), layers in pairs for unit, row in layers]
+
+
+_DUAL = "dual game"
+
+
+class DerivedGame(Game):
+    """Each player stands for a coalition of the source. Values are looked up there when they are needed."""
+
+    def __init__(self, kind: str, call: str, source: Game, members: Mapping[Player, int]) -> None:
+        super().__init__(Roster(list(members)))
+        self.kind, self._source, self._members, self._call = kind, source, list(members.values()), call
+        self.in_decimals = source.in_decimals
+
+    @cached_property
+    def notation(self) -> str:
+        source = self._source.notation
+        is_one_word = source.isidentifier() or isinstance(self._source, DerivedGame)
+        return f"{source}.{self._call}" if is_one_word else f"({source}).{self._call}"
+
+    def at(self, coalition: int) -> Form:
+        source, present = self._source, sum(self._members[player] for player in positions(coalition))
+        if self.kind == _DUAL:
+            return source.at(source.roster.everyone) - source.at(source.roster.everyone & ~present)
+        return source.at(present)
+
+    @cached_property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return self._source.terms
+
+    @property
+    def width(self) -> int:
+        return self._source.width
+
+
+def _dual(game: Game) -> Game:
+    return DerivedGame(_DUAL, "dual()", game, _singles(game))
+
+
+def _restricted(game: Game, players: Coalition) -> Game:
+    kept = game.roster.mask(players)
+    members = {player: bit for player, bit in _singles(game).items() if bit & kept}
+    return DerivedGame("restricted game", f"restrict({game.roster.text(kept)})", game, members)
+
+
+def _merged(game: Game, players: Coalition, name: Player | None) -> Game:
+    joined = game.roster.mask(players)
+    if not joined:
+        raise InputError("merge needs at least one player.")
+    first = game.roster.members(joined)[0]
+    members = [
+        (p, joined if p == first else bit) for p, bit in _singles(game).items() if p == first or not bit & joined
+    ]
+    labels = Roster([p if p != first or name is None else as_label(name) for p, _ in members]).labels
+    masks = {label: mask for label, (_, mask) in zip(labels, members, strict=True)}
+    return DerivedGame("merged game", f"merge({game.roster.text(joined)})", game, masks)
+
+
+def _relabelled(game: Game, mapping: Mapping[Player, Player]) -> Game:
+    if not isinstance(mapping, Mapping):
+        raise InputError(f"mapping={brief(mapping)} must map old names of players to new ones.")
+    game.roster.mask(list(mapping))
+    labels = Roster([mapping.get(player, player) for player in game.players]).labels
+    members = dict(zip(labels, _singles(game).values(), strict=True))
+    sequence = game.players if members.keys() == set(game.players) else labels
+    masks = {player: members[player] for player in sequence}
+    return DerivedGame("relabelled game", f"relabel({brief(dict(mapping))})", game, masks)
+
+
+def _singles(game: Game) -> dict[Player, int]:
+    return {player: 1 << position for position, player in enumerate(game.players)}

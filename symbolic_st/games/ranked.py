@@ -15,7 +15,7 @@ from operator import mul
 
 import numpy as np
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import Form, Scalar, Term, combine, total
 from symbolic_st.exact.layers import Array, Layer, Layered, layered, machine_layers
@@ -64,7 +64,8 @@ def _without_players(tables: Array, order: int, only: int | None) -> dict[int, G
         return _take_out({0: ([0], tables.reshape(1, rows, -1))}, players, order, only)
     first, others = players[:_FIRST_PLAYERS], players[_FIRST_PLAYERS:]
     slabs = np.split(tables.reshape(rows, 1 << len(first), -1), length >> limits.Default.SLAB_PLAYERS, axis=2)
-    parts = [_take_out({0: ([0], slab.reshape(1, rows, -1))}, first, order, only) for slab in slabs]
+    each = progress.track(slabs, len(slabs), "summing the table")
+    parts = [_take_out({0: ([0], slab.reshape(1, rows, -1))}, first, order, only) for slab in each]
     groups = {
         size: (coalitions, np.concatenate([part[size][1] for part in parts], axis=2))
         for size, (coalitions, _) in parts[0].items()
@@ -74,6 +75,7 @@ def _without_players(tables: Array, order: int, only: int | None) -> dict[int, G
 
 def _take_out(groups: dict[int, Group], players: list[int], order: int, only: int | None) -> dict[int, Group]:
     for player in players:
+        progress.tick()
         bit = 1 << player
         may_stay_out = only is None or not holds(only, player)
         may_join = only is None or holds(only, player)

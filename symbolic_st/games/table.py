@@ -16,10 +16,11 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, check_floats, given_form, has_decimals, to_form
-from symbolic_st.exact.form import UNIT, ZERO, Form, Scalar
+from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import (
     Array,
+    Functional,
     Layer,
     array_layers,
     array_places,
@@ -28,12 +29,21 @@ from symbolic_st.exact.layers import (
     object_array,
 )
 from symbolic_st.exact.observer import running
-from symbolic_st.games import folding, ranked, table_costs
-from symbolic_st.games.coalitions import holds, sizes, up_to
+from symbolic_st.games import folding, ranked
+from symbolic_st.games.coalitions import (
+    Coalition,
+    Player,
+    Players,
+    Roster,
+    holds,
+    labels_in,
+    set_text,
+    sizes,
+    sorted_labels,
+    up_to,
+)
 from symbolic_st.games.data import Table, read_table
-from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Coalition, Player, Players, Roster, labels_in, set_text, sorted_labels
-from symbolic_st.games.tabulated import TabulatedGame
+from symbolic_st.games.game import Game, TabulatedGame
 
 Layout = Literal["binary", "size"]
 Row = tuple[str, Coalition, object]
@@ -60,13 +70,6 @@ class TableGame(TabulatedGame):
     def terms(self) -> frozenset[sympy.Expr]:
         return frozenset(term for form in self._values for term in form.coefficients)
 
-    def costs(self, order: int) -> table_costs.Costs:
-        return self._costs
-
-    @cached_property
-    def _costs(self) -> table_costs.Costs:
-        return table_costs.of_forms(self._values, self.n)
-
 
 class RationalGame(TabulatedGame):
     """Python's integers and fractions in binary order. They reach the kernel without being made into forms."""
@@ -88,16 +91,10 @@ class RationalGame(TabulatedGame):
     def layers(self) -> Iterable[Layer]:
         distinct = set(self._denominators)
         common = common_denominator(distinct, len(self._numerators) - self._numerators.count(0))
-        factors = {denominator: common // denominator for denominator in distinct}
+        each = progress.track(distinct, len(distinct), "denominators")
+        factors = {denominator: common // denominator for denominator in each}
         integers = object_array(map(mul, self._numerators, map(factors.__getitem__, self._denominators)))
         return [(Form.of(Fraction(1, common)), integers)]
-
-    def costs(self, order: int) -> table_costs.Costs:
-        return self._costs
-
-    @cached_property
-    def _costs(self) -> table_costs.Costs:
-        return table_costs.of_fractions(self._numerators, self._denominators, self.n)
 
 
 class ArrayGame(TabulatedGame):
@@ -137,9 +134,6 @@ class ArrayGame(TabulatedGame):
         if plan := self._folding(order):
             return folding.sums_of_array(self._values, plan, only)
         return super().derivative_sums(order, only)
-
-    def costs(self, order: int) -> table_costs.Costs:
-        return table_costs.of_array(self._places, self.n, self._folding(order))
 
     def _folding(self, order: int) -> folding.Folding | None:
         return folding.plan(self._values.dtype, self._places, self.n, order)
@@ -350,3 +344,63 @@ def _size_layout(n: int) -> Array:
         dictionary_order = np.concatenate([dictionary_order | (1 << player), dictionary_order])
     result: Array = dictionary_order[np.argsort(sizes(n)[dictionary_order], kind="stable")]
     return result
+
+
+class GenericGame(TabulatedGame):
+    kind = "generic game"
+
+    def __init__(self, roster: Roster, name: str = "F") -> None:
+        super().__init__(roster)
+        self.name = name
+        self._values: dict[int, Form] = {}
+        self._coalitions: dict[sympy.Symbol, int] = {}
+
+    def at(self, coalition: int) -> Form:
+        if coalition not in self._values:
+            names = (
+                str(p) if isinstance(p, int) or p.isidentifier() else repr(p) for p in self.roster.members(coalition)
+            )
+            symbol = self.symbol(f"{self.name}({','.join(names)})")
+            self._values[coalition], self._coalitions[symbol] = Form({symbol: 1}), coalition
+        return self._values[coalition]
+
+    def symbol(self, name: str) -> sympy.Symbol:
+        return sympy.Symbol(name)
+
+    @property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return frozenset(term for form in self._table() for term in form.coefficients)
+
+    @property
+    def width(self) -> int:
+        return 1 << self.n
+
+    def layers(self) -> Iterable[Layer]:
+        return [(ONE, object_array(self._table()))]
+
+    def functional(self, form: Form) -> Functional:
+        """The coefficients of a linear combination of this game's values."""
+        return Functional.of({self._coalitions[symbol]: c for symbol, c in form.coefficients.items()}, self.n)
+
+    def _table(self) -> list[Form]:
+        limits.require(
+            self.n,
+            limits.GENERIC_TABLE_PLAYERS,
+            "players in a generic game whose 2^n symbols are written out",
+            "verify works without writing them out.",
+        )
+        return [self.at(coalition) for coalition in range(1 << self.n)]
+
+
+def generic(players: Players, name: str = "F") -> Game:
+    """The game with a symbol of its own for each coalition. A linear identity that holds on it holds for every game.
+
+    Games of the same name have the same symbols, so give a second game a name of its own.
+
+    >>> game = generic(3)
+    >>> game[1, 2], game[()]
+    (F(1,2), F())
+    """
+    if not isinstance(name, str) or not name.isidentifier():
+        raise InputError(f"name={brief(name)} must be a name such as 'G' or 'v'.")
+    return GenericGame(Roster(players), name)

@@ -1,9 +1,8 @@
 """Interaction indices. The known ones go by name; these functions make the others, and one's own."""
 
-from symbolic_st.indices.custom import from_derivative_weights, from_function, from_moebius_weights
+from symbolic_st.indices.custom import from_derivative_weights, from_function, from_moebius_weights, from_regression
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.of_players import owen, weighted_shapley
-from symbolic_st.indices.regression import from_regression
 
 __all__ = [
     "Index",

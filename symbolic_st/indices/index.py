@@ -7,14 +7,14 @@ from functools import partial
 from math import comb
 from typing import Literal
 
+from symbolic_st import progress
 from symbolic_st.errors import InputError, OtherPlayersError
 from symbolic_st.exact.form import Form, Scalar
-from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import layered
+from symbolic_st.exact.layers import Functional, layered
 from symbolic_st.exact.polynomials import on_sizes
+from symbolic_st.games.coalitions import Player, Roster, set_text
 from symbolic_st.games.game import Game, Integrands, weighted_one_by_one
-from symbolic_st.games.roster import Player, Roster, set_text
 
 Weight = Callable[[int, int, int, int], Scalar | Form]
 IndexFunction = Callable[[Game, frozenset[Player], int], object]
@@ -106,10 +106,6 @@ class Index(ABC):
         """The function from S to I(S), from the weights and a game's g_S."""
         return weighted_one_by_one(integrand, partial(self.weights, n, order))
 
-    def seconds(self, game: Game, order: int, count: int) -> float:
-        """The forecast for `count` values that are not alike, of coalitions of at most `order` players."""
-        return game.seconds(order, count)
-
     def total_weight(self, n: int, order: int, size: int) -> Scalar:
         """The sum, over all T, of the absolute weight of F(T) in I(S). If that is not known, that of δ_S stands in."""
         terms_in_a_derivative: int = 2**size
@@ -172,7 +168,8 @@ class WeightedIndex(Index):
     def weights(self, n: int, order: int, size: int) -> list[Form]:
         if self.baseline and not size:
             return [Form.of(int(not carrier)) for carrier in range(n + 1)]
-        weights = (self.weight(n, order, size, carrier) for carrier in range(size, n + 1))
+        carriers = progress.track(range(size, n + 1), n + 1 - size, "weights")
+        weights = (self.weight(n, order, size, carrier) for carrier in carriers)
         return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
 
     def weight_source(self, size: int) -> WeightSource | None:

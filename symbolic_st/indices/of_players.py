@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import lcm, prod
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,13 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import divide
-from symbolic_st.exact.constants import meant_exactly
+from symbolic_st.exact.convert import meant_exactly
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import is_positive
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import positions
-from symbolic_st.games.roster import Player, Roster, as_label
+from symbolic_st.games.coalitions import Player, Roster, as_label, positions
+from symbolic_st.indices.definitions import Unions, players_in, union_rows, weighted_order_rows
 from symbolic_st.indices.index import Index, ListedDefinition
-from symbolic_st.indices.marginals import Unions, players_in, union_rows, weighted_order_rows
 from symbolic_st.indices.shared import Division, SharedIndex
 
 
@@ -91,9 +90,6 @@ class _AmongUnions(_AmongPlayers):
 
         return Division(ways, lambda count: Form.of(Fraction(1, count)) if count else ZERO)
 
-    def seconds(self, n: int, order: int, carriers: int, count: int, width: int) -> float:
-        return (2e-6 + 2e-7 * n) * carriers * count
-
 
 @dataclass(frozen=True)
 class _InProportion(_AmongPlayers):
@@ -114,15 +110,6 @@ class _InProportion(_AmongPlayers):
             return divide(own, whole)
 
         return Division(profile, share)
-
-    def seconds(self, n: int, order: int, carriers: int, count: int, width: int) -> float:
-        """Each different total of weights lengthens the common denominator."""
-        numbers = [form.rational for form in self.weights.values() if form.rational is not None]
-        if len(numbers) < len(self.weights):
-            return 5e-4 * carriers * count * width
-        largest = int(sum(numbers) * lcm(*(number.denominator for number in numbers)))
-        digits = min(carriers, largest) * largest.bit_length() / 30
-        return carriers * count * (1e-5 + 2e-6 * n + width * (2e-6 + 1e-8 * digits))
 
 
 def _levels(

@@ -15,8 +15,7 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array, object_array
-from symbolic_st.games.arrays import as_objects, is_numeric, plain, same_cells
-from symbolic_st.games.data import Table, series_cells, wrapped
+from symbolic_st.games.data import Table, as_objects, is_numeric, plain, same_cells, series_cells, wrapped
 
 
 def category_columns(frame: Table) -> list[int]:

@@ -1,8 +1,9 @@
 """The game that SHAP explains, from nothing but a model's predictions."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,29 @@ import sympy
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
+from symbolic_st.exact.algebra import logarithm
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals, to_form, whole_number
 from symbolic_st.exact.form import Form, Scalar, combine
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs, object_array
-from symbolic_st.games.arrays import joined
+from symbolic_st.exact.text import rounded
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.data import joined
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Roster
 from symbolic_st.games.table import TableGame
-from symbolic_st.models.feature_names import by_name
-from symbolic_st.models.inputs import Groups, RowWeights, groups_of, players_of, read_background, read_inputs, read_rows
-from symbolic_st.models.links import LogitGame, read_link, require_probabilities, require_time_for_logits
+from symbolic_st.models.inputs import (
+    Groups,
+    HasSetup,
+    RowWeights,
+    Setup,
+    by_name,
+    groups_of,
+    players_of,
+    read_background,
+    read_inputs,
+    read_rows,
+)
 from symbolic_st.models.predictions import ModelRows, formula_model, output_notes, pooled, predicted
-from symbolic_st.models.setups import HasSetup, Setup
 
 
 class ModelGame(HasSetup, TableGame):
@@ -113,8 +124,6 @@ def from_model(
     coalitions = range(2**roster.n)
     instead = "Group columns with groups=, take fewer rows with sample=, or use from_trees."
     limits.require(rows.count * len(coalitions), limits.PREDICTIONS, "predictions", instead)
-    if link is not None:
-        require_time_for_logits(len(coalitions))
     step = max(whole_number("batch_size", batch_size, 1) // rows.count, 1)
     batches = [coalitions[start : start + step] for start in coalitions[::step]]
     if output is not None:
@@ -171,3 +180,60 @@ def _means(predictions: Array, weights: RowWeights | None, roster: Roster, batch
         forms = (form_at(f"{place} {i}", value, floats) for i, value in enumerate(row))
         means.append(combine(zip(weights or [1] * count, forms, strict=True)) / whole)
     return means
+
+
+_NOTE = (
+    "F is the logit of the mean prediction. Its logarithms are exact, so a float can match them only up to rounding."
+)
+
+
+class LogitGame(HasSetup, TableGame):
+    kind = "game of a model, on the logit scale"
+    notes: tuple[str, ...] = (_NOTE,)
+
+    def __init__(self, roster: Roster, means: Sequence[Form]) -> None:
+        self._probabilities = []
+        for coalition, mean in enumerate(means):
+            if mean.rational is None or not 0 < mean.rational < 1:
+                shown = "not a rational number" if mean.rational is None else rounded(Fraction(mean.rational), 6)
+                raise InputError(
+                    f"link='logit' needs a mean prediction above 0 and below 1. For {roster.text(coalition)} it is "
+                    f"{shown}."
+                )
+            self._probabilities.append(Fraction(mean.rational))
+        with progress.job("Taking the exact logarithms", "Group columns with groups=."):
+            logits = list(map(cache(_logit), progress.track(self._probabilities, len(means), "logarithms")))
+        super().__init__(roster, logits)
+
+    @cached_property
+    def magnitude(self) -> Scalar:
+        """At least 1: near a probability of 1/2 the logit is small, and its rounding error is not."""
+        extremes = min(self._probabilities), max(self._probabilities)
+        return max(1, *(size_of(_logit(probability)) for probability in extremes))
+
+    @cached_property
+    def sensitivity(self) -> Scalar:
+        """A relative error e in p moves the logit by about e / (1 - p)."""
+        return 1 / (1 - max(self._probabilities))
+
+
+def read_link(link: Any) -> str | None:
+    """The link's name, or None for the identity. shap's two functions stand for their names."""
+    name = getattr(link, "__name__", link) if getattr(link, "__module__", None) == "shap.links" else link
+    if name is not None and not (isinstance(name, str) and name in ("identity", "logit")):
+        raise InputError(f"link={brief(link)} must be 'logit' or 'identity'. Apply any other inside predict.")
+    return "logit" if name == "logit" else None
+
+
+def require_probabilities(predictions: Array) -> None:
+    if predictions.dtype != object and ((predictions < 0) | (predictions > 1)).any():
+        span = f"from {predictions.min():.6g} to {predictions.max():.6g}"
+        raise InputError(f"link='logit' needs probabilities, and predict returned numbers {span}.")
+
+
+def _logit(probability: Fraction) -> Form:
+    """Small odds are split into primes, so that their logarithms cancel. Those of floats would take too long."""
+    odds = probability / (1 - probability)
+    if probability.denominator <= limits.Effort.FACTORED:
+        return logarithm(Form.of(odds))
+    return Form({sympy.log(sympy.Rational(odds.numerator, odds.denominator), evaluate=False): 1})

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import sympy
 
+from symbolic_st import progress
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.convert import Floats, export, form_at
 from symbolic_st.exact.layers import Array, object_array
-from symbolic_st.games.arrays import as_objects, joined
-from symbolic_st.games.coalitions import membership
-from symbolic_st.games.data import Table, in_sequence, read_table
-from symbolic_st.games.roster import Player, sorted_labels
+from symbolic_st.games.coalitions import Player, membership, sorted_labels
+from symbolic_st.games.data import Table, as_objects, in_sequence, joined, read_table
 from symbolic_st.models import frames
 from symbolic_st.models.inputs import Inputs, RowWeights, read_inputs
 
@@ -81,7 +80,9 @@ def _pooled_arrays(x: Array, background: Array, floats: Floats) -> Array:
     return object_array(map(exact, pool.flat)).reshape(pool.shape)
 
 
-_NAME = "the result of predict"
+def asked(predict: Callable[[Any], Any], rows: Table) -> Table:
+    with progress.uncounted():
+        return read_table("the result of predict", predict(rows.source))
 
 
 def predicted(
@@ -89,13 +90,13 @@ def predicted(
 ) -> tuple[Array, Any, int]:
     """A row for each coalition and a column for each background row; the output's name or None; how many there are."""
     from_x = membership(batch, owners)
-    returned = read_table(_NAME, predict(rows.mixed(from_x).source))
+    returned = asked(predict, rows.mixed(from_x))
     chosen, name, outputs = _chosen(returned, output, len(batch) * rows.count)
     if (index := _row_numbers(returned)) and index != sorted(index):
         # The index is either the numbers of our rows, or the keys of a table in which they were looked up. If a row
         # is repeated, its key is repeated too, and its number is not.
-        again = predict(rows.mixed(np.concatenate([from_x, from_x[:1]])).source)
-        if _row_numbers(read_table(_NAME, again)):
+        again = asked(predict, rows.mixed(np.concatenate([from_x, from_x[:1]])))
+        if _row_numbers(again):
             chosen = chosen[np.argsort(index)]
     if isinstance(chosen[0], np.datetime64 | np.timedelta64 | date | timedelta):
         raise InputError("predict returned dates or durations. Convert them to numbers.")

@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING
 from symbolic_st.oracle.audits.estimators.audit import audit_estimator
 from symbolic_st.oracle.audits.estimators.expectation import expectation
 from symbolic_st.oracle.audits.explainers.audit import audit_explainer
-from symbolic_st.oracle.audits.games.audit import audit, pytest_tests
-from symbolic_st.oracle.audits.games.probe import value_function
-from symbolic_st.oracle.audits.games.programs import command
-from symbolic_st.oracle.checking import assert_matches, check
-from symbolic_st.oracle.models.checking import check_model
+from symbolic_st.oracle.audits.games.audit import audit, command, pytest_tests
+from symbolic_st.oracle.audits.games.probes import value_function
+from symbolic_st.oracle.checking import assert_matches, check, check_model
 from symbolic_st.oracle.vectors import write_vectors
 
 __all__ = [

@@ -13,16 +13,14 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import rational_text
-from symbolic_st.formats.files import named_errors, stamped
-from symbolic_st.formats.writing import write_text
+from symbolic_st.formats.files import named_errors, stamped, write_text
 from symbolic_st.games.coalitions import positions, up_to
-from symbolic_st.indices.catalogue import KNOWN, find
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.audits.games.catalogue import FAULTS, fixed_probes
-from symbolic_st.oracle.audits.games.probe import GameProbe
-from symbolic_st.oracle.judging.allowance import Precision
-from symbolic_st.oracle.judging.comparison import Reference
-from symbolic_st.oracle.reading.rows import OutputCell
+from symbolic_st.indices.known import KNOWN, find
+from symbolic_st.oracle.audits.games.probes import FAULTS, GameProbe, fixed_probes
+from symbolic_st.oracle.comparison import Reference
+from symbolic_st.oracle.options import Precision
+from symbolic_st.oracle.reading.names import OutputCell
 
 SCHEMA = "vectors.schema.json"
 _CONVENTIONS = {

@@ -1,21 +1,118 @@
-"""The one runner: it picks a route for a claim on a case, runs it, and turns its comparisons into a check."""
+"""Claims, the routes by which each can be checked, and the one runner that turns a route into a check."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Executor
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from symbolic_st import forecast, progress
-from symbolic_st.errors import LimitError, OtherPlayersError
+from symbolic_st import limits, progress
+from symbolic_st.calculus.derivative import Sign, alternating
+from symbolic_st.calculus.multilinear import Kernel, taylor_kernel
+from symbolic_st.errors import LimitError, OtherPlayersError, TimeLimitError
 from symbolic_st.games.coalitions import count_up_to
-from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
-from symbolic_st.theorems.coverage import every_game
+from symbolic_st.games.game import Game
+from symbolic_st.games.table import GenericGame
+from symbolic_st.indices.index import Index
+from symbolic_st.indices.known import STII
+from symbolic_st.theorems.axioms.evaluation import Evaluation
+from symbolic_st.theorems.coverage import EVERY_GAME, every_game
 from symbolic_st.theorems.tally import Refuted, Tally, require_room
 from symbolic_st.theorems.verdict import THIS_GAME, Check
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """The parts of the statement that expositions get wrong. The tests swap each for a misprint, and see it refuted."""
+
+    sign: Sign = alternating
+    last: bool = False
+    kernel: Kernel = taylor_kernel
+
+
+@dataclass(frozen=True)
+class Case:
+    game: Game
+    order: int
+    formulas: Formulas = Formulas()
+    index: Index = STII
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """The claims on one case share the index's values."""
+        return Evaluation(self.index)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that several claims on this case need."""
+        if key not in self._shared:
+            self._shared[key] = compute()
+        result: T = self._shared[key]
+        return result
+
+    @cached_property
+    def _shared(self) -> dict[Hashable, Any]:
+        return {}
+
+    @property
+    def n(self) -> int:
+        return self.game.n
+
+    @property
+    def is_generic(self) -> bool:
+        return isinstance(self.game, GenericGame)
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a route cannot take a case."""
+
+    reason: str
+    is_size: bool = True
+    """The case is too large. Otherwise it is of the wrong kind, which is told only if no route is of the right one."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """One method's way to check a claim. Its functions stand at module level, so it can go to another process."""
+
+    method: str
+    run: Callable[[Case, Tally], None]
+    obstacle: Callable[[Case], Obstacle | None] | None = None
+    unit: str | None = None
+    """What it counts, if not the values of a given game or the coefficients of the generic one."""
+    note: str = ""
+    is_default: Callable[[Case], bool] | None = None
+    """Whether it is tried when no method is asked for. If it does not say, it is."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    sides: tuple[str, str]
+    routes: tuple[Route, ...]
+    """The preferred one comes first."""
+    uses_order: bool = True
+    of_any_index: bool = False
+    """If so, its check names the index."""
+    essential: bool = False
+    """If so, a case that no route can take is refused rather than listed as not run."""
+    vacuous: Callable[[Case], str | None] | None = None
+    """Why it says nothing about a case, if so."""
+    no_route: str = ""
+    """Why it has no routes, if it has none."""
+    about: str = EVERY_GAME
+    """The games that it covers if the case is generic."""
+    weaker: "Claim | None" = None
+    """What is checked in its place, under another name, where it is out of reach and was not asked for."""
+
+
+METHODS = ("literal", "lattice", "symmetry", "counting")
+FEWER_CHECKS = "Ask for one order (-k), one claim (--claim) or fewer players."
+_TIME_IS_SPENT = "with this order the checks would pass the time limit; name it with -k, or raise --time-limit"
 _OTHER_PLAYERS = "the claim needs a game with other players than those for whom this index was made"
 
 
@@ -28,17 +125,15 @@ class Job:
     route: Route | None
     why_not: str = ""
     owed: bool = False
-    """It was asked for, and has no route."""
+    """It was asked for, so a report that lacks it is undecided."""
+    is_optional: bool = False
+    """It is run only if the others leave time for it."""
 
-    def seconds(self, show: bool = False) -> float:
-        """A rough forecast. A job with more to show than can be held is refused here."""
-        if self.route is None or self.route.seconds is None:
-            return 0
-        if show and self.case.is_generic and self.claim.uses_order:
+    def require_room(self) -> None:
+        """Refuse a job that has more to show than can be held."""
+        if self.route is not None and self.route.method in METHODS and self.case.is_generic and self.claim.uses_order:
             n, order = self.case.n, self.case.order
-            coefficients = n * order**2 if self.route.method == "symmetry" else count_up_to(n, order) << n
-            require_room(4 * coefficients)
-        return self.route.seconds(self.case)
+            require_room(4 * (n * order**2 if self.route.method == "symmetry" else count_up_to(n, order) << n))
 
     def run(self, show: bool = False) -> Check:
         claim, case, route = self.claim, self.case, self.route
@@ -56,9 +151,16 @@ class Job:
         if route is None:
             return replace(check, note=self.why_not, owed=self.owed)
         tally = Tally(case.game, show)
+        name = f"Checking {claim.name} for n={case.n}" + (f", k={case.order}" if claim.uses_order else "")
         try:
-            with suppress(Refuted):
+            with progress.job(name, "Try a smaller case.", progress.allowed_seconds()), suppress(Refuted):
                 route.run(case, tally)
+        except TimeLimitError:
+            progress.tick()
+            if claim.essential or self.is_optional:
+                raise
+            note = f"the method {route.method} does not fit in the time limit; to wait for it, raise --time-limit"
+            return replace(check, note=note, owed=self.owed)
         except OtherPlayersError:
             if not (claim.of_any_index and case.index.players):
                 raise
@@ -97,11 +199,11 @@ def plan(
         routes = [route for route in claim.routes if route.is_default is None or route.is_default(case)]
     obstacles = []
     for route in routes:
-        obstacle = _obstacle(route, case)
+        obstacle = route.obstacle(case) if route.obstacle else None
         if obstacle is None:
-            return Job(claim, case, route)
+            return Job(claim, case, route, owed=asked_for, is_optional=may_be_left_out)
         obstacles.append(obstacle)
-    if claim.weaker and not asked_for and (job := plan(claim.weaker, case, method)).route:
+    if claim.weaker and not asked_for and (job := plan(claim.weaker, case, method, False, may_be_left_out)).route:
         return job
     told = [obstacle for obstacle in obstacles if obstacle.is_size] or obstacles
     reason = "; ".join(dict.fromkeys(obstacle.reason for obstacle in told))
@@ -112,15 +214,6 @@ def plan(
     return Job(claim, case, None, reason, owed=asked_for)
 
 
-def _obstacle(route: Route, case: Case) -> Obstacle | None:
-    if route.obstacle and (obstacle := route.obstacle(case)):
-        return obstacle
-    if route.seconds and (seconds := route.seconds(case)) > forecast.allowed_seconds():
-        duration = forecast.duration_text(seconds)
-        return Obstacle(f"the method {route.method} would take {duration}; to wait for it, raise --time-limit")
-    return None
-
-
 def owing_those_never_run(jobs: Sequence[Job], named: Iterable[str]) -> list[Job]:
     """A claim may say nothing in some cases. If one that was named is run in none, it has not been shown."""
     never_run = set(named) - {job.claim.name for job in jobs if job.route}
@@ -129,15 +222,24 @@ def owing_those_never_run(jobs: Sequence[Job], named: Iterable[str]) -> list[Job
 
 def run(jobs: Sequence[Job], show: bool = False, executor: Executor | None = None) -> tuple[Check, ...]:
     """A user's function that fails to repeat itself in one job loses its verdicts in the others too."""
-    checks = list(progress.mapped(partial(_run_accepted, show), jobs, executor, "claims"))
+    allowed, start, found = progress.allowed_seconds(), progress.monotonic(), dict[int, Check]()
+
+    def run_those(are_optional: bool) -> None:
+        numbers = [number for number, job in enumerate(jobs) if job.is_optional == are_optional]
+        chosen, costly = [jobs[number] for number in numbers], 0 if are_optional else None
+        each = progress.mapped(partial(Job.run, show=show), chosen, executor, "claims", costly)
+        found.update(zip(numbers, each, strict=True))
+
+    with progress.job("Running these checks", FEWER_CHECKS, limits.SWEEP_JOBS * allowed):
+        run_those(are_optional=False)
+    with suppress(TimeLimitError), progress.job("Running further orders", "", allowed - (progress.monotonic() - start)):
+        run_those(are_optional=True)
+    checks = [
+        found[number] if number in found else replace(job, route=None, why_not=_TIME_IS_SPENT).run()
+        for number, job in enumerate(jobs)
+    ]
     fickle = {check.index for check in checks if check.note == DOES_NOT_REPEAT}
     return tuple(_withdrawn(check) if check.index in fickle and check.method else check for check in checks)
-
-
-def _run_accepted(show: bool, job: Job) -> Check:
-    """A job was accepted as a whole. So no part is refused, even where an executor has the default limit."""
-    with forecast.time_limit(math.inf) if job.route and job.route.seconds else nullcontext():
-        return job.run(show)
 
 
 def _withdrawn(check: Check) -> Check:

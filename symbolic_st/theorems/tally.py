@@ -6,18 +6,18 @@ from functools import cache
 
 import sympy
 
-from symbolic_st import limits
-from symbolic_st.calculus.expansion import in_derivatives, in_dividends
+from symbolic_st import limits, progress
+from symbolic_st.calculus.derivative import in_derivatives, in_dividends
 from symbolic_st.exact import zero
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine
-from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import nonzero_at
+from symbolic_st.exact.layers import Functional
 from symbolic_st.exact.zero import equal, is_zero
 from symbolic_st.games.coalitions import by_size
 from symbolic_st.games.compact.dividends import DividendGame, describe
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.table import GenericGame
 from symbolic_st.theorems.proof import Proof
 from symbolic_st.theorems.verdict import THIS_GAME, Claimed, Comparison, Verdict, Witness
 from symbolic_st.theorems.witnesses import Dividends, described, games_of
@@ -144,6 +144,7 @@ class Tally:
 
     def compare_all(self, equations: Equations) -> None:
         """Equations on a game that is given by its dividends."""
+        progress.tick()
         if equations.relation == "=" and equations.left == equations.right and not self.show:
             self.compared += len(equations.left)
             return
@@ -163,6 +164,7 @@ class Tally:
 
     def compare(self, subject: str, left: Side, right: Side, coalition: int | None = None, times: int = 1) -> None:
         """Two linear functions of the game, or their values on it. `times` says how many instances have these sides."""
+        progress.tick()
         game = self.game
         if isinstance(game, GenericGame):
             sides = [side if isinstance(side, Functional) else game.functional(side) for side in (left, right)]

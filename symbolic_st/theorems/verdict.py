@@ -6,13 +6,13 @@ from typing import Literal
 
 import sympy
 
-from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.display import Displayable
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import printable
 from symbolic_st.exact.zero import Sign
+from symbolic_st.games.coalitions import Player
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player
 from symbolic_st.theorems.coverage import EVERY_GAME, Covered, claims_by_scope
 from symbolic_st.theorems.proof import Proof
 from symbolic_st.tracing.statement import Statement

@@ -4,25 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any, Literal
 
-from symbolic_st import forecast, limits
+from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.observer import refuse_in_a_trace
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.indices.catalogue import STII, find
 from symbolic_st.indices.index import Index
+from symbolic_st.indices.known import STII, find
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.every_n.claims import verify_every_n
 from symbolic_st.theorems.axioms.users import sorted_claims
-from symbolic_st.theorems.catalogue import claims_named
-from symbolic_st.theorems.claim import Case, Claim
+from symbolic_st.theorems.claim_names import claims_named
 from symbolic_st.theorems.coverage import means_every_n
+from symbolic_st.theorems.runner import METHODS, Case, Claim
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from symbolic_st.theorems.verdict import Report
-
-METHODS = ("literal", "lattice", "symmetry", "counting")
-_FEWER_CHECKS = "Ask for one order (-k), one claim (--claim) or fewer players."
-_TIME_IS_SPENT = "with this order the checks would pass the time limit; name it with -k, or raise --time-limit"
 
 
 def verify(
@@ -72,12 +68,12 @@ def verify(
     named += [axiom.name for axiom in own]
 
     jobs: list[runner.Job] = []
-    seconds = 0.0
     for each, orders in _sweep(game, order, subject):
         for job in _jobs(claims, named, each, orders, subject, method, orders_are_named=order is not None):
             jobs.append(job)
-            seconds += job.seconds(show)
-            forecast.require_time(seconds, "These checks", _FEWER_CHECKS, jobs=limits.SWEEP_JOBS)
+            limits.require(len(jobs), limits.CHECKS, "checks in one call", runner.FEWER_CHECKS)
+            if show:
+                job.require_room()
     return Report(runner.run(runner.owing_those_never_run(jobs, named), show, executor))
 
 
@@ -96,15 +92,10 @@ def _jobs(
         fitting = (claim for claim in claims if claim.uses_order == uses_order)
         return [runner.plan(claim, case, method, claim.name in named, optional) for claim in fitting]
 
-    seconds = 0.0
     for order in orders:
         case = Case(game, order, index=index)
         is_optional = not (orders_are_named or case.is_generic or order == orders[0])
-        jobs = plan(case, uses_order=True, optional=is_optional)
-        seconds += sum(job.seconds() for job in jobs)
-        if is_optional and seconds > forecast.allowed_seconds():
-            jobs = [runner.Job(job.claim, case, None, _TIME_IS_SPENT, job.claim.name in named) for job in jobs]
-        yield from jobs
+        yield from plan(case, uses_order=True, optional=is_optional)
     yield from plan(Case(game, 1), uses_order=False)
 
 

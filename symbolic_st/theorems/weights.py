@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from symbolic_st import forecast, limits
+from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
@@ -11,11 +11,9 @@ from symbolic_st.exact.form import ONE, ZERO, Form
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.exact.text import exact_text
 from symbolic_st.exact.zero import equal
-from symbolic_st.games.coalitions import count_up_to, everyone, is_subset, up_to
-from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.roster import Players, Roster
-from symbolic_st.indices.catalogue import find
+from symbolic_st.games.coalitions import Players, Roster, count_up_to, everyone, is_subset, up_to
 from symbolic_st.indices.index import Index
+from symbolic_st.indices.known import find
 from symbolic_st.theorems.axioms.evaluation import Evaluation, NoValue
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
@@ -36,6 +34,7 @@ class SizeWeights(Displayable):
         return str(self)
 
 
+@progress.job("Listing these weights", "Ask for fewer players.")
 def weights(index: str | Index, n: Players, order: int | None = None) -> SizeWeights:
     """The weights of any index on dividends, `.moebius[s, r]`, and on derivatives, `.derivative[s, t]`.
 
@@ -48,14 +47,13 @@ def weights(index: str | Index, n: Players, order: int | None = None) -> SizeWei
     """
     index, roster = find(index), Roster(n)
     order = index.order_for(roster, order)
-    seconds = (order + 1) * roster.n**2 * (2e-6 + 2e-8 * roster.n)
-    _require_time(seconds, index)
     if index.has_weights:
         rows = [index.weights(roster.n, order, size) for size in range(order + 1)]
     else:
         rows = _read_off(index, roster, order)
     moebius = {(s, r): export(weight) for s, row in enumerate(rows) for r, weight in enumerate(row, s)}
-    derivative = {(s, t): export(weight) for s, row in enumerate(rows) for t, weight in enumerate(on_sizes(row))}
+    by_size = enumerate(progress.track(rows, len(rows), "weights"))
+    derivative = {(s, t): export(weight) for s, row in by_size for t, weight in enumerate(on_sizes(row))}
     return SizeWeights(index.name, roster.n, order, moebius, derivative)
 
 
@@ -68,10 +66,9 @@ def _read_off(index: Index, roster: Roster, order: int) -> list[list[Form]]:
         raise _not_shown(index, doubt)
     games, count = n + 1 if index.is_symmetric else 1 << n, count_up_to(n, order)
     limits.require(games * count, limits.AXIOM_EQUATIONS, f"values from which the weights of {index.name} are read")
-    seconds = games * index.seconds(DividendGame(roster, {roster.everyone: ONE}), order, count)
-    _require_time(seconds, index)
     first: dict[tuple[int, int], tuple[int, int, Form]] = {}
-    for carrier in map(everyone, range(n + 1)) if index.is_symmetric else up_to(n, n):
+    carriers = map(everyone, range(n + 1)) if index.is_symmetric else up_to(n, n)
+    for carrier in progress.track(carriers, games, "unanimity games"):
         try:
             values = evaluation(roster, order, {carrier: ONE})
         except NoValue as error:
@@ -88,10 +85,6 @@ def _read_off(index: Index, roster: Roster, order: int) -> list[list[Form]]:
     if not evaluation.repeats([(roster.labels, order)], None):
         raise _not_shown(index, DOES_NOT_REPEAT)
     return [[first[s, r][2] for r in range(s, n + 1)] for s in range(order + 1)]
-
-
-def _require_time(seconds: float, index: Index) -> None:
-    forecast.require_time(seconds, f"The weights of {index.name}", "Ask for fewer players.")
 
 
 def _not_shown(index: Index, reason: str) -> InputError:

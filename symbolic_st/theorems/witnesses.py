@@ -6,9 +6,8 @@ from symbolic_st import limits
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import lowest_position, up_to
+from symbolic_st.games.coalitions import Roster, lowest_position, up_to
 from symbolic_st.games.compact.dividends import DividendGame, describe
-from symbolic_st.games.roster import Roster
 
 Dividends = Mapping[int, Form]
 """Of one game, or of several: that of R in game number g stands at g 2^n + R."""

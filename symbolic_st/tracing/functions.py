@@ -15,13 +15,13 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.algebra import from_expression
-from symbolic_st.exact.constants import meant_exactly
+from symbolic_st.exact.convert import meant_exactly
 from symbolic_st.exact.form import ONE, UNIT, Form, Term, combine
 from symbolic_st.exact.observer import Label, Unknown, Untraceable, refuse_in_a_trace, running
 from symbolic_st.exact.zero import equal
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.table import GenericGame
 from symbolic_st.tracing.formulas import (
     FALSE,
     TRUE,

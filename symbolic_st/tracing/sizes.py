@@ -13,8 +13,7 @@ from typing import Any
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.exact.constants import floats_in
-from symbolic_st.exact.convert import to_form
+from symbolic_st.exact.convert import floats_in, to_form
 from symbolic_st.tracing.ratios import R, Ratio, settled
 from symbolic_st.tracing.rebinding import RULES, Rule
 from symbolic_st.tracing.trace import Traced, current_trace

@@ -16,8 +16,7 @@ from symbolic_st.exact.form import UNIT, Form, Term
 from symbolic_st.exact.observer import Label, Unknown
 from symbolic_st.exact.text import exact_text, printable
 from symbolic_st.exact.zero import Sign
-from symbolic_st.games.coalitions import up_to
-from symbolic_st.games.roster import Roster, set_text
+from symbolic_st.games.coalitions import Roster, set_text, up_to
 from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation, members, relations
 from symbolic_st.tracing.functions import TracedGame
 

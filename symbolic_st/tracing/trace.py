@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 import sympy
 
+from symbolic_st import progress
 from symbolic_st.exact.observer import Untraceable, running
 
 T = TypeVar("T")
@@ -103,6 +104,7 @@ class Traced:
 
     def _begin(self, other: object = None, may_be_on_the_right: bool = False) -> Any:
         """Start an operation that is allowed, and return the trace."""
+        progress.tick()
         trace = current_trace()
         is_of_a_library = type(other).__module__.partition(".")[0] in ("sympy", "fractions")
         if (may_be_on_the_right and is_of_a_library) or issubclass(type(other), np.generic):

@@ -22,7 +22,7 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
-from symbolic_st.exact.constants import floats_in, meant_exactly
+from symbolic_st.exact.convert import floats_in, meant_exactly
 from symbolic_st.exact.form import ONE, ZERO, Form, Term, total
 from symbolic_st.exact.layers import object_array
 from symbolic_st.exact.observer import Concealed, Label, Unknown, has_unknowns

@@ -16,8 +16,9 @@ import symbolic_st as sst
 from audits import explainers
 from symbolic_st.oracle import audit_explainer
 from symbolic_st.oracle.audits import runner
-from symbolic_st.oracle.audits.explainers import generated, own, recipes, selection
-from symbolic_st.oracle.audits.explainers.catalogue import CHAIN_DEPTH, model_probes
+from symbolic_st.oracle.audits.explainers import audit as selection
+from symbolic_st.oracle.audits.explainers import generated, own, recipes
+from symbolic_st.oracle.audits.explainers.faults import CHAIN_DEPTH, model_probes
 
 FAULTS = selection.FAULTS["regressors"]
 SUBJECTS = {f"{subject.library} {subject.title}": subject for subject in explainers.SUBJECTS}

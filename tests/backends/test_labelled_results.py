@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import symbolic_st as sst
 from symbolic_st.games import from_vector
-from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.indices.known import KNOWN
 from symbolic_st.oracle import check
 
 GAME = from_vector([10, 11, 12, 17], "binary", ["a", "b"])

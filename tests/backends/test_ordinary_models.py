@@ -16,7 +16,8 @@ import symbolic_st as sst
 from audits import explainers
 from symbolic_st.models.trees.building import output_count
 from symbolic_st.oracle import audit_explainer
-from symbolic_st.oracle.audits.explainers import recipes, selection
+from symbolic_st.oracle.audits.explainers import audit as selection
+from symbolic_st.oracle.audits.explainers import recipes
 
 FAULTS = selection.FAULTS["ordinary"]
 

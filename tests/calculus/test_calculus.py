@@ -15,7 +15,7 @@ import symbolic_st as sst
 from symbolic_st.calculus import lattice, multilinear, orders
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
 from tests import support
 from tests.support import games, games_and_orders, same, subsets, symbolic
 
@@ -132,7 +132,7 @@ FREE_OF_CLOSED_FORMS = """
     Roster Scalar Sequence Sign Term UnitIntegral alternating by_size cache cached_property chains_by_size combinations
     combine dataclass defaultdict derivative differentiated dot everyone limits over_common_denominator permutations
     positions raised ring scalar sizes subset_array subsets times weighted_derivatives
-    math math.prod sympy sympy.QQ networkx nx.DiGraph nx.topological_sort
+    submasks math math.prod sympy sympy.QQ networkx nx.DiGraph nx.topological_sort
     numpy np.array np.flatnonzero np.int64 np.intp np.zeros
 """
 

@@ -3,10 +3,10 @@
 import pytest
 
 import symbolic_st as sst
-from symbolic_st.calculus.expansion import in_derivatives
+from symbolic_st.calculus.derivative import in_derivatives
 from symbolic_st.calculus.lattice import chains_on_arrays
 from symbolic_st.calculus.multilinear import Extension
-from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.layers import Functional
 from symbolic_st.games import from_vector
 
 GAME = from_vector([3, 1, 4, 7], "binary")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from symbolic_st import bars, progress
+from symbolic_st import progress
 from symbolic_st.calculus import orders
 from symbolic_st.theorems import runner
 from tests.support import FIXTURES
@@ -130,8 +130,8 @@ def test_a_full_disk_or_a_closed_stream_is_neither_a_bug_nor_a_refutation(argume
 def test_long_loops_show_a_bar_on_a_terminal(monkeypatch, capsys):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(bars, "_PATIENCE_SECONDS", -1)
-    with bars.progress_bars():
+    monkeypatch.setattr(progress, "_WINDOW_SECONDS", -1)
+    with progress.progress_bars():
         assert list(progress.track(range(3), 3, "counting")) == [0, 1, 2]
     captured = capsys.readouterr()
     assert "counting" in captured.err and not captured.out

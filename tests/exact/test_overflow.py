@@ -7,8 +7,7 @@ import pytest
 import sympy
 
 from symbolic_st.exact.form import Form, total
-from symbolic_st.exact.functional import Functional, integer_array
-from symbolic_st.exact.layers import array_layers, form_layers
+from symbolic_st.exact.layers import Functional, array_layers, form_layers, integer_array
 
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (62, 63, 64) for step in (-1, 0)]
 

@@ -11,9 +11,8 @@ from sympy import Rational, log, sqrt
 
 from symbolic_st import InputError
 from symbolic_st.exact.convert import export, to_form
-from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import enclose, nonzero_at
-from symbolic_st.exact.layers import array_layers
+from symbolic_st.exact.layers import Functional, array_layers
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.text import decimal_text
 from symbolic_st.exact.zero import is_zero

@@ -15,7 +15,7 @@ from symbolic_st.explain.render.phrases import NotationFinder
 from symbolic_st.explain.render.tex_math import TexMath
 from symbolic_st.explain.results.meanings import MEANINGS
 from symbolic_st.games import from_dividends, from_vector, generic
-from symbolic_st.theorems.catalogue import NAMES
+from symbolic_st.theorems.claim_names import NAMES
 from symbolic_st.theorems.verdict import Report
 from tests.explain.papers import HUGE, PAPERS, SALES, pair
 from tests.explain.results import NAME, RESULTS

@@ -13,9 +13,9 @@ import sympy
 
 import symbolic_st as sst
 from symbolic_st import recheck
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.theorems.conjectures.certificates import certificate_document
-from symbolic_st.theorems.conjectures.classes import conditions
+from symbolic_st.theorems.conjectures.premises import conditions
 from tests.support import FIXTURES
 
 RELEASED, BY_CASES = (FIXTURES / f"certificate-version-{version}.json" for version in (1, 2))

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import symbolic_st as sst
 from symbolic_st import games
-from symbolic_st.formats import native
-from symbolic_st.games.compact.indicator import IndicatorGame
-from symbolic_st.games.roster import Roster
+from symbolic_st.formats import loading as native
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.compact.base import IndicatorGame
 from tests import support
 from tests.support import FIXTURES, subsets
 

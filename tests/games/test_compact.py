@@ -11,10 +11,9 @@ import symbolic_st as sst
 from symbolic_st.exact.form import ONE
 from symbolic_st.exact.layers import entries
 from symbolic_st.games import airport, from_dividends, from_function, from_vector, glove, symmetric, weighted_voting
-from symbolic_st.games.coalitions import class_count, count_up_to, representatives
-from symbolic_st.games.compact.indicator import IndicatorGame
-from symbolic_st.games.roster import Roster
-from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.games.coalitions import Roster, class_count, count_up_to, representatives
+from symbolic_st.games.compact.base import IndicatorGame
+from symbolic_st.indices.known import KNOWN
 from tests import support
 from tests.support import a, subsets
 
@@ -169,17 +168,6 @@ def test_far_apart_sizes_and_unrelated_denominators_stay_exact():
 def test_bad_parameters(make, message):
     with pytest.raises(sst.InputError, match=re.escape(message)):
         make()
-
-
-@pytest.mark.parametrize("kind", [*LARGE, "halves", "indicator"])
-def test_forecasts_grow_with_the_count_and_never_overflow(kind):
-    others = {
-        "halves": lambda: weighted_voting(10**9, [10**8 + i**3 for i in range(20)]),
-        "indicator": lambda: IndicatorGame(Roster(2000), 0b0110),
-    }
-    game = (LARGE | others)[kind]()
-    for forecast in game.seconds, game.counting_seconds:
-        assert 0 < forecast(2, 1) < forecast(2, 1000) <= forecast(game.n, 2**game.n) < float("inf")
 
 
 def test_a_sum_asks_each_part_to_weigh_itself(monkeypatch):

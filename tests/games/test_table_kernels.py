@@ -15,7 +15,7 @@ from symbolic_st.exact.layers import array_places, entries, layered, machine_lay
 from symbolic_st.games import folding, from_vector, ranked
 from symbolic_st.games.coalitions import count_up_to, positions, sizes, up_to
 from symbolic_st.games.game import weighted_one_by_one
-from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.indices.known import KNOWN
 
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
 
@@ -164,18 +164,9 @@ def test_weighing_all_at_once_equals_weighing_each_integrand(kind):
 def test_a_few_lookups_do_not_wait_for_a_slow_pass(monkeypatch):
     game = from_vector(normal(12), "binary")
     expected, passes = dict(sst.shapley_taylor(game, 8)), []
-    monkeypatch.setattr(limits.Default, "PASS_SECONDS", 0)
-    monkeypatch.setattr(game, "costs", lambda order: sst.games.table_costs.Costs(0, 1e-9, 0))
     right = game.derivative_sums
     monkeypatch.setattr(game, "derivative_sums", lambda order, only=None: passes.append(only) or right(order, only))
-    assert dict(sst.shapley_taylor(game, 8)) == expected
-    assert passes == [0, 1, 2, 4, None]
-
-
-def test_long_work_is_refused_at_once_and_short_work_is_not():
-    long_fractions = from_vector([Fraction(1, 10**20_000 + c) for c in range(2**7)], "binary")
-    for game, order in (long_fractions, 2), (sst.games.generic(16), 1):
-        with sst.time_limit(20), pytest.raises(sst.LimitError, match=r"time limit|terms in the result"):
-            dict(sst.shapley_taylor(game, order))
-    assert from_vector(normal(20), "binary").seconds(2, 211) < 1
-    assert from_vector([Fraction(1, 10 ** (c % 300)) for c in range(2**12)], "binary").seconds(2, 79) < 1
+    result = sst.shapley_taylor(game, 8)
+    assert (result[1], result[2]) == (expected[1,], expected[2,])
+    assert dict(result) == expected
+    assert passes == [1, 2, None]

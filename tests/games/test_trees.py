@@ -17,13 +17,12 @@ from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.convert import form_at
 from symbolic_st.exact.layers import entries
 from symbolic_st.games import from_trees
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.game import weighted_one_by_one
-from symbolic_st.games.roster import Roster
 from symbolic_st.models.inputs import read_inputs
 from symbolic_st.models.trees import batches
-from symbolic_st.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.models.trees.nodes import Nodes
-from symbolic_st.models.trees.prepared import Prepared
+from symbolic_st.models.trees.building import Prepared
+from symbolic_st.models.trees.ensemble import Ensemble, Nodes, Split, Tree
 from symbolic_st.models.trees.products import Products
 from symbolic_st.models.trees.readers.reading import Reading
 from symbolic_st.models.trees.tree_game import TreeGame

@@ -14,11 +14,9 @@ import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.games import from_function, weighted_voting
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact.votes.counts_by_halves import CountsByHalves
-from symbolic_st.games.compact.votes.counts_by_weight import CountsByWeight
-from symbolic_st.games.compact.votes.diagonal_by_halves import DiagonalByHalves
-from symbolic_st.games.compact.votes.diagonal_by_weight import DiagonalByWeight
-from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.games.compact.vote_counts import CountsByHalves, CountsByWeight
+from symbolic_st.games.compact.vote_diagonals import DiagonalByHalves, DiagonalByWeight
+from symbolic_st.indices.known import KNOWN
 
 BY_WEIGHT, BY_HALVES = (DiagonalByWeight, CountsByWeight), (DiagonalByHalves, CountsByHalves)
 SHARES = [3_141_593, 2_718_281, 1_618_034, 1_414_213, 693_147, 414_732]

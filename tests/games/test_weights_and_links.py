@@ -10,9 +10,8 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.games import from_model
-from symbolic_st.games.roster import Roster
-from symbolic_st.models.trees.grouping import grouped
-from symbolic_st.models.trees.products import Products
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.models.trees.products import Products, grouped
 from symbolic_st.models.trees.tree_game import TreeGame
 
 X, ROWS = [2, 3, 5], [[0, 0, 0], [1, 2, 1]]
@@ -84,8 +83,8 @@ def test_logits_that_do_not_exist_or_take_too_long():
         from_model(first, [1], [[0.5]], link="logit")
     with pytest.raises(InputError, match="not a rational number"):
         from_model("p", {"p": "a"}, [[0.5]], link="logit")
-    with pytest.raises(LimitError, match="logarithms"):
-        from_model(first, [0.5] * 18, [[0.25] * 18], link="logit")
+    with pytest.raises(LimitError, match="logarithms"), sst.time_limit(1e-9):
+        from_model(first, [0.5] * 3, [[0.25] * 3], link="logit")
 
 
 def test_grouped_products_are_those_of_merged_players():

@@ -13,7 +13,7 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.games import from_dividends, from_vector, generic
 from symbolic_st.indices import from_regression, owen, weighted_shapley
-from symbolic_st.indices.catalogue import KNOWN, NAMED, find
+from symbolic_st.indices.known import KNOWN, NAMED, find
 from symbolic_st.indices.shared import Division
 
 
@@ -127,8 +127,6 @@ def test_large_games_go_by_their_dividends_or_are_refused():
     assert sst.interactions(2 * from_dividends({(1, 2, 3): 1}, 200), "SGV", 2)[1, 200] == sympy.Rational(2, 3)
     with pytest.raises(sst.LimitError, match="by its dividends"):
         sst.interactions(sst.games.airport(range(1, 31)), "SGV", 2)
-    with pytest.raises(sst.LimitError, match="time limit"):
-        dict(sst.interactions(from_vector(np.arange(2**18), "binary"), "SGV", 6))
 
 
 def test_the_sum_of_many_large_dividends_does_not_overflow():

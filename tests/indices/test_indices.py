@@ -10,7 +10,7 @@ from hypothesis import given
 import symbolic_st as sst
 from symbolic_st.games import from_dividends, generic
 from symbolic_st.indices import from_derivative_weights, from_function, from_moebius_weights
-from symbolic_st.indices.catalogue import KNOWN, find
+from symbolic_st.indices.known import KNOWN, find
 from tests import support
 
 each_index = pytest.mark.parametrize("index", KNOWN, ids=lambda index: index.name)

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 
 import symbolic_st as sst
-from symbolic_st.indices.catalogue import STII
+from symbolic_st.indices.known import STII
 from symbolic_st.oracle import audit, judgement, strategies
 from symbolic_st.oracle.audits.games.audit import probes_for
-from symbolic_st.oracle.audits.games.catalogue import FAULTS
+from symbolic_st.oracle.audits.games.probes import FAULTS
 from symbolic_st.oracle.audits.isolation import answer
 from symbolic_st.oracle.audits.runner import try_probe
-from symbolic_st.oracle.judging.terms import terms_of
+from symbolic_st.oracle.options import check_options
 from tests.oracle import backends
 from tests.oracle.backends import WRONG, stii
 
@@ -22,7 +22,7 @@ PROBES, _ = probes_for(STII, None, 1, 12)
 
 
 def verdicts(backend, probes):
-    terms = terms_of("STII", "float64", None, ())
+    terms = check_options("STII", "float64", None, ())
     return (try_probe(lambda probe: answer(backend, probe), probe, terms).verdict for probe in probes)
 
 

@@ -8,10 +8,10 @@ import pytest
 
 import symbolic_st as sst
 from symbolic_st.games import from_dividends, from_vector
-from symbolic_st.indices.catalogue import KNOWN
+from symbolic_st.indices.known import KNOWN
 from symbolic_st.oracle import assert_matches, check
-from symbolic_st.oracle.judging.allowance import Precision
-from symbolic_st.theorems.axioms.definitions import declared_row
+from symbolic_st.oracle.options import Precision
+from symbolic_st.theorems.axioms.claims import declared_row
 from tests.oracle.backends import WRONG
 from tests.support import FIXTURES
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import symbolic_st as sst
-from symbolic_st.errors import InputError, LimitError
+from symbolic_st.errors import InputError
 from symbolic_st.oracle import check, check_model
-from symbolic_st.oracle.models.games import ModelGames
+from symbolic_st.oracle.model_games import ModelGames
 
 X = np.arange(1.0, 11.0).reshape(5, 2)
 ZEROS = [[0.0, 0.0]]
@@ -144,11 +144,6 @@ def test_bad_input(changes, message):
         check_model(**{"model": three, "X": X, "result": VALUES, "index": "SV", "background": ZEROS} | changes)
 
 
-def test_the_whole_job_is_forecast():
-    with pytest.raises(LimitError, match="Judging 1,000,000 rows with 3 outputs"):
-        judged(np.zeros((10**6, 2, 3), dtype=np.int8), np.zeros((10**6, 2)))
-
-
 def test_games_are_not_kept(monkeypatch):
     alive, counts, build = weakref.WeakSet(), [], ModelGames.game
 
@@ -180,7 +175,7 @@ def test_progress_is_shown_in_a_terminal_only(monkeypatch, is_terminal):
             return is_terminal
 
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr("symbolic_st.bars._PATIENCE_SECONDS", -1)
+    monkeypatch.setattr("symbolic_st.progress._WINDOW_SECONDS", -1)
     monkeypatch.setattr(sys, "stderr", stream := Stream())
     assert judged(VALUES)
     assert ("judging rows" in stream.getvalue()) == is_terminal

@@ -10,10 +10,11 @@ import pytest
 
 from symbolic_st import limits
 from symbolic_st.oracle import audit_estimator, expectation
-from symbolic_st.oracle.audits.estimators import audit, evidence
+from symbolic_st.oracle.audits.estimators import audit
+from symbolic_st.oracle.audits.estimators import runs as evidence
 from symbolic_st.oracle.audits.estimators.runs import Experiment, SampledGame
 from symbolic_st.oracle.audits.isolation import NoVerdict
-from symbolic_st.oracle.judging.terms import terms_of
+from symbolic_st.oracle.options import check_options
 from tests.oracle.estimators import by_orders
 
 
@@ -116,7 +117,7 @@ def test_the_smaller_sample_gives_the_degrees_of_freedom():
 
 
 def experiment(estimator):
-    game, terms = SampledGame("mine", 2, {1: 1, 2: 2, 3: 4}), terms_of("STII", "float64", None, ())
+    game, terms = SampledGame("mine", 2, {1: 1, 2: 2, 3: 4}), check_options("STII", "float64", None, ())
     return Experiment(estimator, game, 1, 64, terms, 0, 30)
 
 

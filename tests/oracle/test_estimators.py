@@ -15,7 +15,7 @@ import pytest
 
 import symbolic_st as sst
 from symbolic_st.oracle import audit, audit_estimator, expectation
-from symbolic_st.oracle.audits.estimators import evidence
+from symbolic_st.oracle.audits.estimators import runs as evidence
 from symbolic_st.oracle.audits.estimators.choices import Choices, ChoosingGenerator
 from tests.oracle import estimators
 from tests.oracle.estimators import by_orders
@@ -301,5 +301,5 @@ def test_an_obstacle_is_named_once_for_all_sizes():
 
 
 def test_an_error_that_falls_slowly_at_a_low_budget_is_no_fault():
-    found = sst.oracle.audit_estimator(estimators.shrunk_at_first, "SV", max_budget=64, max_players=5)
+    found = sst.oracle.audit_estimator(estimators.shrunk_at_first, "SV", max_budget=64, max_players=3)
     assert found.verdict == "inconclusive" and "Raise max_budget" in found.reasons[0]

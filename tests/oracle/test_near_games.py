@@ -11,7 +11,7 @@ import symbolic_st as sst
 from symbolic_st.exact.convert import to_form
 from symbolic_st.games import from_model, from_table
 from symbolic_st.oracle import check, check_model
-from symbolic_st.oracle.judging.sizes import size_if_not_zero
+from symbolic_st.oracle.comparison import size_if_not_zero
 
 X = np.array([[0.9, 0.8, 0.7], [0.6, 0.95, 0.3]])
 ROWS = np.array([[0.1, 0.5, 0.2], [0.4, 0.3, 0.9], [0.7, 0.2, 0.6]])

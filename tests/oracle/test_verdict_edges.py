@@ -13,10 +13,10 @@ from symbolic_st.formats.results import Reported
 from symbolic_st.games import from_dividends, from_vector
 from symbolic_st.indices import from_function
 from symbolic_st.oracle import check
-from symbolic_st.oracle.audits.games.probe import GameProbe
+from symbolic_st.oracle.audits.games.probes import GameProbe
 from symbolic_st.oracle.audits.isolation import Failure
 from symbolic_st.oracle.audits.runner import run_probes
-from symbolic_st.oracle.judging.terms import terms_of
+from symbolic_st.oracle.options import check_options
 
 GAME, OTHER = from_vector([1, 3, 6, 12], "binary"), from_vector([2, 3, 9, 16], "binary")
 SHAPLEY = Reported([((0,), 4), ((1,), 7)], index="SV")
@@ -185,13 +185,13 @@ def test_which_probes_decide_an_audit(cases, verdict):
         GameProbe("fault", n, 1, dividends): answer if answer is CRASH else Reported([((0,), answer)])
         for n, dividends, answer in cases
     }
-    terms = terms_of("SV", "float64", None, ())
+    terms = check_options("SV", "float64", None, ())
     assert run_probes(answers.get, list(answers), terms, [], lambda probe: False, 1).verdict == verdict
 
 
 def test_a_hang_ends_the_audit_and_the_rest_is_counted_as_not_run():
     probes = [GameProbe("fault", 1, 1, PLAIN)] * 3
-    terms = terms_of("SV", "float64", None, ())
+    terms = check_options("SV", "float64", None, ())
     audit = run_probes(lambda probe: Failure("hang", "no answer"), probes, terms, [], lambda probe: True, 1)
     assert (audit.verdict, audit.not_run) == ("wrong", 2)
 
@@ -205,7 +205,9 @@ def test_a_hang_ends_the_audit_and_the_rest_is_counted_as_not_run():
 )
 def test_the_test_of_a_finding_judges_on_the_terms_of_the_audit(terms, options):
     probes, wrong = [GameProbe("fault", 2, 1, {1: 4, 2: 7})], Reported([((0,), -4), ((1,), -7)])
-    (finding,) = run_probes(lambda probe: wrong, probes, terms_of("SV", *terms), [], lambda probe: False, 1).findings
+    (finding,) = run_probes(
+        lambda probe: wrong, probes, check_options("SV", *terms), [], lambda probe: False, 1
+    ).findings
     assert finding.test.endswith(f"assert_matches(game, result, index='SV', order=1{options})\n")
     assert "sign" in {diagnosis.kind for diagnosis in finding.judgement.diagnoses}
 

@@ -11,7 +11,7 @@ from proofs.catalogue import THEOREMS
 from proofs.cli import main
 from proofs.page import page
 from symbolic_st.calculus import derivative, extension
-from symbolic_st.indices.catalogue import K_SII
+from symbolic_st.indices.known import K_SII
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,10 @@ import symbolic_st as sst
 from symbolic_st.exact.convert import to_form
 from symbolic_st.games import from_vector, generic
 from symbolic_st.indices import from_function, from_moebius_weights
-from symbolic_st.indices.catalogue import STII
 from symbolic_st.indices.index import Index
+from symbolic_st.indices.known import STII
 from symbolic_st.theorems.axioms.conditions import vanishing
-from symbolic_st.theorems.solving.points import NotDefined, NotShown, put_in, vanishes
+from symbolic_st.theorems.solving import NotDefined, NotShown, put_in, vanishes
 
 p, q = sympy.symbols("p q")
 

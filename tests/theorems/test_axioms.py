@@ -6,13 +6,13 @@ import sympy
 import symbolic_st as sst
 from symbolic_st.exact.form import Form
 from symbolic_st.games import generic
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
-from symbolic_st.indices.catalogue import FSII
+from symbolic_st.indices.known import FSII
 from symbolic_st.theorems.axioms.evaluation import Evaluation
 from symbolic_st.theorems.axioms.statements import AXIOMS, NAMED_AXIOMS, Axiom, Statements
-from symbolic_st.theorems.axioms.uniqueness import CHARACTERISING
+from symbolic_st.theorems.characterisation import CHARACTERISING
 
 q, p = sympy.symbols("q p")
 # null, dummy, efficiency, distribution, recursion, Shapley. The rows SII, BII, STII, FSII and FBII are those of

@@ -12,8 +12,7 @@ from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.convert import to_form
 from symbolic_st.games import from_dividends, from_function, from_vector, generic, weighted_voting
 from symbolic_st.theorems.axioms.conditions import vanishing
-from symbolic_st.theorems.claim import Case, Formulas
-from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.runner import Case, Formulas, plan
 from symbolic_st.theorems.shapley_taylor import counting, steps, symmetry
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from tests import support

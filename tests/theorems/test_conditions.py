@@ -10,7 +10,7 @@ import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
 from symbolic_st.theorems.axioms.conditions import vanishing
-from symbolic_st.theorems.solving.ideals import Ideal
+from symbolic_st.theorems.solving import Ideal
 
 p, q, r = sympy.symbols("p q r")
 positive, whole = sympy.Symbol("c", positive=True), sympy.Symbol("m", integer=True)

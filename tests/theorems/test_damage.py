@@ -8,13 +8,13 @@ import sympy
 
 import symbolic_st as sst
 from symbolic_st.exact.form import ZERO, Form
-from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.layers import Functional
 from symbolic_st.games import coalitions, folding, ranked, table
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.roster import Roster
-from symbolic_st.indices import result
-from symbolic_st.indices.catalogue import STII
+from symbolic_st.games.table import GenericGame
+from symbolic_st.indices import interactions as result
+from symbolic_st.indices.known import STII
 from symbolic_st.models.trees.batches import SizeBatch
 from symbolic_st.models.trees.products import Products
 from symbolic_st.models.trees.tree_game import TreeGame
@@ -163,7 +163,7 @@ def test_doubled_values_of_a_named_index(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["generic", "floats", "voting"])
 def test_values_that_change_on_their_way_out(kind, monkeypatch):
-    monkeypatch.setattr(result, "export", lambda form, label: 2 * form.expression())
+    monkeypatch.setattr(result, "export", lambda form, label=None: 2 * form.expression())
     assert sst.verify(make(kind, 4), 2).verdict == "refuted"
 
 

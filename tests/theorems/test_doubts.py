@@ -10,19 +10,18 @@ import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.functional import Functional
+from symbolic_st.exact.layers import Functional
 from symbolic_st.games import from_dividends, from_vector, generic
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.roster import Roster
 from symbolic_st.indices import from_function, from_moebius_weights
-from symbolic_st.indices.catalogue import STII
+from symbolic_st.indices.known import STII
 from symbolic_st.shrinking import shrink
 from symbolic_st.theorems.axioms import characterising
 from symbolic_st.theorems.axioms.evaluation import Evaluation
-from symbolic_st.theorems.catalogue import claims_named
-from symbolic_st.theorems.claim import Case, Formulas
+from symbolic_st.theorems.claim_names import claims_named
 from symbolic_st.theorems.conjectures.counterexamples import simpler_games, trial_games
-from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.runner import Case, Formulas, plan
 from symbolic_st.theorems.tally import Tally
 
 c = sympy.Symbol("c")

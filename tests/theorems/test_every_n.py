@@ -12,8 +12,8 @@ from sympy.functions.combinatorial.numbers import stirling
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
-from symbolic_st.indices.catalogue import FSII, K_ADD_SHAP, KNOWN
 from symbolic_st.indices.index import WeightedIndex
+from symbolic_st.indices.known import FSII, K_ADD_SHAP, KNOWN
 from symbolic_st.theorems.axioms.every_n import identities, weights
 from symbolic_st.tracing.ratios import Ratio, settled
 

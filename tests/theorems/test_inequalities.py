@@ -12,7 +12,7 @@ import symbolic_st as sst
 from symbolic_st.games import from_vector, generic
 from symbolic_st.theorems.linear import simplex
 from symbolic_st.theorems.linear.equations import CONSTANT, value_at, weighted_sum
-from symbolic_st.theorems.linear.suggestion import Suggester
+from symbolic_st.theorems.linear.simplex import Suggester
 from tests.support import subsets
 
 TINY = Fraction(1, 10**40)

@@ -10,7 +10,7 @@ import sympy
 
 import symbolic_st as sst
 from symbolic_st.exact.form import ONE
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.theorems.conjectures import prove as proving
 from symbolic_st.theorems.conjectures.claims import UsersFunction
 from symbolic_st.theorems.conjectures.premises import Premises

@@ -11,9 +11,8 @@ import symbolic_st as sst
 from symbolic_st.exact.form import Form
 from symbolic_st.games import from_vector, generic
 from symbolic_st.indices.index import Index, WeightedIndex
-from symbolic_st.theorems.axioms.checking import axiom_claim
-from symbolic_st.theorems.claim import Case
-from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.axioms.claims import axiom_claim
+from symbolic_st.theorems.runner import Case, plan
 
 M = sst.multilinear_extension
 STEPS = "taylor (n=9, k=2); corners, coefficients, chain-rule, delta-recursion (n=9)"

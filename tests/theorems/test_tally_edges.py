@@ -6,16 +6,14 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st import forecast
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ONE, ZERO
 from symbolic_st.games import from_vector, generic
-from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.table import GenericGame
 from symbolic_st.theorems import tally as tallying
-from symbolic_st.theorems.claim import Case, Claim, Route
-from symbolic_st.theorems.delivered import require_every_coalition
-from symbolic_st.theorems.runner import Job, plan, run
+from symbolic_st.theorems.runner import Case, Claim, Route, plan, run
+from symbolic_st.theorems.shapley_taylor.statement import require_every_coalition
 from symbolic_st.theorems.tally import Tally, holds
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
@@ -117,23 +115,6 @@ def test_a_summary_does_not_list_as_proved_what_was_not(verdict, place):
 def test_the_scope_leaves_out_the_games_on_which_nothing_ran():
     small, large = sst.verify([generic(1), generic(2)], 1, claim="theorem-3")
     assert sst.Report((small, replace(large, verdict="not run"))).scope == small.scope
-
-
-@pytest.fixture
-def slow_orders(monkeypatch):
-    """By the forecast, each check is within the time limit, and two are not."""
-    monkeypatch.setattr(Job, "seconds", lambda job, show=False: 0.6 * forecast.allowed_seconds() * bool(job.route))
-    return from_vector([3, 1, 4, 1], "binary")
-
-
-def test_a_named_claim_is_not_proved_if_time_left_out_an_order(slow_orders):
-    report = sst.verify(slow_orders, claim="theorem-3")
-    assert [check.verdict for check in report] == ["proved", "not run"]
-    assert report.verdict == "undecided"
-
-
-def test_an_order_that_was_named_is_never_left_out_for_time(slow_orders):
-    assert [check.verdict for check in sst.verify(slow_orders, [1, 2], claim="theorem-3")] == ["proved", "proved"]
 
 
 def test_nothing_is_proved_without_a_comparison():

@@ -13,8 +13,7 @@ from symbolic_st.calculus.derivative import alternating
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.polynomials import raised, times
 from symbolic_st.games import from_vector, generic
-from symbolic_st.theorems.claim import Case, Formulas
-from symbolic_st.theorems.runner import plan
+from symbolic_st.theorems.runner import Case, Formulas, plan
 from symbolic_st.theorems.shapley_taylor import lattice, literal, steps, symmetry
 from symbolic_st.theorems.shapley_taylor.claims import SHAPLEY_TAYLOR
 from symbolic_st.theorems.tally import Refuted, Tally
@@ -217,7 +216,7 @@ def test_a_report_is_as_bad_as_its_worst_check():
     [
         ({"game": generic(9), "method": "literal"}, "up to 8 players"),
         ({"game": generic(1001), "order": 2}, "up to 1,000 players"),
-        ({"game": generic(1000)}, "Ask for one order"),
+        ({"game": [generic(1000)] * 11}, "Ask for one order"),
         ({"game": from_vector(DENSE, "size"), "method": "symmetry"}, "generic game only"),
         ({"game": generic(3), "order": 5}, "order=5"),
         ({"game": generic(3), "claim": "theorem-4"}, "must be one of theorem-3"),

@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 from symbolic_st.errors import InputError
-from symbolic_st.exact.constants import meant_exactly
+from symbolic_st.exact.convert import meant_exactly
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.observer import Unknown, Untraceable
 from symbolic_st.tracing.values import ValueTrace

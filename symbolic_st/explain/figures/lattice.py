@@ -7,7 +7,7 @@ from symbolic_st.explain.figures.drawing import Colour, Drawing, Run, Shape
 from symbolic_st.explain.figures.legend import with_legend
 from symbolic_st.explain.figures.lettering import text, variable
 from symbolic_st.explain.figures.wording import Wording
-from symbolic_st.games.coalitions import everyone, positions, subsets
+from symbolic_st.games.coalitions import everyone, positions, submasks
 
 
 def lattice_figure(wording: Wording, coalition: int, at: int) -> Drawing:
@@ -28,7 +28,7 @@ def lattice_figure(wording: Wording, coalition: int, at: int) -> Drawing:
     else:
         cube = Cube([names[position] for position in positions(coalition)], above_t=bool(at))
         coalition, at = everyone(cube.n), 0
-    signs = {at | subset: (-1) ** (coalition ^ subset).bit_count() for subset in subsets(coalition)}
+    signs = {at | subset: (-1) ** (coalition ^ subset).bit_count() for subset in submasks(coalition)}
 
     shapes: list[Shape] = [cube.line(*edge) for edge in cube.edges if not signs.keys() >= set(edge)]
     thickness = 1.6 if len(signs) < len(cube.nodes) else 0.9

@@ -19,10 +19,9 @@ from symbolic_st.explain.figures.wording import Wording
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.notation import approximation, value_text
 from symbolic_st.explain.tracing import Step, trace
-from symbolic_st.games.coalitions import everyone, mask_of, positions, subsets
+from symbolic_st.games.coalitions import Player, Roster, everyone, mask_of, positions, submasks
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import GenericGame
-from symbolic_st.games.roster import Player, Roster
+from symbolic_st.games.table import GenericGame
 
 ShownTerm = tuple[str, str, str]
 """The sign, the subscript of δ (empty for a value of F) and the set at which it is taken."""
@@ -87,8 +86,8 @@ def stepper(game: Game, coalition: int, wording: Wording) -> Stepper:
     small, cube = _Offered(game, offered), Cube([names[position] for position in offered])
     shown = cache(lambda value: _value_text(value, wording.in_decimals))
     recursions = []
-    for members in subsets(everyone(small.n)):
-        for at in subsets(everyone(small.n) ^ members):
+    for members in submasks(everyone(small.n)):
+        for at in submasks(everyone(small.n) ^ members):
             steps = trace(small, positions(members), positions(at))
             values: tuple[str, ...] = ()
             total = None

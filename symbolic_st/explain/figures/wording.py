@@ -9,8 +9,7 @@ from symbolic_st.exact.text import printable, rational_text, readable
 from symbolic_st.explain.figures.drawing import INNER_WIDTH, Text
 from symbolic_st.explain.figures.lettering import minus, text, width
 from symbolic_st.explain.language import ENGLISH, Words
-from symbolic_st.games.coalitions import positions
-from symbolic_st.games.roster import set_text
+from symbolic_st.games.coalitions import positions, set_text
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from symbolic_st.exact.text import rational_text, readable
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.language import ENGLISH, Words
 from symbolic_st.explain.naming import is_numbering
-from symbolic_st.games.coalitions import positions
-from symbolic_st.games.roster import Player
+from symbolic_st.games.coalitions import Player, positions
 
 _DIGITS = 6
 

@@ -22,7 +22,7 @@ from symbolic_st.explain.document import (
     Unfolding,
 )
 from symbolic_st.explain.notation import delta_text, expansion_text, value_text
-from symbolic_st.games.roster import Player
+from symbolic_st.games.coalitions import Player
 
 _INDENT = "    "
 

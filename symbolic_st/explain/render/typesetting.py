@@ -9,7 +9,7 @@ from dataclasses import replace
 import sympy
 
 from symbolic_st import limits
-from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Scalar, scalar

@@ -18,7 +18,7 @@ from symbolic_st.explain.results.sentences import (
     value_phrase,
     witness_phrase,
 )
-from symbolic_st.games.roster import set_text
+from symbolic_st.games.coalitions import set_text
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.axioms.characterising import Characterisation
 from symbolic_st.theorems.characterisation import Uniqueness

@@ -3,7 +3,7 @@
 from symbolic_st.explain.document import Block, Document, Figure, Gap, Strong, Table, say
 from symbolic_st.explain.figures.convergence import convergence_figure
 from symbolic_st.explain.results.oracle import not_compared_text
-from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
+from symbolic_st.oracle.judgement import EstimatorAudit
 
 
 def estimator_document(audit: EstimatorAudit) -> Document:

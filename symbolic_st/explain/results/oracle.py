@@ -10,8 +10,8 @@ from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import scalar
 from symbolic_st.exact.text import decimal_text, exact_text
 from symbolic_st.explain.document import Block, Code, Document, Gap, Indented, Strong, Table, say
-from symbolic_st.games.roster import set_text
-from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement, ModelJudgement
+from symbolic_st.games.coalitions import set_text
+from symbolic_st.oracle.judgement import VERDICTS, Audit, Entry, Finding, Judgement, ModelJudgement
 
 _DIGITS = 17  # Enough to tell any two doubles apart.
 

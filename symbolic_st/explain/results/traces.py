@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
-from symbolic_st.calculus.expansion import DeltaTerm
+from symbolic_st.calculus.derivative import DeltaTerm
 from symbolic_st.explain.document import Branch, Document, Unfolding
 from symbolic_st.explain.notation import delta_text, value_text
 from symbolic_st.explain.tracing import Step, Trace
-from symbolic_st.games.roster import Player, set_text
+from symbolic_st.games.coalitions import Player, set_text
 
 
 def trace_document(trace: Trace, digits: int | None = None) -> Document:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import islice
 
 from symbolic_st import limits
-from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
@@ -13,10 +13,9 @@ from symbolic_st.explain.document import DeltaSum, Document, ExactValue, Inline,
 from symbolic_st.explain.generic_values import GenericValues
 from symbolic_st.explain.notation import DEFAULT_DIGITS, approximation
 from symbolic_st.explain.results.sentences import renamed_games
-from symbolic_st.games.coalitions import up_to
+from symbolic_st.games.coalitions import Player, set_text, up_to
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player, set_text
-from symbolic_st.indices.result import Interactions
+from symbolic_st.indices.interactions import Interactions
 
 
 def preview_document(result: Game | Interactions) -> Document:

@@ -16,9 +16,9 @@ from symbolic_st.exact.layers import entries, object_array, subset_sums
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Document, Equation, Table
-from symbolic_st.games.coalitions import positions, representatives, subsets
+from symbolic_st.games.coalitions import positions, representatives, submasks
 from symbolic_st.games.game import Game
-from symbolic_st.indices.compute import shapley_taylor
+from symbolic_st.indices.interactions import shapley_taylor
 
 Monomial = tuple[str, ...]
 Expanded = dict[Monomial, Form]
@@ -91,7 +91,7 @@ class _Evaluator(ABC):
             case m.Delta(coalition, at) if not coalition & at:
                 return self.term(node)
             case m.AlternatingSum(coalition, at) if not coalition & at:
-                signs = {subset: (-1) ** (coalition ^ subset).bit_count() for subset in subsets(coalition)}
+                signs = {subset: (-1) ** (coalition ^ subset).bit_count() for subset in submasks(coalition)}
                 return combine((sign, self.term(m.Delta(0, at | subset))) for subset, sign in signs.items())
             case m.BySize("dividends", coalition, size):
                 return self.powers(coalition)[size - coalition.bit_count()]

@@ -16,10 +16,9 @@ from symbolic_st.explain.render.tex_text import needs_unicode_engine
 from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.explain.worked.shap_story import ShapStory
 from symbolic_st.explain.worked.theorem_story import TheoremStory
-from symbolic_st.formats.writing import write_text, write_together
-from symbolic_st.games.coalitions import class_count, everyone
+from symbolic_st.formats.files import write_text, write_together
+from symbolic_st.games.coalitions import Coalition, class_count, everyone
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.games.roster import Coalition
 from symbolic_st.models.model_game import ModelGame
 
 

@@ -23,7 +23,7 @@ from symbolic_st.explain.render.mathematics import is_rounded
 from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.games.coalitions import by_size, count_up_to, mask_of, of_size, representatives, up_to
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import GenericGame
+from symbolic_st.games.table import GenericGame
 
 _LETTERS = {letter: m.Symbol(sympy.Symbol(letter), letter) for letter in "FSTfgtux"}
 """The letters of which sentences speak."""

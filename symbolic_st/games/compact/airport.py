@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from symbolic_st import progress
 from symbolic_st.exact.convert import Floats, check_floats, has_decimals
 from symbolic_st.exact.form import UNIT, Form, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import binomials
-from symbolic_st.games.coalitions import positions
-from symbolic_st.games.compact.base import CompactGame, once_for_each, per_player, rationals
-from symbolic_st.games.compact.costs import bounded, weighing_seconds
-from symbolic_st.games.game import Game, Weights
-from symbolic_st.games.roster import Players, Roster
+from symbolic_st.games.coalitions import Players, Roster, positions
+from symbolic_st.games.compact.base import CompactGame, per_player, rationals
+from symbolic_st.games.game import Game, Weights, once_for_each
 
 
 class AirportGame(CompactGame):
@@ -52,6 +51,7 @@ class AirportGame(CompactGame):
             result[0] = cheapest
         for end, length, users in self._stretches:
             if end <= cheapest:
+                progress.tick()
                 for power, ways in enumerate(binomials(users - size)):
                     result[power] += length * ways if (size + power) % 2 else -length * ways
         return tuple(result)
@@ -71,26 +71,13 @@ class AirportGame(CompactGame):
         result = [derivative(0)] + [0] * len(others)
         for cheaper, cost in enumerate(others):
             if value := derivative(cost):
+                progress.tick()
                 for size, ways in enumerate(binomials(cheaper), 1):
                     result[size] += value * ways
         return [(self._unit, result)]
 
-    def seconds(self, order: int, count: int) -> float:
-        distinct = min(count, order * len(self._stretches) + 1)
-        binomials_added = sum(users * users / self.n for _, _, users in self._stretches)
-        along = distinct * binomials_added * self._seconds_per_binomial
-        return along + weighing_seconds(self.n, order, distinct) + 8e-6 * bounded(count)
-
-    def counting_seconds(self, order: int, count: int) -> float:
-        """Only the players who are cheaper than all of S add a row of binomials."""
-        binomials_added = self.n**2 / ((order + 1) * (order + 2))
-        each = binomials_added * self._seconds_per_binomial + 5e-7 * (order + 2) * self.n
-        return bounded(count) * each + weighing_seconds(self.n, order, count)
-
-    @property
-    def _seconds_per_binomial(self) -> float:
-        """Past 256 players, the rows of binomials no longer stay in their cache."""
-        return 1.3e-7 if self.n <= 256 else 2.5e-7 + 3e-10 * self.n
+    def distinct_values(self, order: int) -> int:
+        return order * len(self._stretches) + 1
 
     @cached_property
     def _stretches(self) -> list[tuple[int, int, int]]:

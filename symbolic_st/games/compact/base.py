@@ -3,16 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, form_at
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
 from symbolic_st.exact.layers import Layered
+from symbolic_st.exact.polynomials import raised
+from symbolic_st.games.coalitions import Players, Roster
 from symbolic_st.games.data import read_table
 from symbolic_st.games.game import Game, Integrands
-from symbolic_st.games.roster import Players, Roster
 
 
 class CompactGame(Game):
@@ -23,19 +24,6 @@ class CompactGame(Game):
 
     def integrands(self, order: int) -> Integrands:
         return self.integrand
-
-
-def once_for_each(key_of: Callable[[int], Hashable], value_of: Callable[[int], Form]) -> Callable[[int], Form]:
-    """`value_of`, asked once for all the coalitions that share a key."""
-    known: dict[Hashable, Form] = {}
-
-    def value(coalition: int) -> Form:
-        key = key_of(coalition)
-        if key not in known:
-            known[key] = value_of(coalition)
-        return known[key]
-
-    return value
 
 
 def listed(name: str, items: Any) -> list[Any]:
@@ -72,3 +60,43 @@ def per_player(name: str, values: Any, players: Players | None) -> tuple[Roster,
 
 def rationals(name: str, roster: Roster, values: list[Any], floats: Floats) -> list[Scalar]:
     return [rational(f"{name}[{p!r}]", value, floats) for p, value in zip(roster.labels, values, strict=True)]
+
+
+Kept = TypeVar("Kept")
+
+
+class Latest(Generic[Kept]):
+    """Coalitions come in dictionary order, so what was made for the first members of one serves many that follow."""
+
+    def __init__(self) -> None:
+        self._entry: tuple[Hashable, Kept] | None = None
+
+    def get(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        entry = self._entry
+        if entry is None or entry[0] != key:
+            entry = self._entry = None  # Free the old one first.
+            entry = self._entry = key, make()
+        return entry[1]
+
+
+class IndicatorGame(CompactGame):
+    """1 on one coalition, and 0 on every other."""
+
+    kind = "indicator game"
+    magnitude = 1
+    terms = frozenset([UNIT])
+
+    def __init__(self, roster: Roster, winner: int) -> None:
+        super().__init__(roster)
+        self.winner = winner
+
+    def at(self, coalition: int) -> Form:
+        return ONE if coalition == self.winner else ZERO
+
+    def integrand(self, coalition: int) -> Layered:
+        """f is the product of x_i over the winner's members, and of 1 - x_i over the other players."""
+        in_both = (coalition & self.winner).bit_count()
+        only_in_s = coalition.bit_count() - in_both
+        only_in_winner = self.winner.bit_count() - in_both
+        in_neither = self.n - in_both - only_in_s - only_in_winner
+        return [(Form.of((-1) ** only_in_s), (0,) * only_in_winner + raised((1, -1), in_neither))]

@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, layered, object_array
 from symbolic_st.exact.polynomials import binomials
+from symbolic_st.games.coalitions import Player, Players, Roster, labels_in, sorted_labels
 from symbolic_st.games.compact.base import CompactGame, listed, roster_for
-from symbolic_st.games.compact.costs import bounded, product_seconds, weighing_seconds
 from symbolic_st.games.data import read_table
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player, Players, Roster, labels_in, sorted_labels
 
 
 class CountGame(CompactGame):
@@ -67,24 +66,6 @@ class CountGame(CompactGame):
             result.append((unit, _by_total(np.asarray(derivatives))))
         return result
 
-    def seconds(self, order: int, count: int) -> float:
-        """Each term's table is multiplied by a triangle of binomials along each axis, where it is not zero."""
-        shape: tuple[int, ...] = self.values.shape
-        entries = sum(map(len, self.values.flat))
-        triangle = max(shape) ** 2 * (1.5e-7 + 1e-10 * max(shape))
-        dividends = triangle + entries * (2e-6 + sum(shape) * (4e-8 + 3e-11 * self.n))
-        return dividends + self._totals_seconds(order, count, self.n)
-
-    def counting_seconds(self, order: int, count: int) -> float:
-        subsets_by_class = (order / self.values.ndim + 1) ** self.values.ndim
-        derivatives = bounded(count) * self.width * subsets_by_class * (5e-6 + 4e-8 * self.values.size)
-        return 2e-6 * self.values.size + derivatives + self._totals_seconds(order, count, 0)
-
-    def _totals_seconds(self, order: int, count: int, bits: int) -> float:
-        """For `_by_total` on cells of about so many bits, and the weights after it."""
-        each = self.width * (3e-5 + self.values.size * (1e-7 + product_seconds(bits)))
-        return bounded(count) * each + weighing_seconds(self.n, order, count, self.width)
-
     def _counts(self, coalition: int) -> tuple[int, ...]:
         return tuple((coalition & group).bit_count() for group in self.groups)
 
@@ -100,7 +81,7 @@ class CountGame(CompactGame):
         for r in range(length):
             inverse[r, : r + 1] = [c if (r - j) % 2 == 0 else -c for j, c in enumerate(binomials(r))]
         result = []
-        for unit, table in self._layers:
+        for unit, table in progress.track(self._layers, len(self._layers), "dividends"):
             for _ in range(table.ndim):  # Transform the first axis, and move it to the end.
                 used = np.flatnonzero(table.reshape(len(table), -1).any(axis=1))
                 table = np.moveaxis(np.tensordot(inverse[: len(table), used], table[used], 1), 0, -1)
@@ -110,6 +91,7 @@ class CountGame(CompactGame):
 
 def _by_total(cells: Array) -> list[int]:
     """Entry t adds up the cells whose counts total t, each as often as players can be chosen in those numbers."""
+    progress.tick()
     weighted = cells * reduce(np.multiply.outer, (object_array(binomials(length - 1)) for length in cells.shape))
     result = np.zeros(sum(cells.shape) - cells.ndim + 1, dtype=object)
     np.add.at(result, np.indices(cells.shape).sum(axis=0), weighted)

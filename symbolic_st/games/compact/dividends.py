@@ -1,6 +1,5 @@
 """Games given by their dividends, which are their Moebius coefficients."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -15,11 +14,9 @@ from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import class_count, count_up_to, holds, is_subset, positions
+from symbolic_st.games.coalitions import Players, Roster, holds, is_subset, labels_in, positions, sorted_labels
 from symbolic_st.games.compact.base import CompactGame
-from symbolic_st.games.compact.costs import bounded, product_seconds, weighing_seconds
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Players, Roster, labels_in, sorted_labels
 from symbolic_st.games.table import Row, keyed_rows
 
 
@@ -55,29 +52,6 @@ class DividendGame(CompactGame):
             needed, free = carrier.bit_count() - coalition.bit_count(), self.n - carrier.bit_count()
             result.append((self.dividends[carrier], (0,) * needed + binomials(free)))
         return result
-
-    def seconds(self, order: int, count: int) -> float:
-        memberships = sum(size * carriers for size, carriers in self._carrier_sizes.items())
-        searched = 1e-7 * memberships / self.n
-        added = sum(carriers * (4e-6 + 6e-8 * size) for size, carriers in self._carriers_met(order, count).items())
-        return 4e-7 * memberships + bounded(count) * searched + added + weighing_seconds(self.n, order, count, 0)
-
-    def counting_seconds(self, order: int, count: int) -> float:
-        looked_up = (1e-7 * self.n + 2e-7 * bounded(count)) * len(self.dividends)
-        added = sum(self._carriers_met(order, count).values()) * (4e-6 + self.n * product_seconds(self.n))
-        return looked_up + added + weighing_seconds(self.n, order, count, 0)
-
-    def _carriers_met(self, order: int, count: int) -> dict[int, float]:
-        """For each size, how many carriers hold one of `count` coalitions, if those are a fair sample of all."""
-        every = class_count(self.classes, order)
-        return {
-            size: carriers * bounded(min(count_up_to(size, order), every) * min(count, every) * 1000 // every) / 1000
-            for size, carriers in self._carrier_sizes.items()
-        }
-
-    @cached_property
-    def _carrier_sizes(self) -> Counter[int]:
-        return Counter(carrier.bit_count() for carrier in self.dividends)
 
     @cached_property
     def _carrier_sets(self) -> list[set[int]]:

@@ -1,25 +1,24 @@
 """Weighted voting games."""
 
 import math
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats
 from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
-from symbolic_st.exact.layers import Layered
-from symbolic_st.games.coalitions import class_count, positions
+from symbolic_st.exact.layers import Layered, over_common_denominator
+from symbolic_st.games.coalitions import Players, Roster, positions
 from symbolic_st.games.compact.base import CompactGame, per_player, rational, rationals
-from symbolic_st.games.compact.close_votes import TwoReadings, decided_by_rounding
-from symbolic_st.games.compact.costs import bounded, weighing_seconds
-from symbolic_st.games.compact.votes.counts_by_halves import CountsByHalves
-from symbolic_st.games.compact.votes.counts_by_weight import CountsByWeight
-from symbolic_st.games.compact.votes.diagonal_by_halves import DiagonalByHalves
-from symbolic_st.games.compact.votes.diagonal_by_weight import DiagonalByWeight
+from symbolic_st.games.compact.vote_counts import CountsByHalves, CountsByWeight
+from symbolic_st.games.compact.vote_diagonals import DiagonalByHalves, DiagonalByWeight
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Players, Roster
 
 
 class VotingGame(CompactGame):
@@ -33,22 +32,18 @@ class VotingGame(CompactGame):
         super().__init__(roster)
         self.quota, self.weights = quota, weights
         self.classes = tuple(weights)
-        diagonals: list[DiagonalByWeight | DiagonalByHalves] = []
-        counts: list[CountsByWeight | CountsByHalves] = []
-        if self.n <= limits.VOTING_PLAYERS:
+        has_halves, table_size = self.n <= limits.VOTING_PLAYERS, self.n**2 * quota
+        if has_halves:
             bits = 4 * sum(weights).bit_length() << (self.n + 1) // 2
             limits.require(bits, limits.TABLE_BITS, "bits in the totals of the weights", "Use rounder weights.")
-            diagonals.append(DiagonalByHalves(quota, weights))
-            counts.append(CountsByHalves(quota, weights))
-        if (table_size := self.n**2 * quota) <= limits.VOTING_TABLE:
-            diagonals.append(DiagonalByWeight(quota, weights))
-            counts.append(CountsByWeight(quota, weights))
-        if not diagonals:
+        else:
             instead = f"Use rounder weights. Any weights will do for up to {limits.VOTING_PLAYERS} players."
             limits.require(table_size, limits.VOTING_TABLE, "players squared, times the quota in whole units", instead)
-        pairs = class_count(weights, 2)
-        self._diagonal = min(diagonals, key=lambda kernel: kernel.seconds(2, pairs))
-        self._counts = min(counts, key=lambda kernel: kernel.seconds(2, pairs))
+        # A table by weight is the quicker while it is about as short as the list of one half's subsets.
+        short = math.inf if not has_halves else max(2 ** (self.n / 2 - 1), 4096) * (table_size <= limits.VOTING_TABLE)
+        length = min(quota, max(sum(weights) - quota, 0) + 1)
+        self._diagonal = (DiagonalByWeight if length <= short else DiagonalByHalves)(quota, weights)
+        self._counts = (CountsByWeight if quota <= 16 * short else CountsByHalves)(quota, weights)
 
     def at(self, coalition: int) -> Form:
         return ONE if sum(self.weights[player] for player in positions(coalition)) >= self.quota else ZERO
@@ -58,12 +53,6 @@ class VotingGame(CompactGame):
 
     def sums_by_size(self, coalition: int) -> Layered:
         return [(ONE, self._counts.sums_by_size(coalition))]
-
-    def seconds(self, order: int, count: int) -> float:
-        return self._diagonal.seconds(order, bounded(count)) + weighing_seconds(self.n, order, count)
-
-    def counting_seconds(self, order: int, count: int) -> float:
-        return self._counts.seconds(order, bounded(count)) + weighing_seconds(self.n, order, count)
 
 
 def weighted_voting(
@@ -106,3 +95,55 @@ def _in_whole_units(quota: Scalar, weights: list[Scalar]) -> tuple[int, list[int
     out_of_reach = sum(whole) + 1
     least = min(math.ceil(Fraction(quota * scale, common)), out_of_reach)
     return least, [min(weight, least) for weight in whole]
+
+
+class TwoReadings(NamedTuple):
+    """A number at its binary value and as it prints. The two differ only for a float that was rounded."""
+
+    binary: Scalar
+    decimal: Scalar
+    rounding: Fraction
+    """How far, relative to its size, it may lie from the number that was meant."""
+
+    @staticmethod
+    def of(value: object) -> "TwoReadings":
+        binary, decimal = rational("a number", value, "binary"), rational("a number", value, "decimal")
+        if binary == decimal:
+            return TwoReadings(binary, decimal, Fraction(0))
+        bits = value._prec if isinstance(value, sympy.Float) else 53
+        if isinstance(value, np.floating):
+            bits = np.finfo(value.dtype).nmant + 1
+        return TwoReadings(binary, decimal, max(Fraction(1, 2**bits), abs(Fraction(binary - decimal, binary))))
+
+
+def decided_by_rounding(quota: TwoReadings, weights: Sequence[TwoReadings]) -> int | None:
+    """A coalition that is within rounding of the quota, and does not win in both readings; or None.
+
+    The totals of one half of the players are looked up among the sorted totals of the other.
+    """
+    margin = quota.binary * (quota.rounding + max(weight.rounding for weight in weights))
+    numbers = [margin, *(reading for number in (quota, *weights) for reading in number[:2])]
+    margin, binary_quota, decimal_quota, *whole = over_common_denominator(numbers)[0].tolist()
+    players = [(1 << i, whole[2 * i], whole[2 * i + 1]) for i in range(len(weights))]
+    reach = 3 * margin  # Covers the margin in either reading.
+    left, right = (_lightest_by_total(half, decimal_quota + reach) for half in (players[::2], players[1::2]))
+    totals = sorted(right)
+    for total, (binary, coalition) in left.items():
+        missing = decimal_quota - total
+        for other in totals[bisect_left(totals, missing - reach) : bisect_right(totals, missing + reach)]:
+            in_decimal, in_binary = other - missing, binary + right[other][0] - binary_quota
+            if min(in_decimal, in_binary) < 0 and max(in_decimal, in_binary) >= -margin:
+                return coalition | right[other][1]
+    return None
+
+
+def _lightest_by_total(players: list[tuple[int, int, int]], most: int) -> dict[int, tuple[int, int]]:
+    """For each decimal total up to `most`: the least binary total, and a coalition that has it."""
+    lightest = {0: (0, 0)}
+    for player, binary, decimal in players:
+        for total, (least, coalition) in list(lightest.items()):
+            if total + decimal <= most:
+                joined = least + binary, coalition | player
+                lightest[total + decimal] = min(joined, lightest.get(total + decimal, joined))
+        limits.require(len(lightest), limits.ROUNDED_TOTALS, "totals of rounded weights", "Pass floats='decimal'.")
+    return lightest

@@ -17,8 +17,7 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import positions
-from symbolic_st.models.trees.products import ProductBlock, Products
-from symbolic_st.models.trees.sums import first_of_runs, fraction_sum, sums_by_key
+from symbolic_st.models.trees.products import ProductBlock, Products, first_of_runs, fraction_sum, sums_by_key
 
 SlotPlaces = list[tuple[int, ...]]
 """Subsets of the rows of a block."""

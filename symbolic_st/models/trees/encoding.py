@@ -9,7 +9,7 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array, object_array
-from symbolic_st.games.arrays import as_objects, is_missing, is_number, plain, same_cells
+from symbolic_st.games.data import as_objects, is_missing, is_number, plain, same_cells
 from symbolic_st.models import frames
 from symbolic_st.models.inputs import Inputs
 

@@ -1,7 +1,7 @@
 """Product games, of which a game from trees is a sum. Their numbers are Python's integers, so none can overflow."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,6 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import positions
-from symbolic_st.models.trees.sums import fraction_sum, sums_by_key
 
 Factor = tuple[int, int, int]
 """A player, the factor while it is absent, and the factor while it is present."""
@@ -139,3 +138,50 @@ def _shared(denominators: Sequence[int], bits: int) -> tuple[Array, list[int]]:
             else:
                 common *= denominator // math.gcd(denominator, rest)
     return np.cumsum(starts), [*commons, common]
+
+
+def sums_by_key(keys: Array, values: Array) -> tuple[Array, Array]:
+    """The distinct keys in ascending order, and the sum of the values of each."""
+    if not len(keys):
+        return keys, values
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = first_of_runs(keys)
+    return keys[starts], np.add.reduceat(values[order], starts)
+
+
+def first_of_runs(keys: Array) -> Array:
+    """The positions at which a key differs from the one before it."""
+    return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+
+
+def fraction_sum(numerators: list[int], denominators: list[int]) -> tuple[int, int]:
+    """A numerator and a denominator, not in lowest terms. Halves are added, so that few numbers are long."""
+    if len(numerators) > 16:
+        half = len(numerators) // 2
+        halves = (
+            fraction_sum(numerators[:half], denominators[:half]),
+            fraction_sum(numerators[half:], denominators[half:]),
+        )
+        numerators, denominators = [top for top, _ in halves], [bottom for _, bottom in halves]
+    total, common = 0, 1
+    for numerator, denominator in zip(numerators, denominators, strict=True):
+        shared = math.gcd(common, denominator)
+        new = denominator // shared
+        total, common = total * new + numerator * (common // shared), common * new
+    return total, common
+
+
+def grouped(products: Products, owners: list[int]) -> Products:
+    """The features of one player are present or absent together, so in each product their factors multiply."""
+
+    def merged() -> Iterator[tuple[Fraction, Factors]]:
+        for group, weight, factors in products.members:
+            by_owner: dict[int, tuple[int, int]] = {}
+            for feature, absent, present in factors:
+                absent_so_far, present_so_far = by_owner.get(owners[feature], (1, 1))
+                by_owner[owners[feature]] = absent_so_far * absent, present_so_far * present
+            joined = tuple((owner, *pair) for owner, pair in by_owner.items())
+            yield Fraction(weight, products.denominators[group]), joined
+
+    return Products.of(merged())

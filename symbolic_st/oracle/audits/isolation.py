@@ -2,23 +2,162 @@
 
 from __future__ import annotations
 
+import contextvars
+import ctypes
+import gc
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal
+from functools import lru_cache, partial
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, Literal, NoReturn, TypeVar
 
 from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.results import Reported, reported
-from symbolic_st.oracle.audits.forking import CAN_FORK, TICK_SECONDS, Fork
 from symbolic_st.oracle.audits.probe import Probe
-from symbolic_st.oracle.audits.threads import on_a_new_thread, within
+
+CAN_FORK = "fork" in multiprocessing.get_all_start_methods()
+TICK_SECONDS = 0.25
+
+
+class Fork:
+    """Forking lets `answer` be any function, a lambda too, and keeps all that this process has set up."""
+
+    def __init__(self, answer: Callable[[Any], Any]) -> None:
+        context = multiprocessing.get_context("fork")
+        self.has_lost_threads = threading.active_count() > 1
+        """Whether this process has threads, such as a pool's. They do not run in the copy."""
+        self.pipe, theirs = context.Pipe()
+        self._idle_seconds = context.RawValue(ctypes.c_double, 0)
+        self._process = context.Process(target=self._serve, args=(answer, theirs))
+        # The thread that forks is the copy's main thread. One that has used OpenMP would wait there for its team.
+        on_a_new_thread(lambda: _start(self._process)).result()
+        theirs.close()
+
+    @property
+    def idle_seconds(self) -> float:
+        """For how long the copy has been waiting for something, rather than computing."""
+        return float(self._idle_seconds.value)
+
+    def exit_status(self) -> int | None:
+        self._process.join(1)
+        return self._process.exitcode
+
+    def close(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            assert self._process.pid
+            os.killpg(self._process.pid, signal.SIGKILL)  # With all that it has started.
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+    def _serve(self, answer: Callable[[Any], Any], pipe: Connection) -> None:
+        self.pipe.close()
+        os.setpgid(0, 0)
+        os.dup2(2, 1)  # What a backend prints is not part of our result.
+        sys.stdout = sys.stderr
+        threading.Thread(target=self._watch, daemon=True).start()
+        with suppress(EOFError):
+            while True:
+                question = pipe.recv()
+                self._idle_seconds.value = 0
+                pipe.send(answer(question))
+
+    def _watch(self) -> None:
+        while True:
+            before = time.process_time()
+            time.sleep(TICK_SECONDS)
+            was_idle = time.process_time() - before < TICK_SECONDS / 50
+            self._idle_seconds.value = self._idle_seconds.value + TICK_SECONDS if was_idle else 0
+
+
+def _start(process: BaseProcess) -> None:
+    """A pool's worker may have no children, lest they outlive it. Ours ends when its pipe closes."""
+    parent = multiprocessing.current_process()
+    is_daemon, parent.daemon = parent.daemon, False
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "This process .* is multi-threaded")
+            process.start()
+    finally:
+        parent.daemon = is_daemon
+
+
+T = TypeVar("T")
+
+
+class _Interrupted(BaseException):
+    """It is no `Exception`, so that the function that is being called does not catch it."""
+
+
+def on_a_new_thread(function: Callable[[], T], holders: Sequence[threading.local] | None = None) -> Future[T]:
+    """The thread starts with the caller's context variables and thread-local attributes.
+
+    `decimal` and NumPy keep their settings in the first, and scikit-learn and joblib in the second.
+    """
+    settings = [(holder, dict(_attributes(holder))) for holder in (_thread_locals() if holders is None else holders)]
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            for holder, attributes in settings:
+                _attributes(holder).update(attributes)
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return future
+
+
+def within(seconds: float, function: Callable[[], T]) -> T:
+    """Raises `TimeoutError` if the time runs out. Only POSIX's main thread can be interrupted; others run on."""
+    has_signals = hasattr(signal, "pthread_kill") and hasattr(signal, "SIGUSR2")
+    if not has_signals or threading.current_thread() is not threading.main_thread():
+        return on_a_new_thread(function, _known_thread_locals(len(sys.modules))).result(seconds)
+
+    def interrupt(*_: object) -> NoReturn:
+        raise _Interrupted
+
+    timer = threading.Timer(seconds, signal.pthread_kill, (threading.get_ident(), signal.SIGUSR2))
+    earlier = signal.signal(signal.SIGUSR2, interrupt)  # SIGALRM is left to the function.
+    try:
+        try:
+            timer.start()
+            return function()
+        finally:
+            timer.cancel()
+            timer.join()
+    except _Interrupted:
+        raise TimeoutError from None
+    finally:
+        signal.signal(signal.SIGUSR2, earlier)
+
+
+def _thread_locals() -> list[threading.local]:
+    return [thing for thing in gc.get_objects() if issubclass(type(thing), threading.local)]
+
+
+@lru_cache(maxsize=1)
+def _known_thread_locals(modules: int) -> list[threading.local]:
+    """The search takes longer than most runs of an estimator. Libraries make theirs when they are imported."""
+    return _thread_locals()
+
+
+def _attributes(holder: threading.local) -> dict[str, object]:
+    """Those of the current thread, whatever a subclass makes of attribute access."""
+    attributes: dict[str, object] = threading.local.__getattribute__(holder, "__dict__")
+    return attributes
 
 
 class NoVerdict(InputError):

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.formats.results import Reported
-from symbolic_st.games.coalitions import count_up_to
+from symbolic_st.games.coalitions import Roster, count_up_to
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Roster
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.reading import read_rows
-from symbolic_st.oracle.reading.rows import OutputRow
+from symbolic_st.oracle.options import CheckOptions
+from symbolic_st.oracle.reading.names import OutputRow
+from symbolic_st.oracle.reading.results import read_result
 
 
 class Probe(ABC):
@@ -44,13 +43,15 @@ class Probe(ABC):
         """The same question, with each game that a right answer may be about."""
         return [self]
 
-    def terms(self, stated: Terms) -> Terms:
+    def options(self, stated: CheckOptions) -> CheckOptions:
         """The terms on which the answer is judged."""
         return stated
 
-    def read(self, answer: Reported, terms: Terms) -> list[OutputRow]:
+    def read(
+        self, answer: Reported, output: int | None, order: int, conventions: frozenset[str]
+    ) -> Sequence[OutputRow]:
         """The one row of values that the answer holds for the game."""
-        return read_rows(answer, [self.game.roster], self.order, terms.conventions, terms.output)
+        return read_result(answer, [self.game.roster], order, conventions, output)
 
     @property
     @abstractmethod

@@ -1,17 +1,19 @@
 """The runner of every audit: put each probe to the backend, shrink what fails, and sum up."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 
 from symbolic_st import progress
 from symbolic_st.errors import InputError, counted
 from symbolic_st.formats.results import Reported
 from symbolic_st.oracle.audits.isolation import Failure
 from symbolic_st.oracle.audits.probe import Probe
-from symbolic_st.oracle.audits.reproducers import reproducer
-from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.judging.verdict import excused, judge
-from symbolic_st.oracle.results import VERDICTS, Audit, Finding, Judgement, OracleVerdict, worst_of
+from symbolic_st.oracle.judgement import VERDICTS, Audit, Finding, Judgement, OracleVerdict, worst_of
+from symbolic_st.oracle.judging import excused, judge
+from symbolic_st.oracle.options import CheckOptions
 from symbolic_st.shrinking import shrink
 
 Ask = Callable[[Probe], Reported | Failure]
@@ -54,17 +56,19 @@ class ProbeOutcome:
         return self.result.verdict, ""
 
 
-def try_probe(ask: Ask, probe: Probe, terms: Terms, explain: bool = False) -> ProbeOutcome:
+def try_probe(ask: Ask, probe: Probe, options: CheckOptions, explain: bool = False) -> ProbeOutcome:
     answer = ask(probe)
     if isinstance(answer, Failure):
         return ProbeOutcome(probe, answer)
     outcomes = []
     for reading in probe.readings():
+        stated = reading.options(options)
+        read = cache(partial(reading.read, answer, stated.output))
         try:
-            rows = reading.read(answer, reading.terms(terms))
+            read(reading.order, stated.conventions)
         except InputError as error:
             return ProbeOutcome(reading, Failure.unreadable(error))
-        judgement = excused(judge([reading.game], rows, reading.terms(terms), reading.order, explain), answer.excuse)
+        judgement = excused(judge([reading.game], read, stated, reading.order, explain), answer.excuse)
         if judgement:
             return ProbeOutcome(reading, judgement)
         error_size = max(
@@ -77,7 +81,7 @@ def try_probe(ask: Ask, probe: Probe, terms: Terms, explain: bool = False) -> Pr
 def run_probes(
     ask: Ask,
     probes: Sequence[Probe],
-    terms: Terms,
+    options: CheckOptions,
     header: list[str],
     allowed: Callable[[Probe], bool],
     seconds: float,
@@ -93,7 +97,7 @@ def run_probes(
     not_compared = list(left_out)
     unanswered: dict[str, set[int]] = {}
     for probe in progress.track(probes, len(probes), "probes"):
-        outcome = try_probe(ask, probe, terms)
+        outcome = try_probe(ask, probe, options)
         outcomes.append(outcome)
         groups.setdefault(probe.group, []).append(outcome)
         if isinstance(outcome.result, Judgement):
@@ -105,14 +109,14 @@ def run_probes(
     not_compared += [f"some games of {_players_text(sizes)}, as {reason}" for reason, sizes in unanswered.items()]
     failures = _distinct_failures(outcomes)
     findings = [
-        _finding(_smallest(failure, ask, terms, allowed, seconds), terms, header)
+        _finding(_smallest(failure, ask, options, allowed, seconds), options, header)
         for failure in progress.track(failures, len(failures), "shrinking")
     ]
     verdict = worst_of(verdict for group in groups.values() for verdict in _verdicts_that_count(group))
     return Audit(
         verdict=verdict,
-        index=terms.index.name,
-        precision=str(terms.precision),
+        index=options.index.name,
+        precision=str(options.precision),
         outcomes=tuple((outcome.probe.fault, outcome.verdict) for outcome in outcomes),
         findings=tuple(findings),
         not_run=len(probes) - len(outcomes),
@@ -160,26 +164,68 @@ def _distinct_failures(outcomes: list[ProbeOutcome]) -> list[ProbeOutcome]:
 
 
 def _smallest(
-    failure: ProbeOutcome, ask: Ask, terms: Terms, allowed: Callable[[Probe], bool], seconds: float
+    failure: ProbeOutcome, ask: Ask, options: CheckOptions, allowed: Callable[[Probe], bool], seconds: float
 ) -> ProbeOutcome:
     if failure.hung:
         return failure  # Each further try would cost the whole timeout.
 
     def simpler(outcome: ProbeOutcome) -> Iterator[ProbeOutcome]:
-        return (try_probe(ask, probe, terms) for probe in outcome.probe.smaller() if allowed(probe))
+        return (try_probe(ask, probe, options) for probe in outcome.probe.smaller() if allowed(probe))
 
     def fails_alike(outcome: ProbeOutcome) -> bool:
         return outcome.symptom == failure.symptom
 
     smallest = shrink(failure, simpler, fails_alike, seconds)
-    explained = try_probe(ask, smallest.probe, terms, explain=True)
+    explained = try_probe(ask, smallest.probe, options, explain=True)
     return explained if fails_alike(explained) else smallest  # A backend need not repeat itself.
 
 
-def _finding(outcome: ProbeOutcome, terms: Terms, header: list[str]) -> Finding:
+def _finding(outcome: ProbeOutcome, options: CheckOptions, header: list[str]) -> Finding:
     probe, result = outcome.probe, outcome.result
-    test = reproducer(probe, probe.terms(terms), header)
+    test = reproducer(probe, probe.options(options), header)
     case = probe.fault, probe.describe(), probe.game.n, probe.order
     if isinstance(result, Failure):
         return Finding("hang" if outcome.hung else "crash", *case, result.detail, None, test)
     return Finding("wrong values", *case, "", result, test)
+
+
+class WrappedBackend(ABC):
+    """A backend that we make from something of the user's, such as a program. No import can stand for it."""
+
+    @abstractmethod
+    def definition(self) -> list[str]:
+        """Lines of Python that set `backend` to the same one. They may use `sst`."""
+
+
+def reproducer(probe: Probe, options: CheckOptions, header: list[str]) -> str:
+    """Python source. `header` defines `backend`."""
+    body = [*probe.source(), f"sst.oracle.assert_matches(game, result, {_options(options, probe.order)})"]
+    imports = ["import symbolic_st as sst"]
+    if any("np." in line for line in body):
+        imports.insert(0, "import numpy as np")
+    return "\n".join([*imports, *header, "", "", "def test_backend():", *(f"    {line}" for line in body), ""])
+
+
+def definition_of(backend: Callable[..., Any]) -> list[str]:
+    """Lines that set `backend`. For a function that is an import, if it has a name by which it can be imported."""
+    if isinstance(backend, WrappedBackend):
+        return backend.definition()
+    module, name = getattr(backend, "__module__", None), getattr(backend, "__qualname__", "")
+    is_in_a_module = isinstance(module, str) and module != "__main__"
+    if is_in_a_module and all(part.isidentifier() for part in [*str(module).split("."), name]):
+        return [f"from {module} import {name} as backend"]
+    return ["# `backend` is the function that was audited."]
+
+
+def _options(options: CheckOptions, order: int) -> str:
+    stated: dict[str, object] = {"order": order}
+    if options.precision.name != "float64":
+        stated["precision"] = options.precision.name
+    if options.precision.tolerance is not None:
+        stated["tolerance"] = float(options.precision.tolerance)
+    if options.output is not None:
+        stated["output"] = options.output
+    if options.conventions:
+        stated["conventions"] = sorted(options.conventions)
+    index = options.index.call or repr(options.index.name)
+    return ", ".join([f"index={index}", *(f"{name}={value!r}" for name, value in stated.items())])

@@ -1,17 +1,18 @@
 """Values in an array: a vector or a matrix for each game, perhaps with a bias column and an axis of classes."""
 
 import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from symbolic_st.errors import InputError, counted
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import Reported
-from symbolic_st.games.coalitions import mask_of
+from symbolic_st.games.coalitions import Roster, mask_of
 from symbolic_st.games.data import Table
-from symbolic_st.games.roster import Roster
-from symbolic_st.oracle.reading.names import match_axis
-from symbolic_st.oracle.reading.rows import OutputCell, OutputRow
+from symbolic_st.oracle.reading.names import OnDemand, OutputCell, OutputRow, match_axis
 
 CLASS_CONVENTIONS = frozenset({"class-first", "class-last", "class-list"})
 _ONE_OUTPUT: dict[int | None, list[str]] = {
@@ -25,48 +26,72 @@ _ONE_OUTPUT: dict[int | None, list[str]] = {
 """The values of output= that suit a result without an axis of classes, and the note for each."""
 
 
+class ArrayRows(OnDemand[OutputRow]):
+    """One class of a result that is an array. It stays one until a row is asked for."""
+
+    def __init__(
+        self, blocks: Array, bases: Array | None, table: Table, rosters: Sequence[Roster], conventions: frozenset[str]
+    ) -> None:
+        super().__init__(len(blocks), self._row)
+        self._blocks, self.bases, self._rosters, self._conventions = blocks, bases, rosters, conventions
+        self._matched = cache(lambda roster: _matched(blocks.shape[1:], table, roster, conventions))
+        self._matched(rosters[0])
+        self.notes: list[str] = []
+        self.outputs = 1
+
+    def blocks(self, start: int, stop: int) -> Array:
+        """The vectors or matrices of rows that have the same players: in the game's sequence, and the bias last."""
+        places, _ = self._matched(self._rosters[start])
+        key: Any = slice(start, stop), *np.ix_(*places)
+        return np.asarray(self._blocks[key])
+
+    def _row(self, number: int) -> OutputRow:
+        roster, (block,) = self._rosters[number], self.blocks(number, number + 1)
+        row = OutputRow(notes=[*self._matched(roster)[1], *self.notes], outputs=self.outputs)
+        if block.ndim == 1:
+            _read_vector(row, block, roster.n)
+        else:
+            _read_matrix(row, block, roster.n, self._conventions)
+        if self.bases is not None:
+            row.cells.append(OutputCell(0, self.bases[number], is_bias=True))
+        return row
+
+
 def read_array(
     source: Reported,
-    rosters: list[Roster],
+    rosters: Sequence[Roster],
     order: int,
     conventions: frozenset[str],
     output: int | None,
     outputs: int | None,
-) -> list[OutputRow]:
-    assert source.table is not None
-    table, array, n = source.table, source.table.cells, rosters[0].n
-    if not array.size:
-        return [OutputRow(problems=["The result is empty."]) for _ in rosters]
+) -> Sequence[OutputRow]:
+    table, count = source.table, len(rosters)
+    assert table is not None
+    if not table.cells.size:
+        return OnDemand(count, lambda _: OutputRow(problems=["The result is empty."]))
     if order > 2:
         raise InputError(f"An array holds values of order 1 or 2. For order {order}, give a mapping from coalitions.")
-    layout, notes = _chosen_layout(table, len(rosters), n, order, conventions, output, outputs)
-    chosen = min(output or 0, layout.shape[1] - 1)
-    rows = []
-    for number, (roster, unsorted) in enumerate(zip(rosters, array.ravel()[layout[:, chosen]], strict=True)):
-        block, how = _in_sequence(unsorted, table, roster, conventions)
-        row = OutputRow(notes=[*how, *notes], outputs=layout.shape[1])
-        if order == 1:
-            _read_vector(row, block, n)
-        else:
-            _read_matrix(row, block, n, conventions)
-        if source.base_values is not None:
-            base = _base_value(source.base_values, len(rosters), number, output or 0, layout.shape[1])
-            row.cells.append(OutputCell(0, base, is_bias=True))
-        rows.append(row)
+    layout, notes = _chosen_layout(table, count, rosters[0].n, order, conventions, output, outputs)
+    classes = layout.shape[1]
+    bases = None if source.base_values is None else _base_values(source.base_values, count, output or 0, classes)
+    rows = ArrayRows(layout[:, min(output or 0, classes - 1)], bases, table, rosters, conventions)
+    rows.notes, rows.outputs = notes, classes
     return rows
 
 
-def _in_sequence(block: Array, table: Table, roster: Roster, conventions: frozenset[str]) -> tuple[Array, list[str]]:
-    """The vector or matrix with its players in the game's sequence and the bias last, and how they were matched."""
+def _matched(
+    shape: tuple[int, ...], table: Table, roster: Roster, conventions: frozenset[str]
+) -> tuple[list[list[int]], list[str]]:
+    """On each axis of a vector or a matrix, the places of the players and then of the bias; and how they were found."""
     columns = table.column_labels or ()
-    axes = [table.row_labels or columns, columns][-block.ndim :]
-    matches = [match_axis(names, len(block), roster, conventions) for names in axes]
+    axes = [table.row_labels or columns, columns][-len(shape) :]
+    matches = [match_axis(names, shape[0], roster, conventions) for names in axes]
     notes = [note for _, note in matches]
-    if len(block) > roster.n:
+    if shape[0] > roster.n:
         places, _ = matches[-1]
         column = "last column" if places[-1] == roster.n else f"column {columns[places[-1]]!r}"
         notes.append(f"The {column} is read as the bias, which is F(∅).")
-    return block[np.ix_(*(places for places, _ in matches))], notes
+    return [places for places, _ in matches], notes
 
 
 def _read_vector(row: OutputRow, vector: Array, n: int) -> None:
@@ -115,9 +140,12 @@ def _chosen_layout(
 ) -> tuple[Array, list[str]]:
     """The one way to read the shape, and what there is to say of it."""
     shape = table.shape
-    layouts = _layouts(shape, rows, n, order)
-    if table.container == "list" or "class-list" in conventions:
-        layouts |= _list_of_classes(shape, rows, n, order)
+
+    def layouts_of(array: Array) -> dict[str, Array]:
+        may_list_classes = table.container == "list" or "class-list" in conventions
+        return _layouts(array, rows, n, order) | (_list_of_classes(array, rows, n, order) if may_list_classes else {})
+
+    layouts = layouts_of(table.cells)
     if stated := conventions & CLASS_CONVENTIONS:
         if "class-first" in stated and "class-first" not in layouts:
             stated |= {"class-list"}  # There too the classes come before the players.
@@ -125,7 +153,7 @@ def _chosen_layout(
     wanted = f"{counted(rows, 'row')} of {counted(n, 'player')} at order {order}"
     if not layouts:
         advice = "Each player needs one place, and a last one may hold F(∅). For many rows, give one game for each."
-        if order > 1 and _layouts(shape, rows, n, 1):
+        if order > 1 and _layouts(table.cells, rows, n, 1):
             advice = "It fits order 1, with one value for each player. For pairs, give a matrix or a mapping."
         elif outputs is not None:
             advice = "Give the rows that were explained, and no others."
@@ -134,13 +162,14 @@ def _chosen_layout(
     several = {name: layout for name, layout in layouts.items() if layout.shape[1] > max(output or 0, 1)}
     if output is not None and several:
         several = {name: layout for name, layout in several.items() if layout.shape[1] == outputs} or several
-        first, *others = several.values()
-        if not all(np.array_equal(first[:, output], other[:, output]) for other in others):
+        first, *others = several
+        places = layouts_of(np.arange(math.prod(shape)).reshape(shape)) if others else {}
+        if not all(np.array_equal(places[first][:, output], places[other][:, output]) for other in others):
             raise InputError(
                 f"The shape {shape} can be read in two ways. To say which axis holds the classes, state the "
                 f"convention {' or '.join(sorted(several))}."
             )
-        return first, []
+        return several[first], []
     if single and output in _ONE_OUTPUT:
         return single[0], _ONE_OUTPUT[output]
     if single:
@@ -151,19 +180,18 @@ def _chosen_layout(
     )
 
 
-def _list_of_classes(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str, Array]:
+def _list_of_classes(array: Array, rows: int, n: int, order: int) -> dict[str, Array]:
     """The layout in which the first axis is that of the classes, if the shape has it."""
-    block = shape[-order:]
+    shape, block = array.shape, array.shape[-order:]
     has_rows = shape[1:-order] == (rows,) or (rows == 1 and len(shape) == order + 1)
     if not has_rows or shape[0] < 2 or block not in ((n,) * order, (n + 1,) * order):
         return {}
-    return {"class-list": np.arange(math.prod(shape)).reshape(shape[0], rows, *block).swapaxes(0, 1)}
+    return {"class-list": array.reshape(shape[0], rows, *block).swapaxes(0, 1)}
 
 
-def _layouts(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str, Array]:
-    """Each way to read the shape, as places in the flat array: by row, then by class, then by player."""
-    flat = np.arange(math.prod(shape))
-    plain, biased = (n,) * order, (n + 1,) * order
+def _layouts(array: Array, rows: int, n: int, order: int) -> dict[str, Array]:
+    """Each way to read the shape, as a view by row, then by class, then by player."""
+    shape, plain, biased = array.shape, (n,) * order, (n + 1,) * order
     row_shapes = []
     if shape[:1] == (rows,):
         row_shapes.append(shape[1:])
@@ -173,19 +201,17 @@ def _layouts(shape: tuple[int, ...], rows: int, n: int, order: int) -> dict[str,
     for row_shape in row_shapes:
         classes_end_to_end = len(row_shape) == order == 1 and row_shape[0] % (n + 1) == 0
         if row_shape in (plain, biased):
-            layouts["one output"] = flat.reshape(rows, 1, *row_shape)
+            layouts["one output"] = array.reshape(rows, 1, *row_shape)
         elif row_shape[1:] == biased or classes_end_to_end:
-            layouts["class-first"] = flat.reshape(rows, -1, *biased)
+            layouts["class-first"] = array.reshape(rows, -1, *biased)
         if row_shape[:-1] == plain:
-            layouts["class-last"] = np.moveaxis(flat.reshape(rows, *row_shape), -1, 1)
+            layouts["class-last"] = np.moveaxis(array.reshape(rows, *row_shape), -1, 1)
     return layouts
 
 
-def _base_value(base_values: Array, rows: int, row: int, output: int, classes: int) -> object:
-    if base_values.size == 1:
-        return base_values.ravel()[0]
-    if classes == 1 and base_values.size == rows:
-        return base_values.ravel()[row]
+def _base_values(base_values: Array, rows: int, output: int, classes: int) -> Array:
+    if base_values.size == 1 or (classes == 1 and base_values.size == rows):
+        return np.broadcast_to(base_values.ravel(), rows)
     if base_values.size != rows * classes and (classes, base_values.shape) != (1, (rows, 2)):
         raise InputError(f"base_values has the shape {base_values.shape}, which does not fit {rows} rows.")
-    return base_values.reshape(rows, -1)[row, output]
+    return base_values.reshape(rows, -1)[:, output]

@@ -12,9 +12,8 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.formats.results import IntegerKeys, Reported, result_key
-from symbolic_st.games.arrays import is_missing, plain
-from symbolic_st.games.data import Labels, Table, named
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.data import Labels, Table, is_missing, named, plain
 from symbolic_st.oracle.reading.names import is_bias_name, match_axis, members_of, names_a_player
 
 _OUR_TITLES = ("coalition", "order", "exact", "value")
@@ -23,7 +22,7 @@ _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
 
 
 def unframed(
-    frame: Table, rosters: list[Roster], order: int, conventions: frozenset[str], output: int | None
+    frame: Table, rosters: Sequence[Roster], order: int, conventions: frozenset[str], output: int | None
 ) -> Reported:
     """The same result as an array with names, or as values by coalition."""
     roster = rosters[0]

@@ -1,17 +1,83 @@
-"""Which player a name or a number in a result stands for. Labels win, and what can be read in two ways is refused."""
+"""The cells that a result is read into, and which player each name stands for. Labels win."""
 
 import numbers
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.formats.coalition_text import WrittenCoalition, known_members, label, members, spelling
 from symbolic_st.formats.results import IntegerKeys, ResultKey
-from symbolic_st.games.roster import Roster
-from symbolic_st.oracle.reading.rows import NOTE_ON_LABELS, note_on_positions
+from symbolic_st.games.coalitions import Roster
+
+T = TypeVar("T")
+
+NOTE_ON_LABELS = "Players are matched by label."
+
+
+@dataclass(frozen=True, slots=True)
+class OutputCell:
+    """One number of the backend's, and the coalition that it is for."""
+
+    coalition: int
+    value: object
+    divisor: int = 1
+    """The backend's number is the index divided by this; 0 stands for a cell that must be zero."""
+    missing: bool = False
+    on_diagonal: bool = False
+    is_bias: bool = False
+    """If so, it is F(∅), whatever the index."""
+    is_baseline_value: bool = False
+    """If so, it is a bias that follows shapiq's conventions."""
+
+    @property
+    def size(self) -> int:
+        return self.coalition.bit_count()
+
+    @property
+    def is_attribution(self) -> bool:
+        """Whether it holds the value of a non-empty coalition, and is neither the bias nor a cell beside it."""
+        return bool(self.coalition and self.divisor)
+
+
+@dataclass
+class OutputRow:
+    """All that the backend said of one game."""
+
+    cells: list[OutputCell] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+    outputs: int = 1
+    """How many classes the result holds for this game. The cells are those of one."""
+
+
+class OnDemand(Sequence[T]):
+    """A list whose items are made when they are asked for, so that a million rows need no million objects."""
+
+    def __init__(self, length: int, make: Callable[[int], T]) -> None:
+        self._numbers, self._make = range(length), make
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, key: Any) -> Any:
+        return list(map(self._make, self._numbers[key])) if isinstance(key, slice) else self._make(self._numbers[key])
+
+    def __iter__(self) -> Iterator[T]:
+        return (self._make(number) for number in self._numbers)
+
+
+Read = Callable[[int, frozenset[str]], Sequence[OutputRow]]
+"""A result's rows, as they are read at an order and under some conventions."""
+
+
+def note_on_positions(roster: Roster) -> str:
+    return f"Players are matched by position: 0, 1, … in the result stand for {roster.text(roster.everyone)}."
+
 
 _POSITION = re.compile(r"(?:Feature |column_|Column_)?(0|[1-9][0-9]{0,8})")  # shap's, polars' and LightGBM's defaults.
 _BIAS = re.compile(

@@ -14,9 +14,7 @@ from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.zero import is_zero
-from symbolic_st.theorems.solving.ideals import Ideal
-from symbolic_st.theorems.solving.points import NotDefined, NotShown, put_in, vanishes
-from symbolic_st.theorems.solving.stand_ins import StandIns
+from symbolic_st.theorems.solving import Ideal, NotDefined, NotShown, StandIns, put_in, vanishes
 
 Candidate = dict[sympy.Expr, sympy.Expr]
 """Values of parameters, and of the unknowns from which they were found."""

@@ -7,10 +7,9 @@ import sympy
 
 from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.exact.observer import Unknown
-from symbolic_st.games.coalitions import up_to
+from symbolic_st.games.coalitions import Player, Roster, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Player, Roster
 from symbolic_st.indices.index import Index, IndexFunction
 from symbolic_st.theorems.conjectures.claims import UsersFunction
 from symbolic_st.theorems.conjectures.counterexamples import trial_games

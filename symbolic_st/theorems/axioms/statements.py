@@ -12,8 +12,7 @@ from typing import Literal
 
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, ZERO, Form, total
-from symbolic_st.games.coalitions import of_size, up_to, without_player
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster, of_size, up_to, without_player
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.tally import Dividends, Equations
 

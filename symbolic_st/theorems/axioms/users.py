@@ -11,16 +11,15 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
 from symbolic_st.games.game import Game, require_game
-from symbolic_st.indices.compute import interactions
 from symbolic_st.indices.index import Index
-from symbolic_st.indices.result import Interactions
-from symbolic_st.theorems.axioms.checking import ABOUT_ALL_GAMES
+from symbolic_st.indices.interactions import Interactions, interactions
+from symbolic_st.theorems.axioms.claims import ABOUT_ALL_GAMES
 from symbolic_st.theorems.axioms.evaluation import NOT_DECLARED_LINEAR
 from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom
-from symbolic_st.theorems.catalogue import NAMES, claim_key
-from symbolic_st.theorems.claim import Case, Claim, Obstacle, Route
+from symbolic_st.theorems.claim_names import NAMES, claim_key
 from symbolic_st.theorems.conjectures.claims import game_names
 from symbolic_st.theorems.conjectures.prove import check_claim
+from symbolic_st.theorems.runner import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.tally import Tally
 
 

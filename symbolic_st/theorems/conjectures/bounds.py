@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
@@ -53,6 +53,7 @@ class Bounds(Displayable):
         return str(self)
 
 
+@progress.job("Finding these bounds", "Try fewer players.")
 def bounds(quantity: Callable[..., Any], n: int, *, given: Given | None = None) -> Bounds:
     """The least and the greatest value of a quantity on the games with n players that meet the premises.
 

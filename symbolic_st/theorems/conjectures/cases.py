@@ -15,7 +15,7 @@ from symbolic_st import limits
 from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.form import UNIT, Form, Scalar, Term
 from symbolic_st.exact.zero import holds, is_zero
-from symbolic_st.games.roster import Roster
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.theorems.linear.equations import CONSTANT, Vector, value_at, weighted_sum
 from symbolic_st.theorems.linear.region import Farkas, Region, Row, SolverFault
 from symbolic_st.theorems.proof import CLAIM, Contradiction, Fact, Split, Step

@@ -15,12 +15,13 @@ from symbolic_st.exact.observer import Label, Unknown
 from symbolic_st.exact.text import printable, rational_text
 from symbolic_st.games.coalitions import positions, up_to
 from symbolic_st.theorems.conjectures.cases import definition_name
-from symbolic_st.theorems.conjectures.classes import cited_as
+from symbolic_st.theorems.conjectures.premises import cited_as
 from symbolic_st.theorems.linear.equations import Vector
 from symbolic_st.theorems.proof import Contradiction, Step, cited
 from symbolic_st.theorems.verdict import Report
 from symbolic_st.tracing.formulas import TRUE, Expression, Formula, Relation, relations
 from symbolic_st.tracing.statement import Statement
+from symbolic_st import progress
 
 _BUILT_BY_THE_CHECKER = ("SV", "BV", "SII", "BII", "STII")
 
@@ -69,7 +70,8 @@ def rechecked(statement: Statement, classes: Sequence[str], example: Vector, ste
         "example": {cited_as(name, 0, at): rational_text(example.get(game << n | at, 0)) for game, name, at in places},
         "statements": [{"claim": claim, "proof": _step(step)} for claim, step in zip(claims, steps, strict=True)],
     }
-    recheck.check(json.dumps(_document([proof])))
+    for _line in recheck.check_proof(json.loads(json.dumps(proof))):
+        progress.tick()
     return proof
 
 

@@ -9,9 +9,9 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from symbolic_st.errors import InputError, brief
+from symbolic_st.games.coalitions import Roster, set_text
 from symbolic_st.games.game import Game
-from symbolic_st.games.roster import Roster, set_text
-from symbolic_st.indices.result import Interactions
+from symbolic_st.indices.interactions import Interactions
 from symbolic_st.theorems.witnesses import Dividends, described, games_of
 from symbolic_st.tracing.formulas import TRUE, Compound, Formula, Relation
 from symbolic_st.tracing.functions import Program, Replay, TracedFunction, expression_of

@@ -11,15 +11,13 @@ from typing import Any
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.algebra import is_polynomial
-from symbolic_st.exact.constants import RoundedFloatError
-from symbolic_st.exact.convert import one_or_many
+from symbolic_st.exact.convert import RoundedFloatError, one_or_many
 from symbolic_st.exact.form import ONE, ZERO
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.observer import refuse_in_a_trace
 from symbolic_st.games.game import Game
-from symbolic_st.games.generic_game import generic
+from symbolic_st.games.table import generic
 from symbolic_st.theorems import runner
-from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.conjectures.cases import Facts
 from symbolic_st.theorems.conjectures.certificates import Inexpressible, rechecked
 from symbolic_st.theorems.conjectures.claims import UsersFunction, game_names
@@ -30,6 +28,7 @@ from symbolic_st.theorems.coverage import games_text, refuse_every_n
 from symbolic_st.theorems.linear.equations import Vector, weighted_sum
 from symbolic_st.theorems.linear.region import SolverFault
 from symbolic_st.theorems.proof import Proof, Step
+from symbolic_st.theorems.runner import Case, Claim, Route
 from symbolic_st.theorems.tally import Equations, Tally
 from symbolic_st.theorems.verdict import Report
 from symbolic_st.theorems.witnesses import Dividends
@@ -77,7 +76,7 @@ def prove(
     classes, functions = sorted_premises(given, names)
     route = Route("opaque values", partial(check_claim, identity, [*classes, *functions]), unit="pairs")
     about = games_text(len(names), classes, bool(functions))
-    claim = Claim(str(name), ("left", "right"), (route,), uses_order=False, about=about)
+    claim = Claim(str(name), ("left", "right"), (route,), uses_order=False, essential=True, about=about)
     jobs = []
     for players in one_or_many(n):
         jobs.append(runner.plan(claim, Case(generic_game_for("prove", players, len(names)), 1)))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from symbolic_st import progress
 from symbolic_st.exact.form import Scalar
 
 Vector = Mapping[int, Scalar]
@@ -68,6 +69,7 @@ def common_zero(equations: Sequence[Vector]) -> dict[int, Scalar]:
         length, number = heapq.heappop(waiting)
         if number not in rows or len(rows[number]) != length:
             continue
+        progress.tick()
         row = rows.pop(number)
         if not row.keys() - {CONSTANT}:
             raise ZeroDivisionError("The equations are not independent.")

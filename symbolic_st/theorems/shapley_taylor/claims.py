@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic_st import limits
-from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.runner import Case, Claim, Route
 from symbolic_st.theorems.shapley_taylor import counting, lattice, literal, steps, symmetry
 from symbolic_st.theorems.tally import Tally
 
@@ -25,22 +25,22 @@ def _is_small(case: Case) -> bool:
 
 def _literal(claim: str) -> Route:
     run = partial(_call, literal.Literal, claim)
-    return Route("literal", run, literal.obstacle, literal.seconds, is_default=_is_tiny)
+    return Route("literal", run, literal.obstacle, is_default=_is_tiny)
 
 
 def _counting(claim: str) -> Route:
     run = partial(_call, counting.Counting, claim)
-    return Route("counting", run, counting.obstacle, counting.seconds, note=counting.NOTE)
+    return Route("counting", run, counting.obstacle, note=counting.NOTE)
 
 
 def _lattice(claim: str) -> Route:
     run = partial(_call, lattice.Lattice, claim)
-    return Route("lattice", run, lattice.obstacle, lattice.seconds, is_default=lattice.is_default)
+    return Route("lattice", run, lattice.obstacle, is_default=lattice.is_default)
 
 
 def _symmetry(claim: str) -> Route:
     run = partial(_call, symmetry.Symmetry, claim)
-    return Route("symmetry", run, symmetry.obstacle, symmetry.seconds, symmetry.UNIT, symmetry.NOTE)
+    return Route("symmetry", run, symmetry.obstacle, symmetry.UNIT, symmetry.NOTE)
 
 
 def _every_method(claim: str) -> tuple[Route, ...]:
@@ -48,14 +48,13 @@ def _every_method(claim: str) -> tuple[Route, ...]:
 
 
 def _step(name: str, sides: tuple[str, str], run: Callable[[Case, Tally], None], uses_order: bool = False) -> Claim:
-    return Claim(name, sides, (Route("literal", run, steps.obstacle, steps.seconds),), uses_order)
+    return Claim(name, sides, (Route("literal", run, steps.obstacle),), uses_order)
 
 
 _PER_ORDER = (
     _literal("efficiency_per_order"),
     replace(
         _lattice("efficiency_per_order"),
-        seconds=lattice.per_order_seconds,
         unit="partial sums and totals",
         is_default=lattice.per_order_is_default,
     ),
@@ -63,7 +62,7 @@ _PER_ORDER = (
 )
 
 # A small compact game is written out, so that its values are held against F itself and not against its parameters.
-_VALUES_BY_LATTICE = replace(_lattice("values"), obstacle=lattice.values_obstacle, seconds=lattice.values_seconds)
+_VALUES_BY_LATTICE = replace(_lattice("values"), obstacle=lattice.values_obstacle)
 _VALUES = (
     _literal("values"),
     replace(_VALUES_BY_LATTICE, is_default=_is_small),

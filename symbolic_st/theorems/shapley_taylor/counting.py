@@ -16,9 +16,8 @@ from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.layers import Layered, dot, entries, layered
 from symbolic_st.games.coalitions import class_count, representatives
 from symbolic_st.games.game import Integrands
-from symbolic_st.theorems.claim import Case, Obstacle
-from symbolic_st.theorems.delivered import number_of_coalitions
-from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
+from symbolic_st.theorems.runner import Case, Obstacle
+from symbolic_st.theorems.shapley_taylor.statement import Sides, number_of_coalitions, shapley_weight
 
 NOTE = "of the players whom the game's parameters treat alike, one is checked for all"
 
@@ -33,13 +32,6 @@ def obstacle(case: Case) -> Obstacle | None:
         most = limits.OUTPUT_TERMS
         return Obstacle(f"the method counting would handle {count_text(work)} terms, and takes up to {most:,}")
     return None
-
-
-def seconds(case: Case) -> float:
-    """Both sides for each S that is checked, and g_S once more for each player and for the ties."""
-    game, count = case.game, class_count(case.game.classes, case.order)
-    integrands = game.seconds(case.order, count + min(count, limits.Effort.VALUES_TIED)) + game.seconds(1, case.n)
-    return game.counting_seconds(case.order, count) + integrands + 2e-5 * _work(case)
 
 
 def _work(case: Case) -> int:

@@ -13,10 +13,9 @@ from symbolic_st.calculus import lattice, orders
 from symbolic_st.calculus.derivative import at_empty_set, signed_corners, weighted_derivatives
 from symbolic_st.calculus.multilinear import Coefficients
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.functional import Functional, over_common_denominator
-from symbolic_st.exact.polynomials import binomials
+from symbolic_st.exact.layers import Functional, over_common_denominator
 from symbolic_st.games.coalitions import count_up_to, everyone, of_size, positions, subset_array, up_to
-from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.literal import SingleOrders
 from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 
@@ -31,24 +30,6 @@ def values_obstacle(case: Case) -> Obstacle | None:
     if case.is_generic and case.n > limits.GENERIC_VALUES_PLAYERS:
         return Obstacle(f"the values of the generic game are checked for up to {limits.GENERIC_VALUES_PLAYERS} players")
     return obstacle(case)
-
-
-def seconds(case: Case) -> float:
-    """For each S, all 2^n coefficients. On a given game they are applied to each term of its values."""
-    each = 2e-8 if case.is_generic else 2e-7 * min(case.game.width, 64)
-    return count_up_to(case.n, case.order) * (3e-4 + each * (1 << case.n))
-
-
-def values_seconds(case: Case) -> float:
-    count = count_up_to(case.n, case.order)
-    return seconds(case) + case.game.seconds(case.order, count) + 2e-5 * (1 << case.n)
-
-
-def per_order_seconds(case: Case) -> float:
-    """Each edge has a pool of m other players, and adds two terms for each small subset of it."""
-    n = case.n
-    edges = [n * ways for ways in binomials(n - 1)]
-    return sum(count * (6e-6 + 4e-7 * count_up_to(m, case.order - 1)) for m, count in enumerate(edges))
 
 
 def is_default(case: Case) -> bool:

@@ -12,10 +12,9 @@ from symbolic_st.calculus import orders
 from symbolic_st.calculus.derivative import at_empty_set, derivative, weighted_derivatives
 from symbolic_st.calculus.multilinear import Extension
 from symbolic_st.exact.form import Form, combine
-from symbolic_st.exact.functional import Functional
-from symbolic_st.exact.layers import Array
-from symbolic_st.games.coalitions import count_up_to, of_size, subsets, up_to
-from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.exact.layers import Array, Functional
+from symbolic_st.games.coalitions import of_size, submasks, up_to
+from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 from symbolic_st.theorems.tally import Tally
 
@@ -24,13 +23,6 @@ def obstacle(case: Case) -> Obstacle | None:
     if case.n > limits.LITERAL_PLAYERS:
         return Obstacle(f"the method literal walks all n! orders, and takes up to {limits.LITERAL_PLAYERS} players")
     return None
-
-
-def seconds(case: Case) -> float:
-    return (
-        2e-6 * math.factorial(case.n) * math.comb(case.n, case.order)
-        + 1e-6 * count_up_to(case.n, case.order) * 3.0**case.n
-    )
 
 
 class Literal(Sides[Form]):
@@ -57,7 +49,7 @@ class Literal(Sides[Form]):
         for player in of_size(self.n, 1):
             formula = combine(
                 (shapley_weight(self.n, at.bit_count()), self.value(at | player) - self.value(at))
-                for at in subsets(self.game.roster.everyone & ~player)
+                for at in submasks(self.game.roster.everyone & ~player)
             )
             self.tally.compare(f"I({self.game.roster.text(player)})", self.mean_over_orders(player), formula, player)
 

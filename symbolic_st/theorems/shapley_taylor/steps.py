@@ -10,10 +10,10 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.multilinear import Extension
 from symbolic_st.exact.form import ZERO, Form
-from symbolic_st.games.coalitions import everyone, of_size, positions, subsets, up_to
+from symbolic_st.games.coalitions import everyone, of_size, positions, submasks, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.table import TableGame
-from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.tally import Tally
 
 
@@ -23,10 +23,6 @@ def obstacle(case: Case) -> Obstacle | None:
     if case.n > most:
         return Obstacle(f"this check writes out every term, so on such a game it takes up to {most} players")
     return None
-
-
-def seconds(case: Case) -> float:
-    return 2e-5 * 3.0**case.n * (2 + min(case.game.width, 32))
 
 
 def extension_of(case: Case) -> Extension:
@@ -106,7 +102,7 @@ def recursion(case: Case, tally: Tally) -> None:
     tally.compare("δ_∅ F(∅)", case.game.at(0), summed(0, 0) / scale)
     for coalition in progress.track(up_to(case.n, case.n), 1 << case.n, "recursion"):
         members = [1 << position for position in positions(coalition)]
-        for at in subsets(everyone(case.n) & ~coalition):
+        for at in submasks(everyone(case.n) & ~coalition):
             whole = summed(coalition, at)
             for player in members:
                 peeled = summed(coalition ^ player, at | player) - summed(coalition ^ player, at)

@@ -10,12 +10,12 @@ from functools import cached_property, partial
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.exact.form import ONE, Form, Scalar
-from symbolic_st.exact.functional import over_common_denominator
+from symbolic_st.exact.layers import over_common_denominator
 from symbolic_st.games.coalitions import everyone
+from symbolic_st.games.compact.base import IndicatorGame
 from symbolic_st.games.compact.dividends import DividendGame, describe
-from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.game import Game
-from symbolic_st.theorems.claim import Case, Obstacle
+from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import shapley_weight
 from symbolic_st.theorems.tally import Tally
 
@@ -37,10 +37,6 @@ def per_order_obstacle(case: Case) -> Obstacle | None:
     if case.formulas.last:
         return Obstacle("symmetry follows single orders only when they are cut at the first member of S")
     return obstacle(case)
-
-
-def seconds(case: Case) -> float:
-    return 1e-6 * case.n * (case.n + 4 * case.order)
 
 
 class Symmetry:

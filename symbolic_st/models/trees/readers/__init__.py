@@ -8,7 +8,6 @@ from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.readers import (
     from_treelite,
     of_catboost,
-    of_histograms,
     of_lightgbm,
     of_sklearn,
     of_xgboost,
@@ -32,7 +31,7 @@ _READERS: dict[tuple[str, str], TreeReader] = {
     ("sklearn", "ForestRegressor"): TreeReader(of_sklearn.read_forest, of_sklearn.count_forest),
     ("sklearn", "ForestClassifier"): TreeReader(of_sklearn.read_forest, of_sklearn.count_forest),
     ("sklearn", "BaseGradientBoosting"): TreeReader(of_sklearn.read_boosting, of_sklearn.count_boosting),
-    ("sklearn", "BaseHistGradientBoosting"): TreeReader(of_histograms.read, of_histograms.count),
+    ("sklearn", "BaseHistGradientBoosting"): TreeReader(of_sklearn.read_histograms, of_sklearn.count_histograms),
 }
 
 

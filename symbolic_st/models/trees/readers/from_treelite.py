@@ -12,8 +12,7 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
 from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.models.trees.readers.objectives import Margin
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
+from symbolic_st.models.trees.readers.reading import Margin, Reading, cells, chosen_output, column, require_columns
 
 _LEAF, _CATEGORICAL = 0, 2
 _LESS, _LESS_OR_EQUAL = 2, 3

@@ -13,8 +13,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.models.trees.readers.objectives import margin_of
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
+from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
 
 Node = dict[str, Any]
 """As CatBoost saves a tree that is not symmetric: `split`, `left` and `right`, or `value` and `weight`."""

@@ -11,13 +11,11 @@ import numpy as np
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
-from symbolic_st.models.feature_names import own_names, require_readable_by_lightgbm
-from symbolic_st.models.inputs import Inputs
+from symbolic_st.models.inputs import Inputs, own_names, require_readable_by_lightgbm
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble, Tree
 from symbolic_st.models.trees.readers.from_treelite import trees_of
-from symbolic_st.models.trees.readers.objectives import margin_of
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
+from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
 
 _ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
 

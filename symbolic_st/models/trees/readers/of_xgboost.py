@@ -19,8 +19,7 @@ from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble
 from symbolic_st.models.trees.readers.from_treelite import output_count, trees_of
-from symbolic_st.models.trees.readers.objectives import margin_of
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, require_columns
+from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
 
 # The numbers by which a saved model names the type of its integer categories.
 _INTEGER_TYPES = dict(enumerate(["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"], start=9))

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,42 @@ import numpy as np
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
-from symbolic_st.models.feature_names import require_names
-from symbolic_st.models.inputs import Inputs
+from symbolic_st.models.inputs import Inputs, require_names
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble
-from symbolic_st.models.trees.readers.objectives import Margin
+
+
+class Margin(Enum):
+    TARGET = auto()
+    CLASS_1 = auto()
+    UNKNOWN = auto()
+
+
+_OF_CLASS_1 = {
+    *("binary", "cross_entropy", "cross_entropy_lambda"),  # LightGBM
+    *("binary:logistic", "binary:logitraw", "binary:hinge", "reg:logistic"),  # XGBoost
+    *("Logloss", "CrossEntropy"),  # CatBoost
+}
+_OF_A_TARGET = {
+    *("regression", "regression_l1", "huber", "fair", "quantile", "mape", "poisson", "gamma", "tweedie"),  # LightGBM
+    *("lambdarank", "rank_xendcg"),
+    *("reg:squarederror", "reg:linear", "reg:squaredlogerror", "reg:pseudohubererror", "reg:absoluteerror"),  # XGBoost
+    *("reg:quantileerror", "reg:expectileerror", "reg:gamma", "reg:tweedie", "count:poisson"),
+    *("survival:cox", "survival:aft", "rank:ndcg", "rank:map", "rank:pairwise"),
+    *("RMSE", "MAE", "MAPE", "Quantile", "Expectile", "Huber", "Lq", "LogCosh", "Poisson", "Tweedie"),  # CatBoost
+}
+
+
+def margin_of(objective: str, *, is_wrapped: bool, is_classifier: bool) -> Margin:
+    """`objective` is the name that the booster stores: never an alias, and "custom" for a function.
+
+    A scikit-learn wrapper says what a function was for. A bare booster does not.
+    """
+    if is_classifier or objective in _OF_CLASS_1:
+        return Margin.CLASS_1
+    if objective in _OF_A_TARGET or (is_wrapped and objective == "custom"):
+        return Margin.TARGET
+    return Margin.UNKNOWN
 
 
 @dataclass(frozen=True)

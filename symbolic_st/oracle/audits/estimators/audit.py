@@ -19,14 +19,14 @@ from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import everyone, mask_of
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.audits.estimators import evidence
+from symbolic_st.oracle.audits.estimators import runs
 from symbolic_st.oracle.audits.estimators.expectation import Estimator, require_estimator
-from symbolic_st.oracle.audits.estimators.results import BudgetRow, EstimatorAudit, EstimatorVerdict
 from symbolic_st.oracle.audits.estimators.runs import Errors, Experiment, NoEstimate, SampledGame
-from symbolic_st.oracle.audits.games.probe import dividends_of
+from symbolic_st.oracle.audits.games.probes import dividends_of
 from symbolic_st.oracle.audits.isolation import printing_to_stderr
 from symbolic_st.oracle.audits.probe import checked_orders
-from symbolic_st.oracle.judging.terms import terms_of
+from symbolic_st.oracle.judgement import BudgetRow, EstimatorAudit, EstimatorVerdict
+from symbolic_st.oracle.options import check_options
 
 _GROWTH = 16  # Over this growth of the budget, sampling error falls to a quarter. An error stays if half is left.
 _ROUNDS = 3  # In which a suspect is tested, each with twice the seeds of the last.
@@ -76,17 +76,17 @@ def audit_estimator(
     ):
         if not isinstance(number, Real) or not 0 < number < most:
             raise InputError(f"{name}={brief(number)} must be a number above 0 and below {most}.")
-    terms = terms_of(index, "float64", None, conventions)
-    if terms.index.players:
+    options = check_options(index, "float64", None, conventions)
+    if options.index.players:
         raise InputError(
-            f"This {terms.index.name} is defined for one fixed set of players, and audit_estimator plays games of "
+            f"This {options.index.name} is defined for one fixed set of players, and audit_estimator plays games of "
             "several sizes. To test the estimator for bias, use audit(expectation(estimator, budget), index)."
         )
     most = whole_number("max_players", max_players, 1, limits.ESTIMATOR_PLAYERS)
     least = whole_number("min_players", min_players, 1, most, "max_players")
     if order is None:
-        order = 2 if terms.index.takes(2) and most > 1 else 1
-    orders = checked_orders(terms.index, order, min(limits.ESTIMATOR_ORDER, most))
+        order = 2 if options.index.takes(2) and most > 1 else 1
+    orders = checked_orders(options.index, order, min(limits.ESTIMATOR_ORDER, most))
     stated = None if max_budget is None else whole_number("max_budget", max_budget, _GROWTH)
     seeds, seed = whole_number("seeds", seeds, 8), whole_number("seed", seed, 0)
     experiments, left_out = [], []
@@ -94,7 +94,7 @@ def audit_estimator(
         usual, needed = _USUAL_BUDGET * 4 ** max(max(orders) - 2, 0), _GROWTH * _one_sample(game.n, k)
         top = stated or min(max(usual, 1 << (needed - 1).bit_length()), 4 * usual)
         if top >= needed:
-            experiments.append(Experiment(estimator, game, k, top, terms, seed, timeout))
+            experiments.append(Experiment(estimator, game, k, top, options, seed, timeout))
         else:
             left_out.append(f"the game '{game.name}' at order {k}, which needs a max_budget of {needed:,}")
     study = _Study(seeds, tolerance, false_alarm_rate, experiments, left_out)
@@ -103,7 +103,7 @@ def audit_estimator(
     not_compared = ["∅", *study.left_out, *(text for experiment in experiments for text in experiment.not_compared)]
     return EstimatorAudit(
         verdict=study.verdict,
-        index=terms.index.name,
+        index=options.index.name,
         reasons=tuple(study.faults or study.doubts),
         bias_bound=study.bound if study.verdict == "consistent" else None,
         false_alarm_rate=false_alarm_rate,
@@ -240,7 +240,7 @@ class _Study:
     def _judge(self, experiment: Experiment) -> None:
         low, high = (self._passes[experiment][budget] for budget in (experiment.top // _GROWTH, experiment.top))
         columns = list(high.table.T)
-        excess = [abs(c.mean()) - self.floor - evidence.margin(_SUSPICIOUS, [c]) for c in columns]
+        excess = [abs(c.mean()) - self.floor - runs.margin(_SUSPICIOUS, [c]) for c in columns]
         place = int(np.argmax(excess))
         sign = np.sign(columns[place].mean())
         if excess[place] > 0:
@@ -263,13 +263,13 @@ class _Study:
         for seeds in (self.seeds << doubling for doubling in range(1, _ROUNDS + 1)):
             earlier = np.append(earlier, measure(experiment.errors(top // _GROWTH, 8 * seeds)))
             later = np.append(later, measure(experiment.errors(top, seeds)))
-            if evidence.stays(earlier, later, self.floor, self.rate / len(self.experiments) / 2 / _ROUNDS):
+            if runs.stays(earlier, later, self.floor, self.rate / len(self.experiments) / 2 / _ROUNDS):
                 fault = (
                     f"On the game '{experiment.name}', at order {experiment.order}, {wording} {later.mean():.3g} "
                     f"of the game's range at the budget {top:,}, "
                     f"and by {earlier.mean():.3g} at the budget {top // _GROWTH:,}."
                 )
-                has_fallen = earlier.mean() - later.mean() > evidence.margin(_SUSPICIOUS, [later, earlier])
+                has_fallen = earlier.mean() - later.mean() > runs.margin(_SUSPICIOUS, [later, earlier])
                 if top < _USUAL_BUDGET and has_fallen:
                     self.doubts.append(f"{fault} That error falls, but slowly at these budgets. Raise max_budget.")
                 elif not experiment.game.is_large or (is_one_value and later.min() > self.floor):
@@ -279,8 +279,8 @@ class _Study:
                         f"{fault} Rare runs with a large weight could make up for that. Raise max_budget."
                     )
                 return True
-            is_gone = later.mean() - evidence.margin(0.05, [later]) <= self.floor
-            falls = earlier.mean() / 2 - later.mean() > evidence.margin(0.05, [later, earlier / 2])
+            is_gone = later.mean() - runs.margin(0.05, [later]) <= self.floor
+            falls = earlier.mean() / 2 - later.mean() > runs.margin(0.05, [later, earlier / 2])
             if is_gone or falls:
                 return False
         self.doubts.append(
@@ -303,7 +303,7 @@ class _Study:
                     tables[experiment] = np.vstack([table, experiment.errors(experiment.top, more * self.seeds).table])
         worst = max(float(np.abs(table).max()) for table in tables.values())
         for experiment, table in tables.items():
-            seen = max(abs(float(column.mean())) + evidence.margin(self.rate, [column]) for column in table.T)
+            seen = max(abs(float(column.mean())) + runs.margin(self.rate, [column]) for column in table.T)
             unseen = max(worst, experiment.largest_value) * -math.log(self.rate) / len(table)
             self.bound = max(self.bound, self.floor, seen + unseen)
             if seen + unseen > max(_WORTH_SAYING, self.floor):

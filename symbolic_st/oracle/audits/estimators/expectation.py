@@ -16,7 +16,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import to_form, whole_number
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.formats.results import Reported, reported
-from symbolic_st.games.arrays import plain
+from symbolic_st.games.data import plain
 from symbolic_st.oracle.audits.estimators.choices import (
     ANOTHER_SOURCE,
     TOO_MANY,
@@ -25,7 +25,7 @@ from symbolic_st.oracle.audits.estimators.choices import (
     ChoosingGenerator,
 )
 from symbolic_st.oracle.audits.isolation import NoVerdict
-from symbolic_st.oracle.audits.reproducers import WrappedBackend, definition_of
+from symbolic_st.oracle.audits.runner import WrappedBackend, definition_of
 
 Estimator = Callable[[Callable[[Any], Array], int, int, int, np.random.Generator], Any]
 Numbers = dict[tuple[str, Any], Any]

@@ -2,13 +2,14 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
+import mpmath
 import numpy as np
 
 from symbolic_st import progress
@@ -17,14 +18,14 @@ from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import reported
+from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.roster import Roster
 from symbolic_st.oracle.audits.estimators.expectation import Estimator
-from symbolic_st.oracle.audits.games.probe import coalition_rows
-from symbolic_st.oracle.audits.threads import within
-from symbolic_st.oracle.judging.comparison import Reference
-from symbolic_st.oracle.judging.terms import Terms
-from symbolic_st.oracle.reading import read_rows
+from symbolic_st.oracle.audits.games.probes import coalition_rows
+from symbolic_st.oracle.audits.isolation import within
+from symbolic_st.oracle.comparison import Reference
+from symbolic_st.oracle.options import CheckOptions
+from symbolic_st.oracle.reading.results import read_result
 
 _RANGE = 24
 
@@ -67,15 +68,22 @@ class Experiment:
     """Every run has a seed of its own, so runs are independent of each other and the whole can be repeated."""
 
     def __init__(
-        self, estimator: Estimator, game: SampledGame, order: int, top: int, terms: Terms, seed: int, timeout: float
+        self,
+        estimator: Estimator,
+        game: SampledGame,
+        order: int,
+        top: int,
+        options: CheckOptions,
+        seed: int,
+        timeout: float,
     ) -> None:
         self.game, self.name, self.order, self.top = game, game.name, order, top
         self.coalitions: list[int] = []
         self.not_compared: list[str] = []
-        self._estimator, self._terms, self._timeout = estimator, terms, timeout
+        self._estimator, self._options, self._timeout = estimator, options, timeout
         self._seeds = np.random.SeedSequence([seed, game.n, order, *game.name.encode()])
         scaled = game.scaled()
-        self.roster, self._reference = scaled.roster, Reference(scaled, order, terms.precision)
+        self.roster, self._reference = scaled.roster, Reference(scaled, order, options.precision)
         self._carriers = np.array(list(scaled.dividends), dtype=np.uint64)
         self._dividends = np.array([float(dividend.rational or 0) for dividend in scaled.dividends.values()])
         self._bits = np.uint64(1) << np.arange(game.n, dtype=np.uint64)
@@ -112,7 +120,7 @@ class Experiment:
 
     def _row(self, result: Any) -> list[float]:
         try:
-            (row,) = read_rows(reported(result), [self.roster], self.order, self._terms.conventions, None)
+            (row,) = read_result(reported(result), [self.roster], self.order, self._options.conventions, None)
             cells = sorted((cell for cell in row.cells if cell.coalition), key=lambda cell: cell.coalition)
             got = [_as_float(cell.value) for cell in cells]
         except (InputError, TypeError) as error:
@@ -126,7 +134,7 @@ class Experiment:
         for key, cell in zip(keys, cells, strict=True):
             if key not in self._exact:
                 self._exact[key] = float(
-                    self._reference.measure(cell, self._terms.index, self.order).exact.expression()
+                    self._reference.measure(cell, self._options.index, self.order).exact.expression()
                 )
         return [value - self._exact[key] for value, key in zip(got, keys, strict=True)]
 
@@ -146,3 +154,31 @@ def _shared_generators_seeded(seed: int) -> Iterator[None]:
     finally:
         np.random.set_state(of_numpy)
         random.setstate(of_python)
+
+
+def margin(rate: float, samples: Sequence[Array]) -> float:
+    """How far a sum of these samples' means may lie above its expectation, with no more than this probability.
+
+    The smallest sample gives the degrees of freedom, which errs on the safe side.
+    """
+    variance = sum(float(sample.var(ddof=1)) / len(sample) for sample in samples)
+    return _quantile(rate, min(map(len, samples)) - 1) * math.sqrt(variance)
+
+
+def stays(earlier: Array, later: Array, floor: float, rate: float) -> bool:
+    """Whether the later mean is above the floor, and above half of the earlier one.
+
+    Both must be shown, so the rate of false alarms is no more than that of either test.
+    """
+    is_there = later.mean() - margin(rate, [later]) > floor
+    return bool(is_there and later.mean() - earlier.mean() / 2 > margin(rate, [later, earlier / 2]))
+
+
+@cache
+def _quantile(rate: float, freedom: int) -> float:
+    low, high = 0.0, 1e12
+    for _ in range(60):
+        middle = (low + high) / 2
+        tail = mpmath.betainc(freedom / 2, 0.5, 0, freedom / (freedom + middle**2), regularized=True) / 2
+        low, high = (middle, high) if tail > rate else (low, middle)
+    return high

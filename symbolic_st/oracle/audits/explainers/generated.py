@@ -14,8 +14,7 @@ import numpy as np
 from symbolic_st.models.inputs import read_inputs
 from symbolic_st.models.trees.readers import read_model
 from symbolic_st.oracle.audits.explainers.probe import ModelProbe
-from symbolic_st.oracle.audits.explainers.recipes import OPTIONS, Learner
-from symbolic_st.oracle.audits.explainers.tables import Columns
+from symbolic_st.oracle.audits.explainers.recipes import OPTIONS, Columns, Learner
 
 FEATURES = 4
 """Three still interact when one is unused. And no axis of 2 or 3 classes can be taken for that of the features."""

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.games.arrays import as_numbers
+from symbolic_st.games.data import as_numbers
 from symbolic_st.models.inputs import read_rows
 from symbolic_st.models.trees.building import output_count
-from symbolic_st.oracle.audits.explainers.question import ExplainerProbe
+from symbolic_st.oracle.audits.explainers.probe import ExplainerProbe
 from symbolic_st.oracle.audits.probe import Probe
 
 FAULTS = ("ordinary", "missing", "at-background")

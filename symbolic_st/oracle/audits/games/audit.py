@@ -1,27 +1,35 @@
 """The audit of a backend, the same probes as pytest tests, and the weights that a backend uses."""
 
-from collections.abc import Callable, Iterable, Iterator
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from symbolic_st import limits
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import export, whole_number
-from symbolic_st.games.coalitions import everyone
-from symbolic_st.games.roster import Roster
+from symbolic_st.exact.layers import Array
+from symbolic_st.formats.files import decode, parse_json, stamped
+from symbolic_st.formats.results import Reported, from_document
+from symbolic_st.games.coalitions import Roster, everyone
 from symbolic_st.indices.index import Index
-from symbolic_st.oracle.audits.games.catalogue import fixed_probes
-from symbolic_st.oracle.audits.games.probe import GameProbe
-from symbolic_st.oracle.audits.games.programs import ProgramBackend
-from symbolic_st.oracle.audits.isolation import Failure, Worker, answer
+from symbolic_st.indices.known import find
+from symbolic_st.oracle.audits.games.probes import GameProbe, fixed_probes
+from symbolic_st.oracle.audits.isolation import Failure, UnreadableAnswer, Worker, answer, exit_text
 from symbolic_st.oracle.audits.probe import Probe, checked_orders, has_too_many_coalitions
-from symbolic_st.oracle.audits.reproducers import definition_of
-from symbolic_st.oracle.audits.runner import Ask, run_probes, try_probe
-from symbolic_st.oracle.judging.comparison import reference_for
-from symbolic_st.oracle.judging.terms import Terms, terms_of
-from symbolic_st.oracle.results import Audit, WeightRow
+from symbolic_st.oracle.audits.runner import Ask, WrappedBackend, definition_of, run_probes, try_probe
+from symbolic_st.oracle.comparison import reference_for
+from symbolic_st.oracle.judgement import Audit, WeightRow
+from symbolic_st.oracle.options import CheckOptions, check_options
 
 _PLAYERS_FOR_WEIGHTS = 4
 
@@ -52,20 +60,20 @@ def audit(
     Where the system can fork, the backend runs in a process of its own. So a crash, or `timeout` seconds without an
     answer, becomes a finding and does not end yours. `isolate=False` calls the backend directly.
     """
-    terms = terms_of(index, precision, tolerance, conventions)
-    probes, allowed = probes_for(terms.index, order, min_players, max_players)
+    options = check_options(index, precision, tolerance, conventions)
+    probes, allowed = probes_for(options.index, order, min_players, max_players)
     _require_reach(backend, max_players)
     with closing(Worker(backend, timeout, isolate, needs_no_threads=isinstance(backend, ProgramBackend))) as ask:
-        result = run_probes(ask, probes, terms, definition_of(backend), allowed, timeout)
+        result = run_probes(ask, probes, options, definition_of(backend), allowed, timeout)
         wrong = next((finding for finding in result.findings if finding.judgement is not None), None)
-        if result.not_run or not (weights or wrong) or terms.index.players:
+        if result.not_run or not (weights or wrong) or options.index.players:
             return result
         # The weights are read at the order that failed, or else at the probed order that is nearest to 2.
         k = wrong.order if wrong else min((probe.order for probe in probes), key=lambda k: abs(k - 2))
         n = max(min(_PLAYERS_FOR_WEIGHTS, max_players), min_players, wrong.n if wrong else k)
         if n > limits.Effort.DENSE_PROBE_PLAYERS:
             return result
-        return replace(result, weights=tuple(_weights(ask, terms, n, k)))
+        return replace(result, weights=tuple(_weights(ask, options, n, k)))
 
 
 def pytest_tests(
@@ -85,13 +93,13 @@ def pytest_tests(
     """
     import pytest
 
-    terms = terms_of(index, precision, tolerance, conventions)
-    probes, _ = probes_for(terms.index, order, min_players, max_players)
+    options = check_options(index, precision, tolerance, conventions)
+    probes, _ = probes_for(options.index, order, min_players, max_players)
     _require_reach(backend, max_players)
 
     @pytest.mark.parametrize("probe", probes, ids=lambda probe: probe.name)
     def test(probe: Probe) -> None:
-        outcome = try_probe(partial(answer, backend), probe, terms, explain=True)
+        outcome = try_probe(partial(answer, backend), probe, options, explain=True)
         said = outcome.result.detail if isinstance(outcome.result, Failure) else str(outcome.result)
         if outcome.verdict == "wrong" or outcome.is_in_doubt:
             pytest.fail("\n".join([said, *probe.source()]), pytrace=False)
@@ -106,7 +114,7 @@ def probes_for(
     index: Index, order: int | Iterable[int] | None, min_players: int, max_players: int
 ) -> tuple[list[GameProbe], Callable[[Probe], bool]]:
     """The probes, smallest first, and the rule that they were chosen by."""
-    from symbolic_st.oracle.audits.games.generated import generated_probes  # It imports Hypothesis, which is slow.
+    from symbolic_st.oracle.audits.games.probes import generated_probes  # It imports Hypothesis, which is slow.
 
     most = whole_number("max_players", max_players, 1, limits.AUDIT_PLAYERS)
     least = whole_number("min_players", min_players, 1, most, "max_players")
@@ -143,20 +151,73 @@ def _named_players(index: Index, least: int, most: int) -> int:
     return n
 
 
-def _weights(ask: Ask, terms: Terms, n: int, order: int) -> Iterator[WeightRow]:
+def _weights(ask: Ask, options: CheckOptions, n: int, order: int) -> Iterator[WeightRow]:
     """On the unanimity game of r players, the value of s of them is the weight itself."""
     for r in range(1, n + 1):
         probe = GameProbe("unanimity", n, order, {everyone(r): 1})
         if isinstance(said := ask(probe), Failure):
             return
         try:
-            (row,) = probe.read(said, terms)
+            (row,) = probe.read(said, options.output, probe.order, options.conventions)
         except InputError:
             return
-        reference = reference_for(probe.game, terms, order)
+        reference = reference_for(probe.game, options, order)
         cells = {cell.coalition: cell for cell in row.cells}
         for s in range(1, min(r, order) + 1):
             if cell := cells.get(everyone(s)):
-                m = reference.measure(cell, terms.index, order)
+                m = reference.measure(cell, options.index, order)
                 got = None if m.got is None else export(m.got * cell.divisor)
                 yield WeightRow(s, r, got, export(m.exact * cell.divisor), m.passes)
+
+
+@dataclass(frozen=True)
+class ProgramBackend(WrappedBackend):
+    arguments: tuple[str, ...]
+    index: str
+
+    def __call__(self, value_function: Callable[[Any], Array], n: int, order: int) -> Reported:
+        coalitions, players = np.arange(2**n)[:, None], np.arange(n)
+        is_member = (coalitions >> players) & 1
+        table = value_function(is_member).tolist()
+        request = stamped("request", {"index": self.index, "order": order, "n": n, "table": table})
+        run = subprocess.run(self.arguments, input=json.dumps(request).encode(), capture_output=True, check=False)
+        if run.returncode:
+            last_words = run.stderr.decode(errors="replace").strip()[-300:]
+            raise RuntimeError(f"the program {exit_text(run.returncode)}. {last_words}")
+        try:
+            return from_document(parse_json(decode(run.stdout, advice="Print the answer in UTF-8.")))
+        except InputError as error:
+            printed = brief(run.stdout.decode(errors="replace")) if run.stdout else "nothing"
+            raise UnreadableAnswer(
+                f"{error} The program printed {printed}. Its standard output must hold one JSON document and nothing "
+                "else; other text can go to standard error."
+            ) from None
+
+    def definition(self) -> list[str]:
+        return [f"backend = sst.oracle.command({list(self.arguments)!r}, {self.index!r})"]
+
+
+def _words(line: str) -> list[str]:
+    """On Windows a backslash parts the folders of a path, and only double quotes join words."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32" or os.name == "nt":
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
+def command(program: str | Sequence[str], index: str) -> ProgramBackend:
+    """A backend for `audit` that runs a program, written in any language, once for each probe. No shell is used.
+
+    The program reads a game as JSON on its standard input, and prints its values. docs/formats.md has the details.
+    """
+    try:
+        arguments = tuple(_words(program) if isinstance(program, str) else map(str, program))
+    except ValueError as error:
+        raise InputError(f"The command {brief(program)} cannot be split into words: {error}.") from None
+    if not arguments or shutil.which(arguments[0]) is None:
+        raise InputError(
+            f"The command {brief(program)} does not start with a program that can be run. A program that is not on "
+            "the PATH needs its folder, as in ./backend."
+        )
+    return ProgramBackend(arguments, find(index).name)

@@ -8,17 +8,17 @@ from functools import partial
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import one_or_many, whole_number
-from symbolic_st.games.generic_game import generic
+from symbolic_st.games.table import generic
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems import runner
-from symbolic_st.theorems.axioms.checking import NO_PAIRS, take_declaration
+from symbolic_st.theorems.axioms.claims import NO_PAIRS, take_declaration
 from symbolic_st.theorems.axioms.every_n.deciding import Question, decide, search_games
 from symbolic_st.theorems.axioms.every_n.identities import IDENTITIES, equality
 from symbolic_st.theorems.axioms.statements import AXIOMS, NAMED_AXIOMS, Axiom
 from symbolic_st.theorems.axioms.users import sorted_claims
-from symbolic_st.theorems.catalogue import claims_named
-from symbolic_st.theorems.claim import Case, Claim, Route
+from symbolic_st.theorems.claim_names import claims_named
 from symbolic_st.theorems.coverage import EVERY_GAME, EVERY_N
+from symbolic_st.theorems.runner import Case, Claim, Route
 from symbolic_st.theorems.verdict import Check, Report
 
 _NO_WEIGHTS = "for every n, only an index that is given by Moebius weights on sizes is decided"

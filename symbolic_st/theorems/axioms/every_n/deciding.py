@@ -10,18 +10,17 @@ from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.form import ONE, ZERO, Form
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.zero import equal
-from symbolic_st.games.coalitions import count_up_to, everyone
+from symbolic_st.games.coalitions import Roster, count_up_to, everyone
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.generic_game import generic
-from symbolic_st.games.roster import Roster
-from symbolic_st.indices.compute import interactions
+from symbolic_st.games.table import generic
 from symbolic_st.indices.index import Index
+from symbolic_st.indices.interactions import interactions
 from symbolic_st.theorems import runner
-from symbolic_st.theorems.axioms.checking import claim_of
+from symbolic_st.theorems.axioms.claims import claim_of
 from symbolic_st.theorems.axioms.every_n.identities import Identity
 from symbolic_st.theorems.axioms.every_n.weights import FollowedWeights, WeightColumn
 from symbolic_st.theorems.axioms.statements import Axiom, Statements
-from symbolic_st.theorems.claim import Case
+from symbolic_st.theorems.runner import Case
 from symbolic_st.theorems.tally import Equations, Refuted, Tally
 from symbolic_st.theorems.verdict import Witness
 from symbolic_st.tracing.ratios import R, Ratio, recurrence
