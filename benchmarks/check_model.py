@@ -1,22 +1,58 @@
-"""Judging shap's values for a whole table, against the time that shap takes to compute them. Needs `backends`.
+"""Judging a backend's values for many rows, against the time that shap takes to compute them. Needs `backends`.
 
-Both figures are processor time on one thread, and both include reading the model.
+    OMP_NUM_THREADS=1 python benchmarks/check_model.py [PART OF A NAME ...]
+
+All figures are processor time on one thread, and include reading the model. Woodelf is timed too, if it is installed.
 """
 
+import sys
 import time
+import tracemalloc
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
+import lightgbm
 import numpy as np
 import shap
 import xgboost
-from timing import report
+from sklearn.ensemble import RandomForestRegressor
 
 import symbolic_st as sst
 
 RANDOM = np.random.default_rng(0)
-ROWS = RANDOM.normal(size=(2000, 8))
-TARGET = ROWS @ RANDOM.normal(size=8) + 3 * ROWS[:, 0] * ROWS[:, 1] + RANDOM.normal(size=2000)
+ROWS = np.float32(RANDOM.normal(size=(100_000, 20))).astype(float)
+TARGET = (ROWS[:, :10].sum(axis=1) + ROWS[:, 0] * ROWS[:, 1] + RANDOM.normal(size=len(ROWS)))[:10_000]
+MESSY = np.where(RANDOM.random(ROWS.shape) < 0.05, np.nan, ROWS)
+MESSY[:, :3] = np.floor(np.clip(ROWS[:, :3] + 3, 0, 6) * 2)
+SIZE: dict[str, Any] = {"n_estimators": 300, "max_depth": 6, "n_jobs": 1}
+MODELS: dict[str, tuple[Callable[[], Any], Any, str]] = {
+    "XGBoost": (lambda: xgboost.XGBRegressor(**SIZE).fit(ROWS[:10_000], TARGET), ROWS, "float32"),
+    "XGBoost classifier, NaN": (
+        lambda: xgboost.XGBClassifier(**SIZE).fit(MESSY[:10_000], TARGET > 0),
+        MESSY,
+        "float32",
+    ),
+    "LightGBM, NaN, categories": (
+        lambda: lightgbm.LGBMRegressor(**SIZE, num_leaves=64, verbose=-1).fit(
+            MESSY[:10_000], TARGET, categorical_feature=[0, 1, 2]
+        ),
+        MESSY,
+        "float64",
+    ),
+    "forest": (lambda: RandomForestRegressor(**SIZE, max_features=0.3).fit(ROWS[:10_000], TARGET), ROWS, "float64"),
+    "deep forest": (
+        lambda: RandomForestRegressor(30, max_features=0.3).fit(ROWS[:2000], TARGET[:2000]),
+        ROWS,
+        "float64",
+    ),
+}
+
+
+@cache
+def fitted(name: str) -> Any:
+    return MODELS[name][0]()
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -25,16 +61,46 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - start, result
 
 
-def main() -> None:
-    model, rows = xgboost.XGBRegressor(n_jobs=1).fit(ROWS, TARGET), ROWS[:100]
-    runs = [timed(lambda: shap.TreeExplainer(model).shap_values(rows)) for _ in range(3)]
-    peer, values = min(runs, key=lambda run: run[0])
-    with sst.time_limit(600):
-        ours, judgement = timed(lambda: sst.oracle.check_model(model, rows, values, "SV", precision="float32"))
-    if not judgement:
-        raise SystemExit(str(judgement))
-    report("judging 100 rows of a default XGBoost model, 8 features", ours, "shap's TreeExplainer", peer)
+def measure(name: str, count: int, kind: str = "") -> None:
+    title = f"{name}, {count:,} rows {kind}".strip()
+    if not any(part in f"{title}." for part in sys.argv[1:] or [""]):
+        return
+    model, (_, table, precision) = fitted(name), MODELS[name]
+    rows, background = table[:count], table[-100:] if kind == "with a background" else None
+    index, order = (kind[3:], 2) if kind.startswith("of ") else ("SV", 1)
+    if (
+        order == 2
+    ):  # shap has no STII. As that, its SII values are refuted and diagnosed, which takes longer than passing.
+        peer, values = timed(lambda: shap.TreeExplainer(model).shap_interaction_values(rows))
+    else:
+        peer, values = timed(lambda: shap.TreeExplainer(model, background).shap_values(rows, check_additivity=False))
+    if kind == "with 1% wrong":
+        values[::100, 3] += 0.1
+
+    def check() -> Any:
+        return sst.oracle.check_model(model, rows, values, index, order, background, precision)
+
+    ours, judgement = timed(check)
+    line = f"{title}: {judgement.verdict}, {ours:.2f} s; shap {peer:.2f} s, ratio {ours / peer:.2f}"
+    if count >= 10_000:
+        tracemalloc.start()
+        check()
+        line += f"; peak {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
+        tracemalloc.stop()
+    if find_spec("woodelf") and name == "XGBoost" and not kind:
+        import pandas as pd
+        from woodelf import WoodelfExplainer
+
+        line += f"; Woodelf {timed(lambda: WoodelfExplainer(model).shap_values(pd.DataFrame(rows)))[0]:.2f} s"
+    print(line, flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    small = xgboost.XGBRegressor(n_estimators=2).fit(ROWS[:50], TARGET[:50])  # Imports on first use are not timed.
+    sst.oracle.check_model(small, ROWS[:9], shap.TreeExplainer(small).shap_values(ROWS[:9]), "SV", precision="float32")
+    for name in MODELS:
+        for count in (100, 1000) if name == "deep forest" else (100, 1000, 10_000):
+            measure(name, count)
+    for kind in "with 1% wrong", "with a background", "of SII", "of STII":
+        measure("XGBoost", 1000, kind)
+    measure("XGBoost", 100_000)

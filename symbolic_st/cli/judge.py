@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import click
@@ -67,6 +67,41 @@ def check(result: str, form: str, **terms: Any) -> None:
     judgement = checking.check(
         source.game(), reported(result, source.reading["decimal_mark"], source.reading["encoding"]), **terms
     )
+    options.finish(oracle_json(judgement) if form == "json" else options.written(judgement, form), judgement.verdict)
+
+
+@click.command("check-model")
+@click.argument("model")
+@click.argument("rows")
+@click.argument("result")
+@click.option("--index", metavar="NAME", help=f"The index, if RESULT does not name it. {options.INDEX_NAMES}")
+@click.option("-k", "--order", type=int, help="The order, if RESULT does not name it.")
+@click.option("--background", metavar="ROWS", help="The background rows. Without them, the game is path-dependent.")
+@click.option("--offset", metavar="FILE", help="A number for each row: XGBoost's base_margin or LightGBM's init_score.")
+@click.option("--class", "output", type=int, help="The one class to check. Without it, RESULT must hold all.")
+@partial(options.reading, names=("decimal_mark", "encoding"))
+@_terms
+@options.time_limit
+def check_model(
+    model: str, rows: str, result: str, background: str | None, offset: str | None, form: str, **terms: Any
+) -> None:
+    """Compare another program's explanations of a tree model with the exact ones.
+
+    MODEL is a file saved by XGBoost, LightGBM, CatBoost or treelite. ROWS holds the rows that were explained, and
+    RESULT their values. Each is a table or an .npy file.
+    """
+    from symbolic_st import oracle
+    from symbolic_st.explain.json_output import oracle_json
+    from symbolic_st.formats.results import reported
+    from symbolic_st.models.files import load_model, load_rows
+
+    trees, reading = load_model(model), (terms.pop("decimal_mark"), terms.pop("encoding"))
+    table = load_rows(rows, trees, *reading)
+    if background is not None:
+        terms["background"] = load_rows(background, trees, *reading)
+    if offset is not None:
+        terms["offset"] = load_rows(offset, None, *reading)
+    judgement = oracle.check_model(trees, table, reported(result, *reading), **terms)
     options.finish(oracle_json(judgement) if form == "json" else options.written(judgement, form), judgement.verdict)
 
 

@@ -63,6 +63,7 @@ for _command in (
     compute.trace,
     compute.example,
     judge.check,
+    judge.check_model,
     judge.audit,
     judge.audit_estimator,
     judge.vectors,

@@ -15,10 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, Form, Scalar, Term, combine
-from symbolic_st import progress
 
 Array = NDArray[Any]
 Layer = tuple[Form, Array]

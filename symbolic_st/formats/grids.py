@@ -15,6 +15,8 @@ from symbolic_st.formats.files import START_OF_NPY
 from symbolic_st.formats.sheet import DecimalMark, Numerals, Sheet, heading, is_numeral, usable
 from symbolic_st.games.data import Table, read_table
 
+_PLAIN_ROW = re.compile(r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[A-Za-z]*)(?:\n|\Z))++")
+
 
 def whole_sheet(content: str | bytes, name: str | None = None) -> Sheet:
     """All rows below any title. The first is the header if it holds no number; or else the header is empty."""
@@ -53,11 +55,17 @@ def read_grid(content: str | bytes, mark: DecimalMark | None) -> Table:
             raise InputError(f"this is not an .npy file of numbers: {brief(str(error))}.") from None
     sheet = whole_sheet(content)
     width = len(sheet.first_row)
-    numerals = Numerals((cell for row in sheet.rows for cell in row.cells), sheet.delimiter, mark)
+    is_plain = sheet.delimiter not in (None, ";") and mark != ","  # So are most files of programs, and they are long.
+    is_plain = is_plain and all(_PLAIN_ROW.fullmatch("\n".join(row.cells)) for row in sheet.rows)
+    numerals = Numerals((cell for row in sheet.rows if not is_plain for cell in row.cells), sheet.delimiter, mark)
     cells = []
     for row in sheet.rows:
         with placed(row.place):
-            cells += [numerals.plain(cell) if is_numeral(cell) else usable(cell) for cell in row.cells]
+            cells += (
+                row.cells
+                if is_plain
+                else [numerals.plain(cell) if is_numeral(cell) else usable(cell) for cell in row.cells]
+            )
         cells += [""] * (width - len(row.cells))
     grid = object_array(cells).reshape(-1, width)
     if not sheet.header:

@@ -34,7 +34,8 @@ def holds(coalition: int, position: int) -> bool:
 
 def membership(coalitions: Sequence[int], players: Sequence[int]) -> Array:
     """`holds`, with a row for each coalition and a column for each player's position."""
-    flags: Array = (np.array(coalitions)[:, None] >> np.array(players) & 1).astype(bool)
+    kind = object if max(players) > 62 else np.int64
+    flags: Array = (np.array(coalitions, kind)[:, None] >> np.array(players) & 1).astype(bool)
     return flags
 
 

@@ -13,6 +13,8 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief, counted
 from symbolic_st.exact.convert import Floats, form_at
+from symbolic_st.exact.form import Scalar
+from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import Player, Roster
 from symbolic_st.games.data import Table, as_numbers, class_names, in_sequence, is_numeric, plain, read_table, wrapped
 from symbolic_st.models import frames
@@ -32,6 +34,8 @@ class Inputs:
     """The parts that a model can be given as they are, each with the position of its first row. Row 0 is x."""
     is_partly_named: bool
     """Whether one part was given with column names and the other without."""
+    first_row: int | None = None
+    """If x is a batch of the rows of X: the number of its first."""
 
     @property
     def width(self) -> int:
@@ -67,7 +71,7 @@ def read_rows(name: str, rows: Any) -> Table:
     )
 
 
-def read_inputs(x: Any, background: Any) -> Inputs:
+def read_inputs(x: Any, background: Any, first_row: int | None = None) -> Inputs:
     given = [read_rows("x", x)] + ([] if background is None else [read_rows("background", background)])
     headers = [list(part.column_labels) for part in given if part.container != "mapping" and part.column_labels]
     if len(headers) == 2 and headers[0] != headers[1]:
@@ -82,24 +86,26 @@ def read_inputs(x: Any, background: Any) -> Inputs:
     as_pandas = all(part.is_pandas for part in given if part.is_frame)
     parts = [_part(part, names, as_pandas=as_pandas) for part in given]
     count, width = parts[0].shape
-    if count != 1 or not width:
+    if (count != 1 and first_row is None) or not width:
         raise InputError(f"x has the shape {count, width}. It must be one row: a 1-d array, a Series or a DataFrame.")
     if not len(parts[-1]) or parts[-1].shape[1] != width:
         raise InputError(
             f"background has the shape {parts[-1].shape}. It needs at least one row, and x's {width} columns."
         )
-    if given[0].container == "series" and parts[-1].is_frame:
+    if given[0].container == "series" and count == 1 and parts[-1].is_frame:
         _require_unrounded_row(given[0], parts[-1])
     originals = [
-        (start, part.source)
+        (start * count, part.source)
         for start, part in enumerate(parts)
-        if given[start].is_frame or (names is None and is_numeric(part.source))
+        if given[start].is_frame or (not any(each.is_frame for each in parts) and is_numeric(part.source))
     ]
-    return Inputs(parts, names, originals, names is not None and any(part.column_labels is None for part in given))
+    return Inputs(
+        parts, names, originals, names is not None and any(part.column_labels is None for part in given), first_row
+    )
 
 
 def _part(table: Table, names: list[Any] | None, *, as_pandas: bool) -> Table:
-    if table.is_frame or (table.column_labels is None and table.container == "array"):
+    if table.is_frame or table.container == "array":
         return table
     if table.column_labels is None:
         return replace(table, source=as_numbers(table.cells) if table.cells.dtype == object else table.cells)
@@ -233,7 +239,7 @@ def own_names(model: Any) -> list[Any] | None:
 
 
 def require_names(given: Sequence[Any], own: Sequence[Any]) -> None:
-    for position, (name, expected) in enumerate(zip(*_spelled_alike(given, own), strict=True)):
+    for position, (name, expected) in enumerate(zip(*spelled_alike(given, own), strict=True)):
         if name != expected:
             raise InputError(
                 f"Column {position} is {brief(given[position])}, but in the model it is {brief(str(own[position]))}."
@@ -262,7 +268,7 @@ def by_name(predict: Callable[[Any], Any], inputs: Inputs) -> Callable[[Any], An
     own = own_names(model)
     if own is None or inputs.names is None:
         return predict
-    given, expected = _spelled_alike(inputs.names, own)
+    given, expected = spelled_alike(inputs.names, own)
     if given == expected:
         return predict
     if sorted(given) == sorted(expected):
@@ -274,7 +280,7 @@ def by_name(predict: Callable[[Any], Any], inputs: Inputs) -> Callable[[Any], An
     return predict
 
 
-def _spelled_alike(given: Sequence[Any], own: Sequence[Any]) -> tuple[list[str], list[str]]:
+def spelled_alike(given: Sequence[Any], own: Sequence[Any]) -> tuple[list[str], list[str]]:
     """XGBoost joins the levels of a MultiIndex with spaces, and LightGBM stores a space as "_"."""
     expected, texts = [str(name) for name in own], []
     for name in given:
@@ -315,6 +321,7 @@ class Setup:
     """How many there are to choose from."""
     columns: list[Player]
     groups: Groups | None
+    offset: Scalar | None = None
     link: str | None = None
     sample: int | None = None
     seed: int = 0
@@ -334,3 +341,31 @@ class HasSetup:
     def __getstate__(self) -> dict[str, object]:
         """A game can be pickled even if its model cannot."""
         return vars(self) | {"setup": None}
+
+
+def read_offset(offset: object) -> Scalar | None:
+    number = None if offset is None else form_at("offset", offset).rational
+    if number is None and offset is not None:
+        raise InputError(f"offset={brief(offset)} must be a rational number or a float.")
+    return number
+
+
+_LINEAR_REGRESSORS = {"sklearn.LinearModel", "sklearn.BaseSGDRegressor"}
+
+
+def linear_coefficients(predict: Any, output: int | None, columns: list[Player]) -> tuple[float, Array] | None:
+    """The intercept and the slopes, if this is scikit-learn's own linear method of a fitted model."""
+    model: Any = getattr(predict, "__self__", None)
+    method = getattr(predict, "__func__", None)
+    linear = {"predict": _LINEAR_REGRESSORS, "decision_function": {"sklearn.LinearClassifierMixin"}}
+    kinds = linear.get(getattr(method, "__name__", ""), set())
+    if not kinds & class_names(type(model)) or not str(method.__module__).startswith("sklearn."):
+        return None
+    if "sklearn.ClassifierMixin" in class_names(type(model)) and kinds is _LINEAR_REGRESSORS:
+        return None
+    slopes, own = np.atleast_2d(getattr(model, "coef_", [])), own_names(model)
+    if slopes.shape[1] != len(columns) or (output or 0) >= len(slopes):
+        return None
+    given, expected = spelled_alike(columns, own or ())
+    places = [expected.index(name) for name in given] if sorted(given) == sorted(expected) else slice(None)
+    return float(np.broadcast_to(model.intercept_, len(slopes))[output or 0]), slopes[output or 0][places]

@@ -1,7 +1,8 @@
 """The game that SHAP explains, from nothing but a model's predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import Any
@@ -13,13 +14,15 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.algebra import logarithm
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals, to_form, whole_number
-from symbolic_st.exact.form import Form, Scalar, combine
+from symbolic_st.exact.form import ZERO, Form, Scalar, combine
 from symbolic_st.exact.intervals import size_of
-from symbolic_st.exact.layers import Array, array_layers, entries, fits_limbs, object_array
+from symbolic_st.exact.layers import Array, Layered, array_layers, entries, fits_limbs, object_array
 from symbolic_st.exact.text import rounded
-from symbolic_st.games.coalitions import Roster
-from symbolic_st.games.data import joined
-from symbolic_st.games.game import Game
+from symbolic_st.games.coalitions import Roster, mask_of
+from symbolic_st.games.compact.base import CompactGame
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.games.data import as_numbers, joined, same_cells
+from symbolic_st.games.game import Game, Weights
 from symbolic_st.games.table import TableGame
 from symbolic_st.models.inputs import (
     Groups,
@@ -28,12 +31,17 @@ from symbolic_st.models.inputs import (
     Setup,
     by_name,
     groups_of,
+    linear_coefficients,
     players_of,
     read_background,
     read_inputs,
     read_rows,
 )
 from symbolic_st.models.predictions import ModelRows, formula_model, output_notes, pooled, predicted
+
+SHOWN_PREDICTIONS = 8
+"""For each coalition, in a worked example."""
+_KEPT_PREDICTIONS = 2**20
 
 
 class ModelGame(HasSetup, TableGame):
@@ -92,6 +100,8 @@ def from_model(
     `sample` uses only so many background rows, drawn with `seed`. `weights` has a number for each row, and makes the
     mean a weighted one. The background may also be a tabular masker of shap's, or the result of `shap.kmeans`.
     With `link="logit"`, F(S) is the logit of that mean, in exact logarithms.
+    Past 20 players, a linear model or formula is read as it is, and any other is asked only about the features in which
+    x differs from the background.
 
     >>> game = from_model(lambda rows: rows[:, 0] * rows[:, 1], [3, 5], [[0, 1], [1, 2]])
     >>> game.players, game[()], game[0], game[0, 1]
@@ -119,29 +129,17 @@ def from_model(
     if sample is not None:
         rows = rows.sampled(whole_number("sample", sample, 1), whole_number("seed", seed, 0))
     roster, owners = players_of(rows.columns, groups)
-    instead = "Group columns with groups=, or use from_trees."
-    limits.require(roster.n, limits.TABLE_PLAYERS, "players in a model's game", instead)
-    coalitions = range(2**roster.n)
-    instead = "Group columns with groups=, take fewer rows with sample=, or use from_trees."
-    limits.require(rows.count * len(coalitions), limits.PREDICTIONS, "predictions", instead)
-    step = max(whole_number("batch_size", batch_size, 1) // rows.count, 1)
-    batches = [coalitions[start : start + step] for start in coalitions[::step]]
     if output is not None:
         output = whole_number("output", output, 0)
-    work = partial(predicted, function, rows, owners, output)
-    values: list[Form] = []
-    kept, names, outputs = [], [], 1
-    kept_rows = max(limits.Shown.PREDICTIONS_KEPT // len(coalitions), limits.Shown.PREDICTIONS)
-    results = progress.mapped(work, batches, executor, "predicting")
-    for batch, (predictions, name, width) in zip(batches, results, strict=True):
-        if link is not None:
-            require_probabilities(predictions)
-        outputs = width
-        values += _means(predictions, rows.weights, roster, batch, floats)
-        kept.append(predictions[:, :kept_rows].copy())
-        names.append(name)
-    game = LogitGame(roster, values) if link else ModelGame(roster, values, rows, owners, joined(kept), floats)
-    game.notes = (*given.notes, *game.notes, *output_notes(names, output))
+    asking = _Asking(function, rows, output, link, floats, whole_number("batch_size", batch_size, 1), executor)
+    game: ModelGame | LogitGame | AdditiveGame | WithNullPlayers
+    if roster.n <= limits.TABLE_PLAYERS and rows.count << roster.n <= limits.PREDICTIONS:
+        game = asking.table(roster, owners)
+    elif link is None and (additive := _additive(predict, asking, roster, owners)) is not None:
+        game = additive
+    else:
+        game = _without_null_players(asking, roster, owners)
+    game.notes = (*given.notes, *game.notes, *output_notes(asking.names, output))
     game.setup = Setup(
         model=predict,
         is_trees=False,
@@ -150,7 +148,7 @@ def from_model(
         count=count,
         weights=given.weights,
         output=output,
-        outputs=outputs,
+        outputs=asking.outputs,
         columns=rows.columns,
         groups=groups_of(rows.columns, roster, owners),
         link=link,
@@ -162,7 +160,127 @@ def from_model(
     return game
 
 
-def _means(predictions: Array, weights: RowWeights | None, roster: Roster, batch: range, floats: Floats) -> list[Form]:
+@dataclass
+class _Asking:
+    """How the model is asked, and what its answers have shown."""
+
+    predict: Callable[[Any], Any]
+    rows: ModelRows
+    output: int | None
+    link: str | None
+    floats: Floats
+    batch_size: int
+    executor: Executor | None
+    names: list[Any] = field(default_factory=list)
+    outputs: int = 1
+
+    def means(self, roster: Roster, owners: list[int], coalitions: Sequence[int]) -> tuple[list[Form], Array]:
+        """The mean prediction for each coalition, and the first predictions themselves."""
+        step = max(self.batch_size // self.rows.count, 1)
+        batches = [coalitions[start : start + step] for start in range(0, len(coalitions), step)]
+        work = partial(predicted, self.predict, self.rows, owners, self.output)
+        values, kept, kept_rows = [], [], max(_KEPT_PREDICTIONS // len(coalitions), SHOWN_PREDICTIONS)
+        results = progress.mapped(work, batches, self.executor, "predicting")
+        for batch, (predictions, name, self.outputs) in zip(batches, results, strict=True):
+            if self.link is not None:
+                require_probabilities(predictions)
+            values += _means(predictions, self.rows.weights, roster, batch, self.floats)
+            kept.append(predictions[:, :kept_rows].copy())
+            self.names.append(name)
+        return values, joined(kept)
+
+    def table(self, roster: Roster, owners: list[int]) -> "ModelGame | LogitGame":
+        values, kept = self.means(roster, owners, range(1 << roster.n))
+        return (
+            LogitGame(roster, values) if self.link else ModelGame(roster, values, self.rows, owners, kept, self.floats)
+        )
+
+
+class AdditiveGame(HasSetup, DividendGame):
+    kind = "game of a linear model"
+
+
+def _additive(model: Any, asking: _Asking, roster: Roster, owners: list[int]) -> AdditiveGame | None:
+    """The game of a linear model of scikit-learn, or of a formula in which no term joins two players."""
+    rows = asking.rows
+    if isinstance(model, str | sympy.Expr):
+        owner_of = dict(zip(rows.columns, owners, strict=True))
+        terms = form_at("the formula", model, asking.floats).coefficients
+        if any(len({owner_of.get(symbol.name) for symbol in term.free_symbols} - {None}) > 1 for term in terms):
+            return None
+        (start, *singles), _ = asking.means(roster, owners, [0, *(1 << i for i in range(roster.n))])
+        game = AdditiveGame(roster, {0: start} | {1 << i: value - start for i, value in enumerate(singles)})
+        game.in_decimals = has_decimals([model])
+        return game
+    if (linear := linear_coefficients(model, asking.output, rows.columns)) is None:
+        return None
+    intercept, coefficients = linear
+    dividends, size = {0: to_form(intercept)}, size_of(to_form(intercept))
+    for column, (coefficient, owner) in enumerate(zip(coefficients.tolist(), owners, strict=True)):
+        cells, slope = as_numbers(rows.pool.column(column)), Fraction(coefficient)
+        mean, x = _means(cells[None, :-1], rows.weights, roster, [0], "binary")[0], form_at("x", cells[-1])
+        dividends[0] += mean * slope
+        dividends[1 << owner] = dividends.get(1 << owner, ZERO) + (x - mean) * slope
+        size += abs(slope) * Fraction(float(np.abs(cells).max()))
+    game = AdditiveGame(roster, dividends)
+    game.magnitude, game.in_decimals = size, True
+    tried = [0, roster.everyone, *(1 << i for i in range(roster.n))]
+    for coalition, own in zip(tried, asking.means(roster, owners, tried)[0], strict=True):
+        if size_of(own - game.at(coalition)) > size * (len(owners) + 2) * Fraction(1, 2**23):
+            raise InputError(f"For {roster.text(coalition)}, the model does not predict what its coefficients give.")
+    return game
+
+
+class WithNullPlayers(HasSetup, CompactGame):
+    """A game of a few players, among others who change nothing."""
+
+    def __init__(self, roster: Roster, inner: Game) -> None:
+        super().__init__(roster)
+        self._inner, self._bits = inner, [roster.mask([player]) for player in inner.players]
+        self.kind, self.notes, self.in_decimals = inner.kind, inner.notes, inner.in_decimals
+        self.classes = tuple(player if player in inner.players else None for player in roster.labels)
+        if not inner.symbols:
+            self.magnitude, self.spread, self.sensitivity = inner.magnitude, inner.spread, inner.sensitivity
+
+    def at(self, coalition: int) -> Form:
+        return self._inner.at(self._within(coalition))
+
+    @property
+    def terms(self) -> frozenset[sympy.Expr]:
+        return self._inner.terms
+
+    def integrand(self, coalition: int) -> Layered:
+        return [] if coalition & ~sum(self._bits) else self._inner.integrand(self._within(coalition))
+
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+        inner = self._inner.weighted(min(order, self._inner.n), lambda size: weights(size)[: self._inner.n - size + 1])
+        return lambda coalition: ZERO if coalition & ~sum(self._bits) else inner(self._within(coalition))
+
+    def _within(self, coalition: int) -> int:
+        return mask_of(player for player, bit in enumerate(self._bits) if coalition & bit)
+
+
+def _without_null_players(asking: _Asking, roster: Roster, owners: list[int]) -> WithNullPlayers:
+    """A feature that has x's value in every background row is a null player."""
+    differing = {owner for column, owner in enumerate(owners) if not _is_constant(asking.rows.pool.column(column))}
+    players = sorted(differing) or [0]
+    what = "players in a model's game, without those in which x equals the background"
+    limits.require(len(players), limits.TABLE_PLAYERS, what, "Group columns with groups=, or use from_trees.")
+    instead = "Group columns with groups=, take fewer rows with sample=, or use from_trees."
+    limits.require(asking.rows.count << len(players), limits.PREDICTIONS, "predictions", instead)
+    inner_owners = [players.index(owner) if owner in players else 0 for owner in owners]
+    return WithNullPlayers(roster, asking.table(Roster([roster.labels[i] for i in players]), inner_owners))
+
+
+def _is_constant(cells: Array) -> bool:
+    """A model may tell 0.0 from -0.0, and 1 from True."""
+    is_alike = all(type(cell) is type(cells[0]) and str(cell) == str(cells[0]) for cell in cells)
+    return is_alike and same_cells(cells, cells[[0] * len(cells)])
+
+
+def _means(
+    predictions: Array, weights: RowWeights | None, roster: Roster, batch: Sequence[int], floats: Floats
+) -> list[Form]:
     """At array speed if that is possible, and otherwise one by one, so that an error can say which is at fault."""
     count = predictions.shape[1]
     whole = count if weights is None else sum(weights)

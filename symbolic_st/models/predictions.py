@@ -1,7 +1,7 @@
 """Asking a model about the rows of the background, with x's values in some columns. A formula can stand in for it."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
@@ -86,7 +86,7 @@ def asked(predict: Callable[[Any], Any], rows: Table) -> Table:
 
 
 def predicted(
-    predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: range
+    predict: Callable[[Any], Any], rows: ModelRows, owners: list[int], output: int | None, batch: Sequence[int]
 ) -> tuple[Array, Any, int]:
     """A row for each coalition and a column for each background row; the output's name or None; how many there are."""
     from_x = membership(batch, owners)

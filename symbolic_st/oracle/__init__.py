@@ -8,7 +8,8 @@ from symbolic_st.oracle.audits.estimators.expectation import expectation
 from symbolic_st.oracle.audits.explainers.audit import audit_explainer
 from symbolic_st.oracle.audits.games.audit import audit, command, pytest_tests
 from symbolic_st.oracle.audits.games.probes import value_function
-from symbolic_st.oracle.checking import assert_matches, check, check_model
+from symbolic_st.oracle.checking import assert_matches, check
+from symbolic_st.oracle.checking_models import check_model
 from symbolic_st.oracle.vectors import write_vectors
 
 __all__ = [

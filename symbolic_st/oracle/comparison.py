@@ -65,6 +65,8 @@ class Reference:
             game = game - DividendGame(game.roster, {0: game.normalization or game.at(0)})
         self.game, self.precision = game, precision
         self._order, self._magnitude = order, magnitude
+        self.known_spread: Scalar | None = None
+        """A lower bound on max F - min F, if the caller has one."""
         self._integrand: Integrands | None = None
         self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
         self._known: dict[tuple[Index, int, Hashable], Form] = {}
@@ -113,6 +115,8 @@ class Reference:
 
     def _spread(self, enough: Scalar) -> Scalar | None:
         """A Shapley value is a mean of differences of F, and so is no larger than max F - min F."""
+        if self.known_spread is not None:
+            return self.known_spread
         if self._gain >= enough:
             return self._gain
         if self.given.spread is None:
@@ -198,8 +202,15 @@ def row_verdict(measured: list[Measured], row: OutputRow) -> OracleVerdict:
         )
         return "inconclusive"
     for size in sorted(nonzero_orders - tested_orders):
-        row.not_compared.append(f"order {size}, whose exact values are so small that zeros would pass too")
+        row.not_compared.append(too_small_an_order(size))
     return "rounding"
+
+
+LEAVES_OUT_THE_EMPTY_SET = "∅, which the result leaves out"
+
+
+def too_small_an_order(size: int) -> str:
+    return f"order {size}, whose exact values are so small that zeros would pass too"
 
 
 def too_small_to_test(measured: Iterable[Measured]) -> int:
@@ -216,7 +227,7 @@ def measure_row(reference: Reference, row: OutputRow, options: CheckOptions, ord
         if not _is_another_convention(m, reference, options, order):
             measured.append(m)
     if all(cell.coalition for cell in cells):
-        row.not_compared.append("∅, which the result leaves out")
+        row.not_compared.append(LEAVES_OUT_THE_EMPTY_SET)
     elif all(m.cell.coalition for m in measured):
         row.not_compared.append("∅, which follows another convention")
     return measured + list(_baseline_values(reference, row, options, order, measured))

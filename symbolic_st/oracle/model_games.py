@@ -1,5 +1,6 @@
 """The game of each row and class of a model: from its trees if it has any that can be read, or else from its output."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,12 +9,14 @@ import numpy as np
 
 from symbolic_st.errors import InputError, brief, counted, placed
 from symbolic_st.exact.convert import whole_number
-from symbolic_st.games.data import Table
+from symbolic_st.exact.layers import Array
+from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.data import Table, is_numeric, named, read_table
 from symbolic_st.games.game import Game
-from symbolic_st.models.inputs import Groups, by_name, read_background, read_inputs
+from symbolic_st.models.inputs import Groups, Setup, by_name, players_of, read_background, read_inputs, read_offset
 from symbolic_st.models.model_game import from_model, read_link
 from symbolic_st.models.predictions import asked, pooled
-from symbolic_st.models.trees.building import TreeModel, output_count
+from symbolic_st.models.trees.building import KINDS, TreeModel, output_count
 from symbolic_st.oracle.near_games import setup_of
 
 _METHODS = ("predict", "predict_proba", "decision_function")
@@ -26,7 +29,7 @@ class ModelGames:
         self,
         model: Any,
         background: Any,
-        first_row: Any,
+        first_row: Table,
         output: int | None,
         weights: Any,
         link: str | None,
@@ -48,14 +51,16 @@ class ModelGames:
         self.judged: tuple[int | None, ...] = tuple(range(count)) if count > 1 and output is None else (output,)
         if count > 1 and output is not None:
             whole_number("output", output, 0, count - 1)
-        self._trees = (
+        self.trees = (
             {} if self._predict else {each: TreeModel(model, background, each, weights, groups) for each in self.judged}
         )
+        self.is_routing_checked = False
+        """Whether that has been done for all rows at once."""
 
-    def game(self, x: Any, number: int, output: int | None) -> Game:
+    def game(self, x: Any, number: int, output: int | None, offset: object = None, about: int | None = None) -> Game:
         with placed(f"X, row {number}"):
             if self._predict is None:
-                return self._trees[output].game(x)
+                return self.trees[output].game(x, read_offset(offset), is_checked=self.is_routing_checked, about=about)
             return from_model(
                 self._predict,
                 x,
@@ -66,16 +71,44 @@ class ModelGames:
                 groups=self._groups,
             )
 
-    def description(self, game: Game) -> str:
-        """Which game the values are held against."""
-        setup = setup_of(game)
-        if setup is None or setup.is_trees:
-            return f"Each row is compared with its {game.kind}."
-        name = getattr(self._predict, "__name__", type(self._predict).__name__)
+    def described(self, x: Table) -> tuple[Roster, Setup | None, list[str]]:
+        """From the first row: the players, what the games are made from, and notes that say which games they are."""
+        if self._predict is None:
+            trees = self.trees[self.judged[0]]
+            with placed("X, row 0"):
+                _, inputs, given = trees.prepared(x)
+            notes = [f"Each row is compared with its {KINDS[given.rows is None]}.", *given.notes]
+            return players_of(inputs.labels, trees.groups)[0], trees.setup(x, inputs, given), notes
+        game = self.game(x, 0, self.judged[0])
+        setup, name = setup_of(game), getattr(self._predict, "__name__", type(self._predict).__name__)
+        assert setup is not None
         mean = "mean" if setup.weights is None else "weighted mean"
         if setup.link is not None:
             mean = f"{setup.link} of the {mean}"
-        return f"Each row's game is the {mean} of {name} over {counted(setup.count, 'background row')}."
+        note = f"Each row's game is the {mean} of {name} over {counted(setup.count, 'background row')}."
+        return game.roster, setup, [note, *game.notes]
+
+    def offsets(self, offset: Any, table: Table) -> Array | None:
+        """With a column for each class that is judged."""
+        if offset is None:
+            return None
+        if not self.trees:
+            raise InputError("offset= is added to the margin of a tree model. For another, make it a column of X.")
+        given = read_table("offset", offset)
+        labels = given.column_labels if len(given.shape) == 1 else given.row_labels
+        if named(labels) and table.row_labels and list(labels or ()) != list(table.row_labels):
+            raise InputError("offset has another index than X. To match them by position, give an array.")
+        cells = given.cells[:, None] if len(given.shape) == 1 else given.cells
+        if cells.shape == (len(table), self.outputs) and len(self.judged) < self.outputs:
+            cells = cells[:, [output or 0 for output in self.judged]]
+        if cells.shape != (len(table), len(self.judged)):
+            wanted = f"{counted(len(table), 'row')} and {counted(self.outputs, 'output')}"
+            raise InputError(f"offset has the shape {given.shape}, and needs a number for each of {wanted}.")
+        for row in np.flatnonzero(~np.isfinite(cells).all(axis=1)) if is_numeric(cells) else range(len(cells)):
+            with placed(f"X, row {row}"):
+                for cell in cells[row]:
+                    read_offset(math.nan if cell is None else cell)
+        return cells
 
 
 @dataclass(frozen=True)
@@ -86,6 +119,7 @@ class RowGames(Sequence[Game]):
     table: Table
     numbers: Sequence[int]
     """They rise. All classes of one row are counted before the next row."""
+    offsets: Array | None
     first: int = 0
     """The number in X of the table's first row."""
 
@@ -101,9 +135,15 @@ class RowGames(Sequence[Game]):
         if isinstance(key, slice):
             part = replace(self, numbers=self.numbers[key])
             (start, _), (last, _) = part.place(0), part.place(-1)
-            return replace(part, table=self.table.rows(start - self.first, last + 1 - self.first), first=start)
+            own = slice(start - self.first, last + 1 - self.first)
+            offsets = None if self.offsets is None else self.offsets[own]
+            return replace(part, table=self.table.rows(own.start, own.stop), offsets=offsets, first=start)
+        return self.game(key)
+
+    def game(self, key: int, about: int | None = None) -> Game:
         row, output = self.place(key)
-        return self.model.game(self.table.row(row - self.first), row, output)
+        offset = None if self.offsets is None else self.offsets[row - self.first, self.model.judged.index(output)]
+        return self.model.game(self.table.row(row - self.first), row, output, offset, about)
 
     def __iter__(self) -> Iterator[Game]:
         return (self[number] for number in range(len(self)))  # No IndexError of the model's may end the rows.

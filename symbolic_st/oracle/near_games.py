@@ -201,7 +201,7 @@ class _Maker:
             setup if setup.is_trees else _of_trees(False, setup), background=None, weights=None, groups=None
         )
         trees = self._tree_model(plain)
-        return _additive(trees.game(setup.x), list(map(Form.of, trees.saabas_values(setup.x))), setup)
+        return _additive(trees.game(setup.x, setup.offset), list(map(Form.of, trees.saabas_values(setup.x))), setup)
 
     def logarithm(self, setup: Setup) -> Game:
         means = self._game(self._n, setup)
@@ -213,7 +213,7 @@ class _Maker:
 
     def _game(self, n: int, setup: Setup) -> Game:
         if setup.is_trees:
-            return self._tree_model(setup).game(setup.x)
+            return self._tree_model(setup).game(setup.x, setup.offset)
         if (predictions := _predictions(n, setup)) > self._stated_predictions:  # Nobody has agreed to wait for these.
             limits.require(predictions, _UNASKED_PREDICTIONS, "predictions for a near game")
         if setup.link is not None and self._stated_link is None:

@@ -18,8 +18,6 @@ from symbolic_st.indices.known import NAMED, find
 
 
 _USUAL_UNITS = 128
-SMALL_SHARE = Fraction(1, 10**4)
-"""Of max F - min F. An error up to this is small beside what is explained."""
 _FORMATS = {"float64": (52, 1074), "float32": (23, 149)}  # The bits of precision, and of the smallest number.
 
 
@@ -60,7 +58,7 @@ class Precision:
         if scale and link:  # This comes from the format alone: a stated tolerance is not magnified.
             limit += Precision(self.name).usual(n, weight * link)
         if scale and self.tolerance is None and self.name != "exact":
-            share = SMALL_SHARE * max(Fraction(1), Fraction(weight, 2))
+            share = small_share(weight)
             if (explained := spread(usual / share)) is not None:
                 allowance = min(usual, max(self.eps * scale + self._underflow(scale), share * explained))
             limit = max(limit, round(2 ** (_FORMATS[self.name][0] / 3)) * self.eps * scale)  # That is eps^(2/3).
@@ -75,6 +73,11 @@ class Precision:
 
     def __str__(self) -> str:
         return self.name if self.tolerance is None else f"tolerance {float(self.tolerance):.3g}"
+
+
+def small_share(weight: Scalar) -> Fraction:
+    """Of max F - min F. An error up to this is small beside what is explained."""
+    return Fraction(1, 10**4) * max(Fraction(1), Fraction(weight, 2))
 
 
 def precision_of(precision: object, tolerance: object) -> Precision:

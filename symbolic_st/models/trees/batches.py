@@ -11,10 +11,11 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits
+from symbolic_st import limits, progress
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import positions
 from symbolic_st.models.trees.products import ProductBlock, Products, first_of_runs, fraction_sum, sums_by_key
@@ -42,11 +43,12 @@ class SizeBatch:
     def __init__(self, products: Products, n: int, size: int, weights: Sequence[int]) -> None:
         self._n, self._groups = n, len(products.denominators)
         self._kind = np.int64 if n**size * self._groups < 2**63 else object
-        in_basis = _in_basis(weights)
+        basis = in_basis(weights)
         keys, sums = [np.empty(0, self._kind)], [np.empty(0, object)]
         waiting = 0
         for block in _parts(products, size):
-            for places, values in _values(block, size, in_basis[len(block.players) - size]):
+            progress.tick()
+            for places, values in _values(block, size, basis[len(block.players) - size]):
                 keys.append(self._keys(block, places))
                 sums.append(values.ravel())
                 waiting += values.size
@@ -82,10 +84,10 @@ class SizeBatch:
         return np.ravel(codes * self._groups + block.groups.astype(self._kind))
 
 
-def _in_basis(weights: Sequence[int]) -> list[list[int]]:
+def in_basis(weights: Sequence[Any]) -> list[list[Any]]:
     """For each degree, the weight of each u^t (1 - u)^(degree - t). Zeros at the end are left out."""
-    rows: list[list[int]] = []
-    row: list[int] = []
+    rows: list[list[Any]] = []
+    row: list[Any] = []
     for weight in weights:
         longer = [weight]
         for lower in reversed(row):
@@ -111,26 +113,26 @@ def _values(block: ProductBlock, size: int, weights: list[int]) -> Iterator[tupl
     if all((lines[:, -1] == lines[:, 0]).all() and (lines == lines[:, :1]).all() for lines in (absent, present)):
         absent, present = absent[:, :1], present[:, :1]  # With a background, all products of a block have these lines.
     taken = range(max(size - len(barred), 0), min(size, followed) + 1)
-    for count, places, values in _of_followed(absent, present, taken, weights):
+    for count, places, values in of_followed(absent, present, taken, weights):
         others = list(combinations(barred, size - count))
         values = (-values if (size - count) % 2 else values) * block.weights
         yield [own + other for own in places for other in others], np.repeat(values, len(others), axis=0)
 
 
-def _of_followed(
-    absent: Array, present: Array, taken: range, weights: list[int]
+def of_followed(
+    absent: Array, present: Array, taken: range, weights: list[Any]
 ) -> Iterator[tuple[int, SlotPlaces, Array]]:
     """For each count in `taken`, the subsets of so many followed players, with the weighted product of the lines."""
     followed, columns = absent.shape
     fewest, most = taken[0], taken[-1]
-    pulled = {followed: np.repeat(object_array(weights[: followed - fewest + 1])[:, None], columns, axis=1)}
+    pulled = {followed: np.repeat(np.array(weights[: followed - fewest + 1], absent.dtype)[:, None], columns, axis=1)}
     for row in reversed(range(fewest, followed)):
         pulled[row] = _pulled(pulled[row + 1], absent[row], present[row], row - fewest + 1)
     if not fewest:
         yield 0, [()], pulled[0]
 
     # For each count, the subsets of the rows so far, and for each subset the product of their slopes and lines.
-    prefixes: dict[int, tuple[SlotPlaces, Array]] = {0: ([()], np.ones((1, 1, columns), dtype=object))}
+    prefixes: dict[int, tuple[SlotPlaces, Array]] = {0: ([()], np.ones((1, 1, columns), dtype=absent.dtype))}
     finished: dict[int, list[tuple[SlotPlaces, Array]]] = {count: [] for count in taken if count}
     for row in range(followed if most else 0):
         slope, later = present[row] - absent[row], followed - row - 1

@@ -1,6 +1,5 @@
 """Our reading of a model against the model itself, on rows built to reach each split. Any difference is a refusal."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -97,6 +96,46 @@ class Steering:
                 if (kept := is_reached[leaves]).any():
                     yield rows[kept], numbers[kept], (leaves - nodes.roots[numbers])[kept]
 
+    def rows_around(self, ensemble: Ensemble, encoded: EncodedRows, together: int) -> Trials:
+        """Rows that bring to each split the nearest of the given values on either side, and each special one.
+
+        A split on a number cuts the other values in two, so that settles its routing for all the given rows.
+        """
+        paths, nodes = self._paths, self._paths.nodes
+        splits, tried = [], []
+        for feature in np.unique(nodes.feature[nodes.is_split]).tolist():
+            own = np.flatnonzero(nodes.is_split & (nodes.feature == feature))
+            values = np.unique(encoded.rows[:, feature])
+            seen = ensemble.seen(encoded.known(feature, values))
+            is_coded = feature in encoded.levels or nodes.is_categorical[own].any()
+            is_special = ~np.isfinite(seen) | (seen == 0) | is_coded
+            splits.append(np.repeat(own, is_special.sum()))
+            tried.append(np.tile(values[is_special], len(own)))
+            if len(plain := values[~is_special]):
+                cuts = np.searchsorted(seen[~is_special], nodes.threshold[own], "right")
+                is_tied = seen[~is_special][np.maximum(cuts - 1, 0)] == nodes.threshold[own]
+                below = np.searchsorted(seen[~is_special], nodes.threshold[own[is_tied]])
+                splits += [own, own, own[is_tied], own[is_tied]]
+                tried += [plain.take(places, mode="clip") for places in (cuts - 1, cuts, below - 1, below)]
+        at, values = np.concatenate([np.zeros(0, int), *splits]), np.concatenate([np.zeros(0), *tried])
+        by_node = np.argsort(at, kind="stable")
+        at, values = at[by_node], values[by_node]
+        step = max(limits.Default.CELLS_AT_ONCE // encoded.rows.shape[1], 1)
+        for first, last in pairwise([*first_of_runs(nodes.tree[at] // together).tolist(), len(at)]):
+            for start in range(first, last, step):
+                targets = at[start : min(start + step, last)]
+                rows = np.tile(encoded.rows[0], (len(targets), 1))
+                path = [targets]
+                while (path[-1] != NO_EDGE).any():
+                    path.append(np.where(path[-1] == NO_EDGE, NO_EDGE, paths.parent[path[-1]]))
+                for edges, parents in reversed(list(pairwise(path))):
+                    chosen = np.flatnonzero((parents != NO_EDGE) & self._is_found[edges])
+                    rows[chosen, nodes.feature[parents[chosen]]] = self._values[edges[chosen]]
+                rows[np.arange(len(rows)), nodes.feature[targets]] = values[start : start + len(rows)]
+                numbers = nodes.tree[targets]
+                leaves = nodes.reached(ensemble.seen(encoded.all_known(rows)), numbers[:, None])[:, 0]
+                yield rows, numbers, leaves - nodes.roots[numbers]
+
 
 def _candidates(ensemble: Ensemble, number: int, feature: int, vocabulary: Vocabulary) -> Array:
     """Values for a feature of one tree, by preference. NaN is last, as not every model takes it."""
@@ -146,11 +185,15 @@ class CrossCheck:
             middles = (starts + np.append(starts[1:], len(rows))) // 2
             self._kept += list(rows[middles[: limits.Effort.SUMMED_TRIALS - len(self._kept)]])
 
-    def outputs(self) -> None:
-        """The whole model must give our sums, up to its rounding: on the input as given, and on some trial rows."""
-        encoded = self._encoded
-        rows = np.vstack([encoded.rows, *self._kept])
-        ours, allowed = self._sums(rows)
+    def outputs(self, known: tuple[Array, Array] | None = None) -> None:
+        """The whole model must give our sums, up to its rounding: on the input as given, and on some trial rows.
+
+        For the first rows, `known` may hold those sums and the sizes of what they add up.
+        """
+        encoded, floats = self._encoded, np.finfo(self._reading.sums_in)
+        rows, known = np.vstack([encoded.rows, *self._kept]), known or (np.zeros(0), np.zeros(0))
+        ours, sizes = map(np.concatenate, zip(known, self._sums(rows[len(known[0]) :]), strict=True))
+        allowed = (len(self._nodes.roots) + 4) * (float(floats.eps) * sizes + float(floats.smallest_subnormal))
         with asking("x and the background cannot be put in one table"):
             asked: list[tuple[int, Any]] = [*encoded.originals, (0, encoded.shown(rows))]
         for start, data in asked:
@@ -169,7 +212,7 @@ class CrossCheck:
     def _place(self, row: int) -> str:
         if row >= len(self._encoded.rows):
             return "a mixed row"
-        return f"background row {row - 1}" if row else "x"
+        return self._encoded.place(row)
 
     def _sums(self, rows: Array) -> tuple[Array, Array]:
         ensemble = self._reading.ensemble
@@ -182,8 +225,7 @@ class CrossCheck:
             shares = self._nodes.value[self._nodes.reached(seen[part])] * weights
             sums[part] = ensemble.intercept + shares.sum(axis=1)
             sizes[part] = abs(ensemble.intercept) + np.abs(shares).sum(axis=1)
-        floats = np.finfo(self._reading.sums_in)
-        return sums, (len(ensemble.trees) + 4) * (float(floats.eps) * sizes + float(floats.smallest_subnormal))
+        return sums, sizes
 
     def _parting(self, number: int, own: int, expected: int, row: Array) -> str:
         """Where the paths to two leaves part, in words."""
@@ -197,12 +239,6 @@ class CrossCheck:
             expected = parents[expected]
             if expected in above:
                 feature = splits[expected].feature
-                name, cell = self._encoded.players[feature], self._cell(feature, float(row[feature]))
+                name, cell = self._encoded.players[feature], self._encoded.cell(feature, float(row[feature]))
                 return f", at node {expected}, where feature {brief(name)} is {brief(cell)}"
         return ""
-
-    def _cell(self, feature: int, value: float) -> object:
-        """A value as the user knows it: a category in place of its code."""
-        if feature in self._encoded.levels and not math.isnan(value):
-            return self._encoded.levels[feature][int(value)]
-        return value

@@ -18,7 +18,10 @@ Vocabulary = Mapping[int, Sequence[Any] | Array]
 
 
 class EncodedRows:
-    """Row 0 is x. An encoded column holds positions in `levels`: the model's categories, then those it has not seen."""
+    """The explained rows, and then the background.
+
+    An encoded column holds positions in `levels`: the model's categories, then those it has not seen.
+    """
 
     def __init__(self, inputs: Inputs, vocabulary: Vocabulary) -> None:
         if vocabulary and inputs.is_partly_named:
@@ -27,7 +30,7 @@ class EncodedRows:
                 "Give both x and background with their column names."
             )
         self.vocabulary, self.originals, self._like = vocabulary, inputs.originals, inputs.frame
-        self.players = inputs.labels
+        self.players, self.explained, self._first = inputs.labels, len(inputs.parts[0]), inputs.first_row
         self.levels = {feature: list(map(plain, known)) for feature, known in vocabulary.items()}
         columns = []
         for feature in range(inputs.width):
@@ -68,7 +71,8 @@ class EncodedRows:
     def _read(self, feature: int, part: int, cells: Array) -> Array:
         if feature in self.levels:
             return self._encoded(feature, part, cells)
-        if cells.dtype.kind == "f" and cells.dtype.itemsize <= 8:
+        are_small = cells.dtype.kind in "biu" and -(2**53) <= int(cells.min()) <= int(cells.max()) <= 2**53
+        if are_small or (cells.dtype.kind == "f" and cells.dtype.itemsize <= 8):
             return cells.astype(np.float64)
         return np.array([self._number(feature, part, row, cell) for row, cell in enumerate(as_objects(cells))])
 
@@ -95,6 +99,17 @@ class EncodedRows:
             "The model has no categories for this column."
         )
 
+    def cell(self, feature: int, value: float) -> object:
+        """A value as the user knows it: a category in place of its code."""
+        if feature in self.levels and not math.isnan(value):
+            return self.levels[feature][int(value)]
+        return value
+
+    def place(self, row: int) -> str:
+        if row >= self.explained:
+            return f"background row {row - self.explained}"
+        return "x" if self._first is None else f"row {self._first + row} of X"
+
     def _place(self, feature: int, part: int, row: int) -> str:
-        where = f"background, row {row}" if part else "x"
+        where = f"background, row {row}" if part else self.place(row)
         return f"{where}, column {brief(self.players[feature])}"

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import everyone
 from symbolic_st.models.trees.products import require_room
@@ -79,8 +80,10 @@ class Tree:
             node, growth = stack.pop()
             most = max(most, growth)
             if (split := self.splits.get(node)) and self.covers[node]:
-                children = Fraction(self.covers[split.left]) + Fraction(self.covers[split.right])
-                growth = max(growth, math.ceil(growth * children / Fraction(self.covers[node])))
+                left, right, own = self.covers[split.left], self.covers[split.right], self.covers[node]
+                if math.fsum([left, right, -own]) > 0:
+                    (a, b), (c, d), (e, f) = left.as_integer_ratio(), right.as_integer_ratio(), own.as_integer_ratio()
+                    growth = -(-growth * (a * d + c * b) * f // (b * d * e))  # Rounded up.
                 stack += [(split.left, growth), (split.right, growth)]
         return largest * Fraction(most, grid)
 
@@ -97,6 +100,12 @@ class Ensemble:
     """A value that stands for NaN."""
     zero_band: float = 0.0
     """Values no larger than this in size count as zero."""
+    offset_replaces_intercept: bool = False
+
+    def start(self, offset: Scalar | None) -> Fraction:
+        """What the trees are added to, for a row with this offset."""
+        is_replaced = offset is not None and self.offset_replaces_intercept
+        return Fraction(0 if is_replaced else self.intercept) + (offset or 0)
 
     def seen(self, values: Array) -> Array:
         """The values as the splits see them."""
@@ -158,16 +167,39 @@ class Nodes:
         missing = np.isnan(values) | ((values == 0) & self._zero_is_missing[nodes])
         return np.where(missing, self._missing_left[nodes], left)
 
-    def reached(self, rows: Array) -> Array:
-        """For each row and each tree, the leaf. The rows are as the splits see them."""
-        ends = np.tile(self.roots, len(rows))
+    def go_left(self, splits: Array, columns: Array) -> Array:
+        """`goes_left` for each of these splits and each row. `columns` has a line for each feature."""
+        features, thresholds = self.feature[splits], self.threshold[splits]
+        strict = np.where(thresholds == -np.inf, np.nan, np.nextafter(thresholds, -np.inf))
+        left = columns[features] <= np.where(self._tie_left[splits], thresholds, strict)[:, None]
+        is_plain = ~(self.is_categorical[splits] | self._zero_is_missing[splits])
+        if len(gaps := np.flatnonzero(is_plain & self._missing_left[splits])):
+            left[gaps] |= np.isnan(columns)[features[gaps]]
+        for feature in np.unique(features[~is_plain]).tolist():
+            chosen = np.flatnonzero(~is_plain & (features == feature))
+            values, places = np.unique(columns[feature], return_inverse=True)
+            ways = self.goes_left(np.repeat(splits[chosen], len(values)), np.tile(values, len(chosen)))
+            left[chosen] = ways.reshape(len(chosen), -1).take(places, axis=1)
+        return np.asarray(left)
+
+    def covers(self, ensemble: Ensemble) -> Array:
+        """NaN where a tree has none."""
+        covers = np.full(self.count, np.nan)
+        for root, size, tree in zip(self.roots, np.bincount(self.tree), ensemble.trees, strict=True):
+            covers[root : root + min(size, len(tree.covers))] = tree.covers[:size]
+        return covers
+
+    def reached(self, rows: Array, trees: Array | None = None) -> Array:
+        """For each row, the leaf in each tree, or in its own line of `trees`. The rows are as the splits see them."""
+        starts = np.tile(self.roots, (len(rows), 1)) if trees is None else self.roots[trees]
+        ends = starts.ravel()
         moving = np.flatnonzero(self.is_split[ends])
         while len(moving):
             nodes = ends[moving]
-            left = self.goes_left(nodes, rows[moving // len(self.roots), self.feature[nodes]])
+            left = self.goes_left(nodes, rows[moving // starts.shape[1], self.feature[nodes]])
             ends[moving] = np.where(left, self.left[nodes], self.right[nodes])
             moving = moving[self.is_split[ends[moving]]]
-        return ends.reshape(len(rows), len(self.roots))
+        return ends.reshape(starts.shape)
 
     def number(self, node: int) -> int:
         """The number that a node has in its own tree."""

@@ -19,8 +19,7 @@ class Shares:
     """Each slot's share of the cover, part / whole, and each leaf's term in F(∅). None of it depends on x."""
 
     def __init__(self, ensemble: Ensemble, paths: Paths) -> None:
-        self._paths, self._intercept = paths, Fraction(ensemble.intercept)
-        nodes = paths.nodes
+        self._paths, nodes = paths, paths.nodes
         covers = np.concatenate(
             [_whole_covers(tree, number) for number, tree in enumerate(ensemble.trees)] or [np.empty(0)]
         )
@@ -49,13 +48,18 @@ class Shares:
         )
         self._counts = self._numerators != 0
 
-    def products(self, follows: Array) -> Products:
-        """One product for each leaf that some coalition reaches, and one for the intercept."""
+    def products(self, follows: Array, intercept: Fraction, features: list[int] | None = None) -> Products:
+        """One product for each leaf that some coalition reaches, and one for the intercept.
+
+        With `features`, only the leaves count whose paths have one of these.
+        """
         paths, nodes = self._paths, self._paths.nodes
         is_reached = paths.open_from_root(follows | self._has_share)
         if len(bare := np.flatnonzero(is_reached & nodes.is_split & ~self.has_cover)):
             raise InputError(f"{nodes.place(bare[0])}: the cover is 0, so it has no shares. Give a background.")
         counts = is_reached[nodes.leaves] & self._counts
+        if features is not None:
+            counts &= np.bincount(paths.owners[np.isin(paths.features, features)], minlength=len(counts)) > 0
         kept = counts[paths.owners]
         edges, owners = paths.slots[kept], (np.cumsum(counts) - 1)[paths.owners[kept]]
 
@@ -66,8 +70,8 @@ class Shares:
         np.multiply.at(denominators, owners[dividing], self._part[edges[dividing]])
         followed = edges[is_followed]
         slots = Slots(owners, paths.features[kept], is_followed, self._part[followed], self._whole[followed])
-        numerators = np.append(self._numerators[counts], object_array([self._intercept.numerator]))
-        return Products(numerators, [*denominators.tolist(), self._intercept.denominator], slots)
+        numerators = np.append(self._numerators[counts], object_array([intercept.numerator]))
+        return Products(numerators, [*denominators.tolist(), intercept.denominator], slots)
 
 
 def _whole_covers(tree: Tree, number: int) -> Array:

@@ -22,10 +22,10 @@ from symbolic_st.models.trees.products import Factor, Factors, Products
 class TreeGame(HasSetup, CompactGame):
     in_decimals = True
 
-    def __init__(self, roster: Roster, kind: str, products: Products, bound: Callable[[], Fraction]) -> None:
+    def __init__(self, roster: Roster, kind: str, products: Products, magnitude: Fraction) -> None:
         super().__init__(roster)
         self.kind = kind
-        self._products, self._bound = products, bound
+        self._products, self.magnitude = products, magnitude
 
     def at(self, coalition: int) -> Form:
         return Form.of(self._products.at(coalition))
@@ -57,10 +57,6 @@ class TreeGame(HasSetup, CompactGame):
 
     def sums_by_size(self, coalition: int) -> Layered:
         return sums_by_size(self._products, self.n, coalition)
-
-    @cached_property
-    def magnitude(self) -> Scalar:
-        return self._bound()
 
     @cached_property
     def spread(self) -> Scalar | None:

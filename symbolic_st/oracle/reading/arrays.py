@@ -45,15 +45,23 @@ class ArrayRows(OnDemand[OutputRow]):
         key: Any = slice(start, stop), *np.ix_(*places)
         return np.asarray(self._blocks[key])
 
+    def template(self) -> OutputRow:
+        """A row in which each value is its own place: in the flattened block, or after that for a base value."""
+        (block,) = self.blocks(0, 1)
+        return self._row_of(self._rosters[0], np.arange(block.size).reshape(block.shape), block.size)
+
     def _row(self, number: int) -> OutputRow:
-        roster, (block,) = self._rosters[number], self.blocks(number, number + 1)
+        base = None if self.bases is None else self.bases[number]
+        return self._row_of(self._rosters[number], self.blocks(number, number + 1)[0], base)
+
+    def _row_of(self, roster: Roster, block: Array, base: object) -> OutputRow:
         row = OutputRow(notes=[*self._matched(roster)[1], *self.notes], outputs=self.outputs)
         if block.ndim == 1:
             _read_vector(row, block, roster.n)
         else:
             _read_matrix(row, block, roster.n, self._conventions)
         if self.bases is not None:
-            row.cells.append(OutputCell(0, self.bases[number], is_bias=True))
+            row.cells.append(OutputCell(0, base, is_bias=True))
         return row
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from symbolic_st import limits, recheck
+from symbolic_st import limits, progress, recheck
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
 from symbolic_st.exact.form import ONE, UNIT, Form, Term, total
@@ -21,7 +21,6 @@ from symbolic_st.theorems.proof import Contradiction, Step, cited
 from symbolic_st.theorems.verdict import Report
 from symbolic_st.tracing.formulas import TRUE, Expression, Formula, Relation, relations
 from symbolic_st.tracing.statement import Statement
-from symbolic_st import progress
 
 _BUILT_BY_THE_CHECKER = ("SV", "BV", "SII", "BII", "STII")
 

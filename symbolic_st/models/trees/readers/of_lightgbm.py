@@ -106,7 +106,7 @@ def _require_readable(inputs: Inputs) -> None:
 
 def _vocabulary(categories: list[list[Any]], inputs: Inputs) -> Vocabulary:
     """The model keeps the categories of pandas' columns, but not which columns they are. An array holds the codes."""
-    if inputs.names is None:
+    if inputs.frame is None:
         return {}
     if len(categories) != len(inputs.categorical):
         raise InputError(

@@ -78,8 +78,8 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     # The margin of an empty range of rounds is the intercept, after the objective's link and the model's rounding.
     blank = matrix(np.full((1, inputs.width), np.nan))
     start = booster.predict(blank, output_margin=True, validate_features=False, iteration_range=(1, 1))
-    ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing)
-    vocabulary = {} if inputs.names is None else categories
+    ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing, offset_replaces_intercept=True)
+    vocabulary = {} if inputs.frame is None else categories
     together = max(limits.Default.TREES_AT_ONCE // output_count(lite), 1)
     return Reading(ensemble, leaves, outputs, vocabulary, np.float32, _largest(missing), together=together)
 
