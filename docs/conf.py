@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent / "_extensions"))
 
 project = "symbolic_st"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "mathml", "whole_numbers", "gallery_pages"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "mathml", "whole_numbers", "gallery_pages", "search_words"]
 default_role = "literal"
 autodoc_preserve_defaults = True
 autodoc_typehints = "none"
@@ -20,6 +20,7 @@ html_title = project
 html_math_renderer = "mathml"
 html_static_path = ["_static"]
 html_css_files = ["manual.css"]
+html_js_files = [("theme.js", {"defer": "defer"})]
 html_show_copyright = False
 html_show_search_summary = False  # A summary is fetched, which a browser refuses to a page opened from a file.
 

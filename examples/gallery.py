@@ -24,7 +24,7 @@ def generic_ja() -> Example:
     """3 人ゲームにおける定理 3
 
     提携の値をすべて文字で表すので、この導出は 3 人のどのゲームにも当てはまります。
-    日本語の文章は言語モデルによる翻訳です。(In Japanese. The translation is model-written.)
+    日本語の文章は言語モデルによる翻訳です。
     """
     return sst.example(sst.games.generic(3), order=2, language="ja")
 
@@ -49,7 +49,7 @@ def shap_formula_ja() -> Example:
     """SHAP の計算式
 
     部屋の家賃（万円）を 4 つの特徴量から予測する架空のモデルと、3 行の背景データを使います。
-    日本語の文章は言語モデルによる翻訳です。(In Japanese. The translation is model-written.)
+    日本語の文章は言語モデルによる翻訳です。
     """
 
     def predict(rows):

@@ -7,9 +7,9 @@ class Displayable:
     """A result of which `explain` can make a document."""
 
     def __str__(self) -> str:
-        from symbolic_st.explain.display import as_text
+        from symbolic_st.explain.dispatch import written
 
-        return as_text(self)
+        return written(self, "text")
 
     def latex(self, *, fragment: bool = True, digits: int | None = None) -> str:
         """The whole result as LaTeX, to paste into a paper. Its first line names the packages that it needs.
@@ -17,22 +17,22 @@ class Displayable:
         With `fragment=False` it is a document that compiles. For a game or the values of an index, `digits` rounds the
         numbers to so many significant digits, and marks with ≈ each that this changes.
         """
-        from symbolic_st.explain.display import as_latex
+        from symbolic_st.explain.dispatch import written
 
-        return as_latex(self, fragment, digits)
+        return written(self, "latex", for_paper=True, digits=digits, fragment=fragment)
 
     def markdown(self, *, fragment: bool = True, digits: int | None = None) -> str:
         """The same as `latex`, in Markdown as GitHub renders it. With `fragment=False` it has a title."""
-        from symbolic_st.explain.display import as_markdown
+        from symbolic_st.explain.dispatch import written
 
-        return as_markdown(self, fragment, digits)
+        return written(self, "markdown", for_paper=True, digits=digits, fragment=fragment)
 
     def _repr_html_(self) -> str:
-        from symbolic_st.explain.display import as_html
+        from symbolic_st.explain.dispatch import written
 
-        return as_html(self)
+        return written(self, "html", fragment=True)
 
     def _save_figure(self, path: str | os.PathLike[str]) -> None:
-        from symbolic_st.explain.display import save_figure
+        from symbolic_st.explain.dispatch import save_figure
 
         save_figure(self, path)

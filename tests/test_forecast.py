@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import symbolic_st as sst
-from symbolic_st import limits
 from symbolic_st.games import from_vector, generic
 from symbolic_st.theorems.claim import Case
 from symbolic_st.theorems.runner import plan
@@ -74,5 +73,5 @@ def test_long_denominators_are_not_joined():
 
 
 def test_a_result_shows_only_so_many_terms_of_itself(monkeypatch):
-    monkeypatch.setattr(limits.Shown, "PREVIEW_TERMS", 20)
+    monkeypatch.setattr("symbolic_st.explain.results.values.PREVIEW_TERMS", 20)
     assert str(sst.shapley_taylor(generic(3), 2)).endswith("… and 2 more")

@@ -65,7 +65,7 @@ def trace(source: Source, coalition: str, at: str, digits: int | None, form: str
     from symbolic_st.explain import tracing
     from symbolic_st.explain.json_output import trace_json
     from symbolic_st.explain.render.text import text
-    from symbolic_st.explain.results.traces import trace_document
+    from symbolic_st.explain.tracing import trace_document
     from symbolic_st.formats.coalition_text import typed_coalition
 
     game = source.game()

@@ -2,70 +2,60 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from symbolic_st.calculus.expansion import DeltaTerm, Expansion
+from symbolic_st.calculus.notation import Math, subscript
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.text import exact_text
-from symbolic_st.explain.figures import Drawing, Stepper
-from symbolic_st.explain.formula import Formula, as_shown
+from symbolic_st.exact.form import scalar
+from symbolic_st.exact.text import exact_text, printable
+from symbolic_st.explain import formula as m
 from symbolic_st.explain.language import ENGLISH, Words
-from symbolic_st.explain.notation import expansion_text
-from symbolic_st.games.roster import Player
+from symbolic_st.explain.rounding import approximation
+from symbolic_st.games.coalitions import mask_of
+from symbolic_st.games.roster import Player, set_text
+
+if TYPE_CHECKING:
+    from symbolic_st.explain.figures.drawing import Drawing
+    from symbolic_st.explain.figures.stepper import Stepper
+
+MOST_ROWS = 64
+"""Of a table that grows with the game. Only a paper has more."""
+MOST_TERMS = 32
+"""Of a sum in a notebook."""
 
 
-@dataclass(frozen=True)
-class Strong:
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-@dataclass(frozen=True)
-class ExactValue:
-    """A value that is never rounded."""
-
-    value: Value
-    in_decimals: bool = False
-
-    def __str__(self) -> str:
-        return exact_text(self.value, self.in_decimals)
+class Strong(str):
+    """Text in bold."""
 
 
 @dataclass(frozen=True)
 class DeltaSum:
-    """A weighted sum of derivatives, in a game with these players."""
+    """A weighted sum of derivatives, in a game with these players. `str` gives δ_12 F(∅) + (1/3) δ_123 F(∅)."""
 
     terms: Expansion
-    players: tuple[Player, ...]
+    players: Sequence[Player]
+
+    def formula(self, most: int | None) -> m.Formula:
+        place = {player: position for position, player in enumerate(self.players)}.__getitem__
+        deltas = (m.Delta(mask_of(map(place, term.coalition)), mask_of(map(place, term.at))) for term in self.terms)
+        return m.combination(zip((scalar(term.weight) for term in self.terms), deltas, strict=True), most)
 
     def __str__(self) -> str:
-        return expansion_text(self.terms, self.players)
+        text = "".join(f" {'-' if term.weight < 0 else '+'} {self._unsigned(term)}" for term in self.terms)
+        return ("-" if text.startswith(" -") else "") + text[3:] or "0"
+
+    def _unsigned(self, term: DeltaTerm) -> str:
+        size = abs(term.weight)
+        factor = "" if size == 1 else f"{exact_text(size)} " if size.is_Integer else f"({exact_text(size)}) "
+        delta = f"δ_{subscript(term.coalition, self.players, braces=True)} " if term.coalition else ""
+        return printable(f"{factor}{delta}F({set_text(term.at)})")
 
 
-@dataclass(frozen=True)
-class Rounded:
-    """A decimal such as -1.5e-7, which whoever places it marks with ≈."""
-
-    numeral: str
-
-    def __str__(self) -> str:
-        return self.numeral
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """Words and values. In a paper, notation in the words such as I({1, 2}) or k=2 is set as mathematics."""
-
-    parts: tuple[Inline, ...]
-
-    def __str__(self) -> str:
-        return "".join(map(str, self.parts))
-
-
-Inline = str | Strong | ExactValue | DeltaSum | Rounded | Phrase | Formula
-"""A text is always plain text, whatever characters it holds. `str` gives the text of all but a formula."""
+Inline = str | DeltaSum | m.Formula | tuple["Inline", ...]
+"""A `str` is set as text, whatever characters it holds, but for the `Math` in it. A tuple is a run of parts."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +70,9 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Equation:
-    sides: tuple[Formula, ...]
+    """Formulas of a worked example that the checker must find equal."""
+
+    sides: tuple[m.Formula, ...]
     is_preview: bool = False
     """It states what is derived later. It is checked like any other, but not counted twice."""
 
@@ -90,16 +82,16 @@ class NextLine:
     """A line of a calculation: a relation or a sign, what follows it, and a remark in the margin."""
 
     sign: str
-    formula: Formula
-    remark: Formula | None = None
+    formula: m.Formula
+    remark: m.Formula | None = None
 
 
 @dataclass(frozen=True)
 class Calculation:
-    """A displayed formula that goes on line by line. Only documents for a paper have it."""
+    """A displayed formula that goes on line by line."""
 
-    start: Formula
-    next_lines: tuple[NextLine, ...]
+    start: m.Formula
+    next_lines: tuple[NextLine, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,60 +103,21 @@ class Table:
     left_out: int = 0
     reads_as_lines: bool = False
     """Each row can be understood without the header, so plain text leaves the header out."""
-    details: tuple[RowDetail, ...] = ()
-
-
-@dataclass(frozen=True)
-class RowDetail:
-    """More about one row of a table. Where it cannot stand right under the row, it follows the table with its title."""
-
-    row: int
-    title: str
-    blocks: tuple[Block, ...]
-
-
-@dataclass(frozen=True)
-class SideBySide:
-    """Pairs of values. A row holds what is compared, the left side, the relation and the right side."""
-
-    sides: tuple[str, str]
-    rows: tuple[tuple[Inline, Inline, str, Inline], ...]
-
-
-@dataclass(frozen=True)
-class Branch:
-    """A derivative with the sign that it has in the total. It is the sum of its children, if it has any."""
-
-    term: DeltaTerm
-    remarks: tuple[str, ...]
-    children: tuple[Branch, ...]
-
-
-@dataclass(frozen=True)
-class Unfolding:
-    """A derivative, taken apart until only values of F are left."""
-
-    root: Branch
-    value: Value | None
-    """None if it would only repeat the leaves."""
-    digits: int | None = None
-    in_decimals: bool = False
-    leaf_values: tuple[Value, ...] = ()
-    """The values of F at the leaves, without their signs."""
-
-    def levels(self) -> list[Expansion]:
-        """The terms at each depth, from the root to the leaves. All levels have the same sum."""
-        levels, branches = [], [self.root]
-        while branches:
-            levels.append(tuple(branch.term for branch in branches))
-            branches = [child for branch in branches for child in branch.children]
-        return levels
+    details: tuple[tuple[Block, ...], ...] = ()
+    """For plain text: the blocks that stand under each row."""
 
 
 @dataclass(frozen=True)
 class Figure:
     drawing: Drawing
     caption: str
+
+
+@dataclass(frozen=True)
+class Interactive:
+    """What only HTML can show."""
+
+    stepper: Stepper
 
 
 @dataclass(frozen=True)
@@ -180,14 +133,17 @@ class Indented:
 
 
 @dataclass(frozen=True)
-class Gap:
-    """An empty line in plain text. The other formats keep all blocks apart anyway."""
+class Layouts:
+    """The same content, laid out once for plain text and once for the formats that typeset."""
+
+    plain: tuple[Block, ...]
+    typeset: tuple[Block, ...]
 
 
-Block = (
-    Heading | Paragraph | Equation | Calculation | Table | SideBySide | Unfolding | Figure | Stepper | Code | Indented
-    | Gap
-)  # fmt: skip
+Block = Heading | Paragraph | Equation | Calculation | Table | Figure | Interactive | Code | Indented | Layouts
+
+GAP = Layouts((Paragraph(()),), ())
+"""An empty line in plain text. The other formats keep all blocks apart anyway."""
 
 
 @dataclass(frozen=True)
@@ -200,26 +156,23 @@ class Document:
     """The language of its texts, for the few that a format adds."""
     for_paper: bool = False
     """Nothing in it is cut short, and it explains its notation."""
-    names: tuple[str, ...] = ()
-    """Those that a user may have chosen. In a phrase they stay text, even if they look like notation."""
+    rounds: bool = False
+    """Long numbers in its formulas are rounded."""
 
 
 def say(*parts: Inline) -> Paragraph:
     return Paragraph(parts)
 
 
-def phrase(*parts: Inline) -> Phrase:
-    return Phrase(parts)
-
-
-def tell(*parts: Inline) -> Paragraph:
-    """A paragraph that is one phrase."""
-    return Paragraph((Phrase(parts),))
-
-
-def equation(*sides: Formula) -> Equation:
-    """Without sides that only repeat an earlier one."""
-    distinct: dict[Formula, Formula] = {}
+def equation(*sides: m.Formula) -> Equation:
+    """An equation without the sides that only repeat an earlier one."""
+    distinct: dict[m.Formula, m.Formula] = {}
     for side in sides:
-        distinct.setdefault(as_shown(side), side)
+        distinct.setdefault(side.shown if isinstance(side, m.Evaluated) else side, side)
     return Equation(tuple(distinct.values()) if len(distinct) > 1 else sides[:2])
+
+
+def with_decimal(value: Value, in_decimals: bool = False, digits: int | None = None) -> Math:
+    """The exact value, and its `approximation` if it has one."""
+    decimal = approximation(value, digits, in_decimals)
+    return Math(value, f" ≈ {decimal}" if decimal else "", in_decimals=in_decimals)

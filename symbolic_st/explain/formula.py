@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -15,8 +16,6 @@ from symbolic_st.exact.form import Scalar
 class Number:
     value: Scalar
     in_decimals: bool = field(default=False, compare=False)
-    in_full: bool = field(default=False, compare=False)
-    """It is not rounded, however long it is."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +62,13 @@ class AlternatingSum:
     coalition: int
     at: int
     game: str = "F"
+
+
+@dataclass(frozen=True)
+class Size:
+    """|S|."""
+
+    coalition: int
 
 
 @dataclass(frozen=True)
@@ -181,30 +187,30 @@ class Written:
 
 BREAK = ""
 """A place in `Written` at which a line may break."""
+UNBROKEN = 24
+"""The most characters that stand where no line can break: in a numeral, under a root, above or below a bar."""
 
 Formula = (
-    Number | Symbol | Variable | Delta | AlternatingSum | IndexOf | BySize | ExtensionAtX | Partial | OnDiagonal | G
-    | Sum | Multiplication | Power | Quotient | Call | Integral | Rest | Evaluated | Word | Written
+    Number | Symbol | Variable | Delta | AlternatingSum | Size | IndexOf | BySize | ExtensionAtX | Partial | OnDiagonal
+    | G | Sum | Multiplication | Power | Quotient | Call | Integral | Rest | Evaluated | Word | Written
 )  # fmt: skip
 
 T, U = Variable("t"), Variable("u")
 
 
-def as_shown(formula: Formula) -> Formula:
-    return formula.shown if isinstance(formula, Evaluated) else formula
-
-
-def nodes(part: object) -> Iterator[Formula]:
-    """Every formula within a formula, or within a tuple."""
+def printed(part: object) -> Iterator[Formula]:
+    """Every formula that is printed within a formula, or within a tuple."""
     if isinstance(part, tuple):
         for each in part:
-            yield from nodes(each)
-    elif isinstance(part, Formula):
+            yield from printed(each)
+    elif isinstance(part, Evaluated):
+        yield from printed(part.shown)
+    elif isinstance(part, Formula) and not isinstance(part, Rest):
         yield part
-        yield from nodes(tuple(vars(part).values()))
+        yield from printed(tuple(vars(part).values()))
 
 
-def add(terms: Iterable[Formula | tuple[int, Formula]], most: int = 8, keep_zeros: bool = False) -> Formula:
+def add(terms: Iterable[Formula | tuple[int, Formula]], most: int | None = 8, keep_zeros: bool = False) -> Formula:
     """A sum without its zeros, with signs brought to the front, and cut after `most` terms."""
     signed: list[tuple[int, Formula]] = []
     for term in terms:
@@ -215,7 +221,7 @@ def add(terms: Iterable[Formula | tuple[int, Formula]], most: int = 8, keep_zero
             signed += node.terms
         elif keep_zeros or node != Number(0):
             signed.append((sign, node))
-    if len(signed) > most:
+    if most and len(signed) > most:
         signed[most - 1 :] = [(1, Rest(Sum(tuple(signed[most - 1 :]))))]
     if len(signed) == 1 and signed[0][0] > 0:
         return signed[0][1]
@@ -228,6 +234,32 @@ def times(*factors: Formula) -> Formula:
     if Number(0) in kept:
         return Number(0)
     return Multiplication(tuple(kept)) if len(kept) > 1 else kept[0] if kept else Number(1)
+
+
+def combination(terms: Iterable[tuple[Scalar, Formula]], most: int | None = None) -> Formula:
+    """The sum of these multiples."""
+    return add((times(Number(weight), term) for weight, term in terms), most)
+
+
+def listing(parts: Iterable[Formula | str]) -> list[Formula | str]:
+    """Parts for a `Written`, with commas between them."""
+    return [each for part in parts for each in (",", part)][1:]
+
+
+def members(names: Iterable[object]) -> list[Formula | str]:
+    """A `listing` of players, whose names must need no escape."""
+    return listing(name if name.isdigit() else Word(name) for name in map(str, names))
+
+
+def decimal(numeral: str) -> Formula:
+    """A numeral such as -1.5e-7. A very long one is in pieces, so that it can run over several lines."""
+    mantissa, _, exponent = numeral.partition("e")
+    parts: list[Formula | str] = [Word("−")] if numeral.startswith("-") else []
+    for place, piece in enumerate(re.findall(r"\.|\d{1,10}", mantissa)):
+        parts += [BREAK, piece] if place and len(mantissa) > UNBROKEN else [piece]
+    if exponent:
+        parts += ["·", Written(("10",), above=Number(int(exponent)))]
+    return Written(tuple(parts))
 
 
 def power(base: Formula, exponent: int) -> Formula:

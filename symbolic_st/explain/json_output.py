@@ -1,25 +1,31 @@
 """Results as JSON. Exact numbers are strings."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.text import exact_text
-from symbolic_st.explain.notation import approximation, condition_text, expansion_text
-from symbolic_st.explain.tracing import Step, Trace
+from symbolic_st.exact.text import exact_text, printable
+from symbolic_st.explain.document import DeltaSum
+from symbolic_st.explain.results.claims import condition_sentence
+from symbolic_st.explain.rounding import approximation
 from symbolic_st.formats.files import JsonObject, stamped
 from symbolic_st.formats.native import as_text, game_document
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.roster import Player
-from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
-from symbolic_st.oracle.results import Audit, Judgement
-from symbolic_st.theorems.axiom_table import AxiomTable
-from symbolic_st.theorems.characterisation import Uniqueness
 from symbolic_st.theorems.verdict import Check, Comparison, Report, Witness
+
+if TYPE_CHECKING:
+    from symbolic_st.explain.tracing import Step, Trace
+    from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
+    from symbolic_st.oracle.results import Audit, Judgement
+    from symbolic_st.theorems.axiom_table import AxiomTable
+    from symbolic_st.theorems.characterisation import Uniqueness
 
 
 def report_json(report: Report) -> JsonObject:
@@ -58,7 +64,7 @@ def _check(check: Check) -> JsonObject:
         "n": "all" if check.for_every_n and not check.witness else check.n,
         "by_construction": check.by_construction,
         "fails_at_empty_set_only": check.fails_at_empty_set_only,
-        "condition": None if check.condition is None else condition_text(check.condition),
+        "condition": None if check.condition is None else printable(condition_sentence(check.condition)),
         "witness": check.witness and _witness(check.witness),
         "comparisons": [_comparison(comparison, check.players) for comparison in check.comparisons],
     }
@@ -74,7 +80,7 @@ def _sides(pair: Comparison | Witness) -> JsonObject:
 
 
 def _comparison(comparison: Comparison, players: Sequence[Player]) -> JsonObject:
-    written = [expansion_text(expansion, players) for expansion in comparison.expansions or ()]
+    written = [str(DeltaSum(expansion, players)) for expansion in comparison.expansions or ()]
     return {**_sides(comparison), "holds": comparison.holds, "delta_notation": written or None}
 
 
@@ -108,6 +114,8 @@ def uniqueness_json(result: Uniqueness) -> JsonObject:
 
 def oracle_json(result: Judgement | Audit | EstimatorAudit) -> JsonObject:
     """Every field of the result, under its own name."""
+    from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
+    from symbolic_st.oracle.results import Judgement
 
     def plain(thing: Any) -> Any:
         if is_dataclass(thing):

@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx as nx
+import sympy
 
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import derivative, disjoint_masks
+from symbolic_st.calculus.expansion import DeltaTerm
 from symbolic_st.calculus.lattice import sub_cube
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
+from symbolic_st.explain import formula as m
+from symbolic_st.explain.document import (
+    GAP,
+    MOST_TERMS,
+    Block,
+    Calculation,
+    DeltaSum,
+    Document,
+    Layouts,
+    NextLine,
+    say,
+    with_decimal,
+)
+from symbolic_st.explain.naming import value_formula
+from symbolic_st.explain.rounding import approximation
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Coalition, Player, labels_in, set_text
 
@@ -109,3 +126,59 @@ def _follow(graph: nx.DiGraph, tail: Node, player: Player) -> Node:
         if arriving == player:
             return frozenset(head)
     raise LookupError(f"The lattice has no edge from {set_text(tail)} along which {player} arrives.")
+
+
+def levels(root: Step) -> list[list[Step]]:
+    """The steps at each depth, from the root to the leaves. All levels have the same sum."""
+    found = [[root]]
+    while children := [child for step in found[-1] for child in step.children]:
+        found.append(children)
+    return found
+
+
+def trace_document(trace: Trace, digits: int | None = None, for_paper: bool = False) -> Document:
+    """Plain text has a tree, and then the sum of its leaves. The other formats have a line for each level."""
+    sums = [_signed_sum(level, trace) for level in levels(trace.root)]
+    has_values = not all(map(_is_own_symbol, trace.leaves))
+    total = [with_decimal(trace.value, trace.in_decimals, digits)] if has_values else []
+    tree: list[Block] = [*map(say, _tree(trace.root, trace, digits)), GAP]
+    tree.append(say(" = ".join(map(str, [sums[0], sums[-1], *total]))))
+
+    most = None if for_paper else MOST_TERMS
+    start, *sides = (each.formula(most) for each in sums)
+    value = value_formula(trace.value, trace.in_decimals, most) if has_values else None
+    if value and for_paper and len(trace.leaves) > 1:
+        terms = [(leaf.sign, term) for leaf in trace.leaves if (term := value_formula(leaf.value, trace.in_decimals))]
+        sides += [m.Sum(tuple(terms))] if len(terms) == len(trace.leaves) else []
+    lines = [NextLine("=", side) for side in ([*sides, value] if value else sides or [start])]
+    if value and (decimal := approximation(trace.value, digits, trace.in_decimals)):
+        lines.append(NextLine("≈", m.decimal(decimal)))
+    typeset: list[Block] = [say("The derivative is taken apart, one player at a time:")]
+    typeset.append(Calculation(start, tuple(lines)))
+    if total and not value:
+        typeset.append(say(f"Its value is {total[0]}."))
+    return Document("A derivative, term by term", trace.players, (Layouts(tuple(tree), tuple(typeset)),))
+
+
+def _signed_sum(steps: Iterable[Step], trace: Trace) -> DeltaSum:
+    terms = (DeltaTerm(sympy.Integer(step.sign), step.coalition, step.at) for step in steps)
+    return DeltaSum(tuple(terms), trace.players)
+
+
+def _tree(step: Step, trace: Trace, digits: int | None, lead: str = "", indent: str = "") -> Iterator[str]:
+    name = str(_signed_sum([replace(step, sign=1)], trace))
+    line = lead + name
+    if step.children:
+        edges = (" → ".join(set_text(p for p in trace.players if p in end) for end in edge) for edge in step.edges[:2])
+        more = f" and {len(step.edges) - 2} more edges" if len(step.edges) > 2 else ""
+        line += f"    split by player {step.peeled}, who joins along {', '.join(edges)}{more}"
+    if (not step.children or step.value.is_number) and not _is_own_symbol(step):
+        line += f"    [{name} = {with_decimal(step.value, trace.in_decimals, digits)}]"
+    yield line
+    for child, twig, stem in zip(step.children, ("├── ", "└── "), ("│   ", "    "), strict=False):
+        yield from _tree(child, trace, digits, indent + twig + ("+ " if child.sign > 0 else "- "), indent + stem)
+
+
+def _is_own_symbol(step: Step) -> bool:
+    """Whether the value only repeats the step's name, as on the generic game."""
+    return bool(step.value.is_Symbol and step.value.name.startswith("F("))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
+from symbolic_st.calculus.notation import Math, Sentence, joined
 from symbolic_st.errors import InputError
 
 EVERY_GAME = "every game with {players}"
@@ -39,8 +40,8 @@ class Covered(NamedTuple):
     order: int | None
 
 
-def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[str, str]]:
-    """Each scope, with the claims that have exactly that scope. With `games=False` a scope gives only n and k.
+def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[Sentence, str]]:
+    """Each scope, with the claims that have exactly that scope. With `games=False` a scope is only (n=…, k=…).
 
     >>> claims_by_scope(Covered("dummy", EVERY_GAME, n, k) for n, k in [(2, 1), (2, 2), (3, 1), (3, 2), (5, 2)])
     [('every game with 2..3 players, k=1..2 and every game with 5 players, k=2', 'dummy')]
@@ -50,44 +51,45 @@ def claims_by_scope(cells: Iterable[Covered], games: bool = True) -> list[tuple[
         of_size = orders.setdefault(cell.claim, {}).setdefault((cell.about, cell.n), set())
         if cell.order is not None:
             of_size.add(cell.order)
-    claims: dict[str, list[str]] = {}
+    claims: dict[Sentence, list[str]] = {}
     for claim, by_size in orders.items():
         claims.setdefault(_scope(by_size, games), []).append(claim)
     return [(scope, ", ".join(names)) for scope, names in claims.items()]
 
 
-def _scope(orders: dict[tuple[str | None, int], set[int]], games: bool) -> str:
+def _scope(orders: dict[tuple[str | None, int], set[int]], games: bool) -> Sentence:
     """Sizes with the same orders are named together, and so are those with all the orders that they can take."""
     every_order = set().union(*orders.values())
     is_whole = all(ks == {k for k in every_order if k <= n} for (_, n), ks in orders.items())
-    sizes: dict[tuple[str | None, str], list[int]] = {}
+    sizes: dict[tuple[str | None, Sentence], list[int]] = {}
     for (about, n), ks in sorted(orders.items(), key=lambda item: item[0][1]):
         if is_whole and any(other != every_order for other in orders.values()):
-            text = f", k={_ranges(every_order)} (k ≤ n)"
+            text = Sentence(", ", Math("k=", _ranges(every_order)), " ", Math("(k ≤ n)"))
         else:
-            text = f", k={_ranges(ks)}" if ks else ""
+            text = Sentence(", ", Math("k=", _ranges(ks))) if ks else Sentence()
         sizes.setdefault((about, text), []).append(n)
-    parts = [(_games(about, ns) if games else _sizes(about, ns)) + ks for (about, ks), ns in sizes.items()]
-    return " and ".join(parts)
+    scope = joined(" and ", ((_games if games else _sizes)(about, ns) + ks for (about, ks), ns in sizes.items()))
+    return scope if games else Math("(", scope, ")")
 
 
-def _sizes(about: str | None, sizes: list[int]) -> str:
-    return f"n≥{min(sizes)}" if about == EVERY_N else f"n={_ranges(sizes)}"
+def _sizes(about: str | None, sizes: list[int]) -> Sentence:
+    return Math(f"n≥{min(sizes)}") if about == EVERY_N else Math("n=", _ranges(sizes))
 
 
 def every_game(n: int, about: str = EVERY_GAME) -> str:
-    return _games(about, [n])
+    return str(_games(about, [n]))
 
 
-def _games(about: str | None, sizes: list[int]) -> str:
-    players = "1 player" if sizes == [1] else f"{_ranges(sizes)} players"
-    if about:
-        return about.format(players=players)
-    return f"the given game with {players}" if len(sizes) == 1 else f"the given games with {players}"
+def _games(about: str | None, sizes: list[int]) -> Sentence:
+    given = "the given game with {players}" if len(sizes) == 1 else "the given games with {players}"
+    before, _, after = (about or given).partition("{players}")
+    counts = _ranges(sizes)
+    noun = " player" if sizes == [1] else " players"
+    return Sentence(before, Math(counts) if len(counts.parts) > 1 else counts, noun, after)
 
 
-def _ranges(numbers: Iterable[int]) -> str:
+def _ranges(numbers: Iterable[int]) -> Sentence:
     """Such as 1..3,5."""
     runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
     spans = [[number for _, number in run] for _, run in runs]
-    return ",".join(f"{span[0]}..{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)
+    return joined(",", (range(span[0], span[-1] + 1) for span in spans))

@@ -8,6 +8,7 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import in_derivatives, in_dividends
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact import zero
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form, combine
@@ -15,12 +16,12 @@ from symbolic_st.exact.functional import Functional
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.zero import equal, is_zero
 from symbolic_st.games.coalitions import by_size
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.theorems.proof import Proof
 from symbolic_st.theorems.verdict import THIS_GAME, Claimed, Comparison, Verdict, Witness
-from symbolic_st.theorems.witnesses import Dividends, described, games_of
+from symbolic_st.theorems.witnesses import Dividends, describe, described, games_of
 from symbolic_st.tracing.statement import Statement
 
 Side = Form | Functional
@@ -157,7 +158,7 @@ class Tally:
                 continue
             if outcome is False and self.witness is None:
                 self.failing_game = equations.game
-            subject = equations.subject.replace("{S}", roster.text(coalition), 1)
+            subject = index_value(roster.members(coalition), equations.subject)
             about = coalition if "{S}" in equations.subject else None
             self.compare_on(lambda: (games, description()), subject, left, right, about, 1, description(), relation)
 
@@ -189,7 +190,7 @@ class Tally:
             return
         members = None if coalition is None else self.game.roster.members(coalition)
         if self.show or (outcome is None and not self._undecided):
-            placed = f"{subject} on {where}" if where else subject
+            placed = subject + " on " + where if where else subject
             self._keep(Comparison(placed, export(left), export(right), outcome, members), len(left) + len(right))
         self._undecided |= outcome is None
         if outcome is False:

@@ -7,6 +7,7 @@ from typing import Literal
 import sympy
 
 from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.notation import Sentence, joined
 from symbolic_st.display import Displayable
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import printable
@@ -124,7 +125,7 @@ class Report(Displayable):
         return "proved" if verdicts == {"proved"} else "undecided"
 
     @property
-    def summary(self) -> str:
+    def summary(self) -> Sentence:
         """The verdict in one line, with exactly the claims, games and orders that it covers."""
         refuted = _cells(check for check in self.checks if check.verdict == "refuted")
         left_open = _cells(check for check in self.checks if check.verdict == "undecided" or check.owed)
@@ -135,16 +136,15 @@ class Report(Displayable):
         sentences = []
         for word, cells in (("Refuted", refuted), ("Undecided", left_open)):
             if cells:
-                sentences.append(f"{word}: {_with_sizes(cells)}.")
+                sentences.append(_with_sizes(word, cells))
         if proved:
-            scopes = "; ".join(f"for {scope}: {claims}" for scope, claims in claims_by_scope(proved))
-            sentences.append(f"Proved {scopes}.")
+            scopes = (Sentence("for ", scope, f": {claims}") for scope, claims in claims_by_scope(proved))
+            sentences.append(Sentence("Proved", " ", joined("; ", scopes), "."))
         elif not sentences:
-            sentences.append(f"{self.verdict}: no claim was checked in full.")
+            sentences.append(Sentence(self.verdict, ": no claim was checked in full."))
         if not_run:
-            sentences.append(f"Not run: {_with_sizes(not_run)}.")
-        after_the_verdict = " ".join(sentences)[len(self.verdict) :]  # The first sentence starts with that word.
-        return printable(self.verdict.upper() + after_the_verdict)
+            sentences.append(_with_sizes("Not run", not_run))
+        return Sentence(self.verdict.upper(), *joined(" ", sentences).parts[1:])  # The first part is the verdict.
 
     @property
     def witness(self) -> Witness | None:
@@ -184,8 +184,9 @@ def _cells(checks: Iterable[Check]) -> dict[Covered, None]:
 def _cell(check: Check) -> Covered:
     claim = f"{check.claim} of {check.index}" if check.index else check.claim
     about = None if check.scope == THIS_GAME else check.about
-    return Covered(claim, about, check.n, check.order)
+    return Covered(printable(claim), about, check.n, check.order)
 
 
-def _with_sizes(cells: Iterable[Covered]) -> str:
-    return "; ".join(f"{claims} ({scope})" for scope, claims in claims_by_scope(cells, games=False))
+def _with_sizes(verdict: str, cells: Iterable[Covered]) -> Sentence:
+    scopes = (Sentence(claims, " ", scope) for scope, claims in claims_by_scope(cells, games=False))
+    return Sentence(verdict, ": ", joined("; ", scopes), ".")

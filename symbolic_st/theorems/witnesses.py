@@ -1,18 +1,20 @@
 """The games of a counterexample, and what to call them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from symbolic_st import limits
-from symbolic_st.exact.form import Form
+from symbolic_st.calculus.notation import Math, Sentence, joined
+from symbolic_st.exact.form import ONE, Form
 from symbolic_st.exact.layers import object_array, subset_sums
-from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import lowest_position, up_to
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.roster import Roster
 
 Dividends = Mapping[int, Form]
 """Of one game, or of several: that of R in game number g stands at g 2^n + R."""
 
+_MOST_LISTED = 8  # Values or dividends, in the description of a game.
 _ORDINARY: dict[str, Callable[[int, int, bool], int]] = {
     "OR": lambda present, size, has_first: present > 0,
     "majority": lambda present, size, has_first: 2 * present > size,
@@ -38,24 +40,51 @@ def games_of(dividends: Dividends, roster: Roster, count: int) -> tuple[Dividend
     return tuple(DividendGame(roster, part) for part in parts)
 
 
-def described(games: Sequence[DividendGame], names: Sequence[str]) -> str:
+@dataclass(frozen=True)
+class Unlisted:
+    """The part of a description that stands for a game with too many dividends to list."""
+
+    game: DividendGame
+    name: str | None = None
+
+    def __str__(self) -> str:
+        return f"a game with {len(self.game.dividends)} dividends"
+
+
+def described(games: Sequence[DividendGame], names: Sequence[str]) -> Sentence:
     if len(games) == 1:
-        return _described(games[0])
-    return " and ".join(f"{name} = {_described(game)}" for name, game in zip(names, games, strict=True))
+        return _shortest_description(games[0])
+    named = zip(names, games, strict=True)
+    return joined(" and ", (Sentence(f"{name} = ", _shortest_description(game, name)) for name, game in named))
 
 
-def _described(game: DividendGame) -> str:
-    """By its name if it has one, and otherwise by its dividends or its values, whichever are fewer."""
-    text, players = game.roster.text, 0
+def _shortest_description(game: DividendGame, name: str | None = None) -> Sentence:
+    """A well-known game by what it is called, and any other by its dividends or its values, whichever are fewer."""
     if len(game.dividends) <= 1 or game.n > limits.CONJECTURE_PLAYERS:
-        return describe(game)
+        return describe(game, name)
+    players = 0
     for carrier in game.dividends:
         players |= carrier
-    for name, dividends in ordinary_games(game.n, players):
+    for kind, dividends in ordinary_games(game.n, players):
         if dividends == game.dividends:
-            return f"the {name} game of {text(players)}"
+            return Sentence(f"the {kind} game of ", Math(game.roster.members(players)))
     values = {coalition: value for coalition in up_to(game.n, game.n) if (value := game.at(coalition))}
-    if len(values) >= len(game.dividends) or len(values) > limits.Shown.WITNESS_VALUES:
-        return describe(game)
-    listed = ", ".join(f"{text(coalition)}: {exact_text(value.expression())}" for coalition, value in values.items())
-    return f"the game with the values {listed}, and 0 elsewhere"
+    if len(values) >= len(game.dividends) or len(values) > _MOST_LISTED:
+        return describe(game, name)
+    return Sentence("the game with the values ", _listed(values, game.roster), ", and 0 elsewhere")
+
+
+def describe(game: DividendGame, name: str | None = None) -> Sentence:
+    """A game by its dividends. It has a name if it is one of several."""
+    if list(game.dividends.values()) == [ONE]:
+        members = game.roster.members(*game.dividends)
+        return Sentence("the unanimity game of ", Math(members)) if members else Sentence("the constant game 1")
+    if len(game.dividends) > _MOST_LISTED:
+        return Sentence(Unlisted(game, name))
+    listed = _listed(game.dividends, game.roster)
+    return Sentence("the game with the dividends ", listed) if listed else Sentence("the zero game")
+
+
+def _listed(values: Mapping[int, Form], roster: Roster) -> Sentence:
+    entries = (Sentence(Math(roster.members(mask)), ": ", Math(value.expression())) for mask, value in values.items())
+    return joined(", ", entries)

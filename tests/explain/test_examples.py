@@ -12,7 +12,7 @@ from examples import gallery
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Document, Equation, Table
-from symbolic_st.explain.worked import theorem_story
+from symbolic_st.explain.worked import theorem_3
 from symbolic_st.explain.worked.checker import Checker, FalseStep
 from symbolic_st.games import from_dividends, from_vector, generic
 from tests import support
@@ -43,8 +43,33 @@ def test_the_shap_formula_for_four_features():
     worked = gallery.shap_formula()
     tables = [block for block in worked.document.blocks if isinstance(block, Table)]
     assert "| <b>12.0</b> | <b>melon</b> | cat | 2 | $60$ |" in worked.markdown()
-    assert (len(tables[3].rows), "24 orders" in worked.markdown()) == (8, True)
-    assert [str(row[3].value) for row in tables[4].rows] == ["1/4", "1/12", "1/12", "1/4"]
+    assert (len(tables[4].rows), "24 orders" in worked.markdown()) == (8, True)
+    assert [str(row[3].value) for row in tables[5].rows] == ["1/4", "1/12", "1/12", "1/4"]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_shap_formula_shows_the_background_rows_and_the_weight_in_letters(language):
+    game = sst.games.from_model(lambda rows: rows.prod(axis=1), [2, 3, 5], [[7, 11, 13], [17, 19, 23]])
+    text = sst.example(game, 1, language=language).markdown()
+    assert "| 7 | 11 | 13 | $1001$ |\n| 17 | 19 | 23 | $7429$ |" in text
+    assert r"\frac\vertS\vert!(n-\vertS\vert-1)!n!=\frac1!1!3!=\frac16" in plain(text)
+
+
+def test_a_misprint_in_the_weight_stops_generation(monkeypatch):
+    monkeypatch.setattr(m, "Lettered", lambda coalition, letter: 0)
+    with pytest.raises(FalseStep):
+        gallery.shap_formula()
+
+
+def test_a_handout_for_six_players_has_its_whole_result():
+    result = sst.example(generic(6), 2).markdown().partition("## The result")[2]
+    assert result.count("| $I_") == 22 and "more rows" not in result
+
+
+@pytest.mark.parametrize("page", [gallery.generic_ja, gallery.shap_formula_ja])
+def test_a_japanese_page_opens_in_japanese_alone(page):
+    opening = (gallery.FOLDER / f"{page.__name__.replace('_', '-')}.md").read_text(encoding="utf-8").split("\n\n")[2]
+    assert "言語モデルによる翻訳" in opening and not re.search("[A-Za-z]{2}", opening)
 
 
 @settings(max_examples=15)
@@ -88,7 +113,7 @@ def test_putting_in_the_values_adds_no_check(n, order, count):
 
 
 def test_the_shap_formula_counts_its_means_its_weights_and_three_identities():
-    assert gallery.shap_formula().checked == 2 + 4 + 3
+    assert gallery.shap_formula().checked == 3 + 4 + 3
 
 
 @pytest.mark.parametrize(
@@ -118,7 +143,7 @@ def test_a_value_that_is_not_counted_is_still_evaluated():
 @pytest.mark.parametrize(
     ("module", "name", "wrong"),
     [
-        (theorem_story, "signed_corners", lambda c: [(1 if w == c else -1, w) for w in range(c + 1) if w & c == w]),
+        (theorem_3, "signed_corners", lambda c: [(1 if w == c else -1, w) for w in range(c + 1) if w & c == w]),
         (orders, "shares_by_size", lambda n, k, right=orders.shares_by_size: right(n, k, last=True)),
         (multilinear, "taylor_kernel", lambda k: (0, 2)),
     ],
@@ -142,6 +167,7 @@ def test_a_misprint_stops_generation(module, name, wrong, monkeypatch, run, tmp_
         (generic(7), 2, [r"\sum_\vertT\vert=2,T\cap1,2=\emptyset"]),
         (from_vector([0, "R", "T", 1], "binary"), 1, ["|$c_1$|R|"]),
         (from_vector(range(8), "binary", [2, 1, "a b"]), 2, [r"|2|$F(\textp1)$|"]),
+        (from_vector([0, 10**13 + 1], "binary"), 1, ["|$10000000000001$|"]),
         (from_vector([1000000.1, 1000000.2], "binary"), 1, ["1000000.1$", "1000000.2$"]),
         (sst.games.from_model(lambda rows: rows[:, 0], [1], [[0], [2]]), 1, [r"\frac12(0+2)"]),
     ],

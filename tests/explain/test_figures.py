@@ -10,22 +10,21 @@ import pytest
 
 import symbolic_st as sst
 from symbolic_st.errors import InputError
-from symbolic_st.explain.figures import (
+from symbolic_st.explain.figures.drawing import (
+    IN_THE_DARK,
+    SUBSCRIPT_SCALE,
+    Box,
+    Colour,
+    Label,
+    Line,
+    Polygon,
     Wording,
-    area_figure,
-    bar_figure,
-    chain_figure,
-    lattice_figure,
-    stepper,
-    stepper_html,
-    svg,
-    taylor_figure,
-    tikz,
+    width,
 )
-from symbolic_st.explain.figures.convergence import convergence_figure
-from symbolic_st.explain.figures.drawing import IN_THE_DARK, SUBSCRIPT_SCALE, Box, Colour, Label, Line, Polygon
-from symbolic_st.explain.figures.lettering import width
-from symbolic_st.explain.figures.sampling import samples
+from symbolic_st.explain.figures.export import svg, tikz
+from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure
+from symbolic_st.explain.figures.plots import area_figure, bar_figure, convergence_figure, samples, taylor_figure
+from symbolic_st.explain.figures.stepper import stepper, stepper_html
 from symbolic_st.explain.language import LANGUAGES, Words
 from symbolic_st.explain.naming import Naming
 from symbolic_st.games.coalitions import positions
@@ -169,6 +168,7 @@ def test_large_values_stay_apart():
     values = [Fraction(1234571.25), Fraction(1234567.89), Fraction("41.06"), Fraction("41.06") / 3]
     shown = texts(bar_figure(named("123", in_decimals=True), list(enumerate(values, 1))))
     assert {"1234571.25", "≈ 1234567.89", "41.06", "≈ 13.69"} <= set(shown)
+    assert named("1", in_decimals=True).number(HUGE) == "1e400"
 
 
 @pytest.mark.parametrize("codes", [{colour: colour.value for colour in Colour}, IN_THE_DARK], ids=["light", "dark"])

@@ -9,7 +9,7 @@ import symbolic_st as sst
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Equation, Table
 from symbolic_st.explain.language import LANGUAGES, Words, catalogue
-from symbolic_st.explain.worked import theorem_story
+from symbolic_st.explain.worked import theorem_3
 from symbolic_st.explain.worked.checker import Checker, FalseStep
 from symbolic_st.games import from_model, from_vector, generic
 
@@ -106,6 +106,6 @@ def test_the_opening_is_checked_too(monkeypatch):
     misprint = Equation((m.Delta(0b011, 0b100), m.AlternatingSum(0b011, 0)), is_preview=True)
     with pytest.raises(FalseStep):
         Checker(generic(3), 2).check(type(document)("", document.players, (misprint,)))
-    monkeypatch.setattr(theorem_story.TheoremStory, "_fading", m.U)
+    monkeypatch.setattr(theorem_3.TheoremDerivation, "_fading", m.U)
     with pytest.raises(FalseStep, match="Equation 2 "):
         sst.example(generic(3), 2)

@@ -1,24 +1,28 @@
-"""Results as LaTeX and Markdown. tests/rendering/test_papers.py compiles them."""
+"""Results as LaTeX and Markdown. tests/rendering/test_latex.py compiles them."""
 
+import copy
 import random
 import re
 from fractions import Fraction
 
 import pytest
+import sympy
 
 import symbolic_st as sst
 from symbolic_st import limits
+from symbolic_st.calculus.notation import Math, Sentence, index_value, with_math
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.display import document_of
-from symbolic_st.explain.document import Calculation
-from symbolic_st.explain.render.phrases import NotationFinder
-from symbolic_st.explain.render.tex_math import TexMath
-from symbolic_st.explain.results.meanings import MEANINGS
+from symbolic_st.explain.dispatch import document_of
+from symbolic_st.explain.document import MOST_ROWS, Calculation, Document, say
+from symbolic_st.explain.render import markdown as markdown_format
+from symbolic_st.explain.results.axioms import MOST_DIFFERENCES
+from symbolic_st.explain.results.claims import MEANINGS, dividend_tables
+from symbolic_st.explain.results.proofs import MOST_MULTIPLES
 from symbolic_st.games import from_dividends, from_vector, generic
 from symbolic_st.theorems.catalogue import NAMES
 from symbolic_st.theorems.verdict import Report
-from tests.explain.papers import HUGE, PAPERS, SALES, pair
-from tests.explain.results import NAME, RESULTS
+from symbolic_st.theorems.witnesses import described
+from tests.explain.samples import HUGE, NAME, PAPERS, RESULTS, SALES, pair
 from tests.explain.test_results import html_of, words
 from tests.test_github_math import faults
 
@@ -50,11 +54,11 @@ def test_a_whole_document_has_a_preamble_or_a_title():
 
 def test_no_row_is_left_out():
     values = PAPERS["many values"]()
-    assert len(values) > limits.Shown.ROWS and markdown("many values").count("\n| $") == 1 + len(values)
+    assert len(values) > MOST_ROWS and markdown("many values").count("\n| $") == 1 + len(values)
     report = sst.verify(generic(4), 1, claim="delta-recursion", show=True)
-    assert report.markdown().count(" | = | ") == len(report.checks[0].comparisons) > limits.Shown.COMPARISONS
+    assert report.markdown().count(" | = | ") == len(report.checks[0].comparisons) > MOST_ROWS
     other = sst.uniqueness(4, 2, without="interaction-distribution")
-    assert other.markdown().count("| on the unanimity") == len(other.differences) > limits.Shown.DIFFERENCES
+    assert other.markdown().count("| on the unanimity") == len(other.differences) > MOST_DIFFERENCES
 
 
 def test_no_term_and_no_digit_is_left_out():
@@ -165,7 +169,7 @@ def test_a_proof_gives_its_premises_and_the_reason_for_each_term():
     page = markdown("two games")
     assert "given capacity and the premises" in page and "Premise 2 is" in page
     assert r"( \geq 0\text{, premise 1})" in page and r"( = 0\text{, capacity})" in page
-    assert markdown("long proof").count("submodular})") == 2**5 > limits.Shown.PROOF_TERMS
+    assert markdown("long proof").count("submodular})") == 2**5 > MOST_MULTIPLES
     assert "$\\mathit{F1}$ stands for the game a\\_1." in markdown("identity")
 
 
@@ -186,21 +190,35 @@ def test_only_a_built_in_claim_is_explained():
 
 
 @pytest.mark.parametrize(
-    ("text", "names", "expected"),
+    ("sentence", "text", "typeset"),
     [
-        ("so I({1, b}) is", (), r"so $I(\lbrace 1,\text{b}\rbrace )$ is"),
-        ("k=1..4 (n=2..3, k=1)", (), r"$k = 1,\dots ,4$ $(n = 2,3,k = 1)$"),
-        ("δ_S F(∅), of t^2", (), r"$\delta_{S}\thinspace F(\emptyset )$, of $t^{2}$"),
-        ("with 2..4 players", (), "with 2 to 4 players"),
-        ("{1}: -1/2.", (), r"$\lbrace 1\rbrace$: $-\frac{1}{2}$."),
-        ("k-SII, Shapley's, a*x/2, 1/0, I({a b})", (), "k-SII, Shapley's, a*x/2, 1/0, I({a b})"),
-        ("of x_S for k=2", ["x_S"], "of x_S for $k = 2$"),
-        ("of my n=3 index, n=3", ["my n=3 index"], "of my n=3 index, $n = 3$"),
+        (index_value((1, "b"), "so I({S}) is"), "so I({1, b}) is", r"so $I(\lbrace 1,\text{b}\rbrace )$ is"),
+        (Math("(n=", range(2, 4), ", k=", range(1, 5), ")"), "(n=2..3, k=1..4)", r"$(n = 2,3,k = 1,\dots ,4)$"),
+        (with_math("$δ_S F(∅)$, of $t$"), "δ_S F(∅), of t", r"$\delta_{S}\thinspace F(\emptyset )$, of $t$"),
+        (Sentence("with ", range(2, 5), " players"), "with 2..4 players", "with 2 to 4 players"),
+        (Math(sympy.Rational(-1, 2), " ≈ -5e-1"), "-1/2 ≈ -5e-1", r"$-\frac{1}{2} \approx -5 \cdot 10^{-1}$"),
+        (index_value(("a b", "$")), "I({a b, $})", r"I({a b, <span>\$</span>})"),
+        (Sentence("my n=3 index, ", Math("n=3")), "my n=3 index, n=3", "my n=3 index, $n = 3$"),
     ],
 )
-def test_notation_is_found_in_a_sentence_but_not_in_a_name(text, names, expected):
-    parts = NotationFinder(names).parts(text)
-    assert "".join(p if isinstance(p, str) else f"${TexMath(()).inline(p)}$" for p in parts) == expected
+def test_a_sentence_is_plain_text_whose_mathematics_alone_is_typeset(sentence, text, typeset):
+    for each in (sentence, copy.deepcopy(sentence)):  # A check from another process is rebuilt in the same way.
+        assert each == text
+        assert markdown_format.markdown(Document("", (), (say(each),)), fragment=True) == typeset + "\n"
+
+
+def test_a_counterexample_and_a_summary_are_typeset():
+    page = sst.verify([generic(3), generic(4)], 2, index="SII", claim="efficiency").markdown()
+    assert "efficiency of SII $(n = 3,4,k = 2)$." in page
+    assert r"On the unanimity game of $\lbrace 1,2\rbrace$, the sum over $S \neq \emptyset$ is $2$" in page
+
+
+def test_of_two_games_only_the_one_that_is_not_listed_gets_a_table():
+    dense, small = ({tuple(c): 2 + len(c) for c in list(sst.subsets(range(4)))[:count]} for count in (16, 2))
+    description = described([from_dividends(each, range(4)) for each in (small, dense)], ["F", "G"])
+    title, table = dividend_tables(description, "here")
+    assert title.parts == ("The game G here has these dividends. All others are 0.",) and len(table.rows) == 16
+    assert list(dividend_tables("a game with 16 dividends", "here")) == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 import html as html_module
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -7,7 +9,7 @@ import sympy
 from markdown_it import MarkdownIt
 
 import symbolic_st as sst
-from symbolic_st.explain.display import document_of
+from symbolic_st.explain.dispatch import document_of
 from symbolic_st.explain.document import Code, Document, say
 from symbolic_st.explain.json_output import report_json
 from symbolic_st.explain.render.latex import latex
@@ -15,7 +17,7 @@ from symbolic_st.explain.render.markdown import markdown
 from symbolic_st.games import from_vector, generic
 from symbolic_st.theorems.axiom_table import AxiomTable
 from symbolic_st.theorems.verdict import Check, Report
-from tests.explain.results import NAME, RESULTS
+from tests.explain.samples import NAME, RESULTS
 
 PROVED = Check("linearity", "proved", (1, 2), 1, "every game with 2 players", index="mine", method="lattice")
 DECLARED = replace(PROVED, by_construction=True, note="by construction")
@@ -57,7 +59,12 @@ def test_code_cannot_close_its_fence():
 def test_the_summary_comes_last(kind):
     report = RESULTS[kind]()
     assert str(report).splitlines()[-2:] == ["", report.summary]
-    assert report.summary in words(report._repr_html_())
+    assert (
+        words(report._repr_html_())
+        .replace(" ", "")
+        .strip()
+        .endswith(report.summary.replace(" ", "").replace("..", ","))
+    )
     assert report_json(report)["summary"] == report.summary
 
 
@@ -95,8 +102,19 @@ def test_json_has_the_marks():
 
 
 def test_a_notebook_does_not_round_an_exact_value():
-    page = words(from_vector([0, "123456789012/999999999989"], "binary")._repr_html_())
-    assert "123456789012/999999999989" in page and "0.1234567890" in page
+    page = from_vector([0, "123456789012/999999999989"], "binary")._repr_html_()
+    assert "<span>123456789012</span><span>999999999989</span>" in page and "0.1234567890" in page
+
+
+def test_a_notebook_cuts_a_long_sum_with_a_count():
+    assert "(33 more terms)" in sst.trace(generic(6), range(1, 7))._repr_html_()
+
+
+def test_printing_a_report_loads_no_other_format_and_no_oracle():
+    program = "import sys, symbolic_st as sst; str(sst.verify(sst.games.generic(2), 2, show=True)); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert [name for name in loaded if ".explain.render." in name] == ["symbolic_st.explain.render.text"]
+    assert [name for name in loaded if re.match(r"symbolic_st\.(oracle|explain\.(figures|worked))", name)] == []
 
 
 def test_a_notebook_shows_the_levels_of_a_trace_and_the_condition_of_a_claim():

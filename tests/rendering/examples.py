@@ -1,5 +1,7 @@
 """Worked examples that are hard to lay out."""
 
+from functools import cache
+
 import numpy as np
 
 import symbolic_st as sst
@@ -25,7 +27,7 @@ def wide_model():
     return sst.example(sst.games.from_model(lambda rows: rows[:, 7] * rows.sum(axis=1), x, background), 1)
 
 
-EXAMPLES = {page.__name__: page for page in gallery.PAGES[:-1]} | {
+_MADE = {page.__name__: page for page in gallery.PAGES[:-1]} | {
     "names": lambda: named(NAMES),
     "floats": lambda: sst.example(sst.games.from_vector(np.random.default_rng(0).normal(size=32), "binary"), 3),
     "features": lambda: sst.example(sst.games.symmetric([0, 1, 4, 9, 16, 25, 40], FEATURES), 3),
@@ -38,3 +40,6 @@ EXAMPLES = {page.__name__: page for page in gallery.PAGES[:-1]} | {
     "hebrew_in_japanese": lambda: sst.example(sst.games.symmetric(range(4), HEBREW), 2, language="ja"),
     "japanese_cut": lambda: sst.example(sst.games.symmetric(range(8), JAPANESE), 2, language="ja"),
 }
+
+
+EXAMPLES = {name: cache(make) for name, make in _MADE.items()}

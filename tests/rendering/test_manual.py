@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urlparse
+from urllib.parse import quote, urldefrag, urlparse
 from urllib.request import url2pathname
 
 import pytest
@@ -63,6 +63,8 @@ content.offsetWidth;  // Lay the page out, so that its fonts start to load.
 document.fonts.ready.then(() => done({
     "sideways": frames.filter(each => each.scrollWidth > width).map(brief),
     "past the edge": all("*").filter(each => box(each).right > width + 1 && !inScrollingBox(each)).map(brief),
+    "cut off": all(".worked-example :is(.equation, .formula, .table-wrapper)")
+        .filter(each => each.scrollWidth > each.clientWidth + 1).map(brief),
     "raw TeX": [...matchesInProse(/\\[a-zA-Z]{2,}|\\[(\[,{]|\$[^$]+\$/g)].map(String),
     "not typeset": [
         ...all("math").filter(each => !(each instanceof MathMLElement) || !box(each).width),
@@ -101,12 +103,23 @@ def find(root, selector):
     return root.find_elements(By.CSS_SELECTOR, selector)
 
 
+def prefer(phone, scheme):
+    features = [{"name": "prefers-color-scheme", "value": scheme}]
+    phone.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+
+def wait(phone, condition):
+    WebDriverWait(phone, 30, poll_frequency=0.05).until(condition)
+
+
 def faults(phone):
     """The faults of the open page, with the requests and the console's errors since the last `visit`."""
     found = phone.execute_async_script(INSPECT, WIDTH)
     events = [json.loads(entry["message"])["message"] for entry in phone.get_log("performance")]
     requests = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
-    assert phone.current_url in requests, "The log must show requests, or it would hide those to a network too."
+    assert urldefrag(phone.current_url).url in requests, (
+        "The log must show requests, or it would hide those to a network too."
+    )
     found["network"] = [url for url in requests if urlparse(url).scheme not in ("file", "data")]
     found["console"] = [entry["message"] for entry in phone.get_log("browser") if entry["level"] == "SEVERE"]
     links = map(urlparse, phone.execute_script("return [...document.links].map(link => link.href)"))
@@ -131,13 +144,16 @@ def test_a_page_fits_and_is_typeset_with_no_network(name, manual, phone):
     assert faults(phone) == {}
     assert phone.execute_script("return document.documentElement.lang") == ("ja" if "-ja" in name else "en")
     if name in WRITTEN:
-        assert len(find(phone, "article math")) == formulas_in(DOCS / f"{name}.md")
+        assert len(find(phone, "article :is(.formula, .equation):has(math)")) == formulas_in(DOCS / f"{name}.md")
 
 
 def test_formulas_have_their_font_and_tall_brackets(manual, phone):
     visit(phone, manual / "mathematics.html")
     fonts = "document.fonts.ready.then(fonts => arguments[0]([...fonts].map(font => [font.family, font.status])))"
     assert phone.execute_async_script(fonts) == [["Manual Math", "loaded"]]
+    shipped = {file.name: file.read_bytes() for file in (DOCS / "_static/fonts").iterdir()}
+    assert {file.name: file.read_bytes() for file in (manual / "_static/fonts").iterdir()} == shipped
+    assert b"GUST Font License" in shipped["LICENSE.txt"]
     binomials = find(phone, "mfrac[linethickness]")
     assert binomials
     for binomial in binomials:
@@ -160,9 +176,11 @@ def test_formulas_have_their_font_and_tall_brackets(manual, phone):
 )
 def test_the_gallery_leads_to_a_stepper_that_works(name, first, second, manual, phone):
     visit(phone, manual / f"gallery/{name}.html")
-    find(phone, 'article a[href$="-live.html"]')[0].click()
-    WebDriverWait(phone, 30).until(lambda _: phone.current_url == (manual / f"gallery/{name}-live.html").as_uri())
+    find(phone, 'article a[href*="-live.html"]')[0].click()
+    live = (manual / f"gallery/{name}-live.html").as_uri()
+    wait(phone, lambda _: phone.current_url == f"{live}#stepper")
     (stepper,) = find(phone, ".sst-stepper")
+    assert 0 < phone.execute_script("return arguments[0].getBoundingClientRect().top", stepper) < 150
 
     def after(button):
         find(stepper, button)[0].click()
@@ -172,18 +190,49 @@ def test_the_gallery_leads_to_a_stepper_that_works(name, first, second, manual, 
     assert after(".sst-next") == second
     assert faults(phone) == {}
     assert after(".sst-back") == first
+    find(phone, "#stepper a")[0].click()
+    wait(phone, lambda _: phone.current_url == (manual / f"gallery/{name}.html").as_uri())
 
 
-def test_search_works_with_no_network(manual, phone):
-    visit(phone, manual / "search.html", "?q=multilinear")
-    WebDriverWait(phone, 30).until(lambda _: find(phone, '#search-results a[href^="mathematics.html"]'))
+@pytest.mark.parametrize(
+    ("word", "page"),
+    [
+        ("multilinear", "mathematics"),
+        ("Möbius", "mathematics"),
+        ("配当", "generic-ja"),
+        ("定理", "generic-ja"),
+        ("特徴量", "shap-formula-ja"),
+    ],
+)
+def test_search_works_with_no_network(word, page, manual, phone):
+    visit(phone, manual / "search.html", f"?q={quote(word)}")
+    wait(phone, lambda _: find(phone, f'#search-results a[href*="{page}.html"]'))
     assert faults(phone) == {}
+
+
+def test_the_theme_button_reaches_the_figures_and_the_live_pages(manual, phone):
+    def paper():
+        return phone.execute_script("return getComputedStyle(document.querySelector('.sst-figure > rect')).fill")
+
+    white, dark = "rgb(255, 255, 255)", "rgb(22, 27, 34)"
+    try:
+        for scheme, at_first, pressed in [("light", white, dark), ("dark", dark, white)]:
+            prefer(phone, scheme)
+            visit(phone, manual / "gallery/team.html")
+            assert paper() == at_first
+            next(button for button in find(phone, ".theme-toggle") if button.is_displayed()).click()
+            assert paper() == pressed
+            visit(phone, manual / "gallery/team-live.html")
+            assert paper() == pressed
+            phone.execute_script("localStorage.clear()")
+    finally:
+        phone.execute_script("localStorage.clear()")
+        prefer(phone, "light")
 
 
 def test_the_manual_follows_dark_mode(manual, phone):
     def brightness(scheme):
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        phone.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        prefer(phone, scheme)
         visit(phone, manual / "mathematics.html")
         red = "element => +getComputedStyle(element).color.match(/\\d+/)[0]"
         return phone.execute_script(f"return [...document.querySelectorAll('article > * > h1, math')].map({red})")
@@ -219,6 +268,7 @@ def damaged(manual, phone, tmp_path):
         ("", set()),
         ('<p style="width: 400px">Wide</p>', {"sideways", "past the edge"}),
         ('<div style="overflow: hidden"><p style="width: 400px">Cut off</p></div>', {"past the edge"}),
+        ('<div class="worked-example"><div class="equation"><p style="width: 400px">Long</p></div></div>', {"cut off"}),
         (r"<p>\(x^2\)</p>", {"raw TeX"}),
         ("<p>$x^2$</p>", {"raw TeX"}),
         (r"<math><mtext>\thinspace</mtext></math>", {"raw TeX"}),

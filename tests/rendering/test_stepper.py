@@ -4,8 +4,9 @@ import pytest
 from selenium.webdriver.common.by import By
 
 import symbolic_st as sst
-from symbolic_st.explain import figures
-from symbolic_st.explain.figures import Wording, stepper_html
+from symbolic_st.explain.figures.drawing import Wording
+from symbolic_st.explain.figures.stepper import stepper as make_stepper
+from symbolic_st.explain.figures.stepper import stepper_html
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
 
@@ -13,7 +14,7 @@ GAME = sst.games.from_vector([1, 2, 3, 5, 8, 13, 21, "1/2"], "size")
 
 
 def stepper(game, coalition, names, language="en"):
-    return figures.stepper(game, coalition, Wording(Naming(names, ()).players, tuple(names), Words(language)))
+    return make_stepper(game, coalition, Wording(Naming(names, ()).players, tuple(names), Words(language)))
 
 
 @pytest.fixture

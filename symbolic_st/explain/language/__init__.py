@@ -1,10 +1,10 @@
-"""The sentences of worked examples. Each language has one catalogue of whole sentences, in a file beside this one."""
+"""Languages and scripts. Each language has a catalogue of the sentences of worked examples, beside this file."""
 
 from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -15,6 +15,11 @@ from symbolic_st.errors import InputError, brief, count_text
 LANGUAGES = ("en", "ja")
 EAST_ASIAN = "\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 """The ranges of the scripts in which a line may break between any two letters."""
+_HEBREW_OR_ARABIC = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+RIGHT_TO_LEFT = re.compile(
+    rf"({_HEBREW_OR_ARABIC}(?:[ \u00a0\u200c-\u200f'\"._-]*(?:{_HEBREW_OR_ARABIC}|[0-9]|\([^(),]*\)))*)"
+)
+"""A phrase in such a script. A comma or an arrow ends it."""
 
 Part = TypeVar("Part")
 
@@ -75,3 +80,15 @@ def words_for(language: object) -> Words:
 @cache
 def catalogue(code: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(f"{code}.toml").read_text(encoding="utf-8"))
+
+
+def isolated(text: str, escape: Callable[[str], str], before: str, after: str) -> str:
+    """The text, escaped, with each phrase from right to left between two marks.
+
+    Left to itself, a browser takes two Hebrew names and the arrow between them for one phrase, and turns it round.
+
+    >>> isolated("אב 1 → גד", str, "<", ">") == "<אב 1>" + " → " + "<גד>"
+    True
+    """
+    pieces = enumerate(RIGHT_TO_LEFT.split(text))
+    return "".join(before + escape(piece) + after if place % 2 else escape(piece) for place, piece in pieces)

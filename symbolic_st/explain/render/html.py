@@ -1,5 +1,6 @@
 """A document as one HTML file that needs no network. Formulas are plain markup, so they wrap like text."""
 
+import re
 from collections.abc import Callable, Iterator
 from html import escape as escape_markup
 from importlib.resources import files
@@ -7,22 +8,24 @@ from importlib.resources import files
 from rich.cells import cell_len
 
 from symbolic_st.exact.text import printable
-from symbolic_st.explain.direction import isolated
 from symbolic_st.explain.document import (
+    Calculation,
     Code,
     Document,
-    Equation,
     Figure,
     Heading,
     Inline,
+    Interactive,
     Paragraph,
     Strong,
     Table,
 )
-from symbolic_st.explain.figures import Stepper, stepper_html, svg
+from symbolic_st.explain.figures.export import svg
+from symbolic_st.explain.figures.stepper import stepper_html
 from symbolic_st.explain.formula import Formula
-from symbolic_st.explain.render.mathematics import Typesetter, is_rounded, relations
-from symbolic_st.explain.render.typesetting import typeset
+from symbolic_st.explain.language import isolated
+from symbolic_st.explain.render.preparation import prepared
+from symbolic_st.explain.render.typesetter import Typesetter
 
 _STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 _PAGE = """<!DOCTYPE html>
@@ -80,38 +83,37 @@ def escape(text: str) -> str:
 def html(document: Document, fragment: bool = False) -> str:
     language = document.words.code
     opening = f'<style>\n{_STYLE}</style>\n<div class="sst" lang="{language}">'
-    body = "\n".join([opening, *_blocks(typeset(document)), "</div>"])
+    body = "\n".join([opening, *_blocks(prepared(document)), "</div>"])
     if fragment:
         return body + "\n"
     return _PAGE.format(language=language, title=escape_markup(printable(document.title)), body=body)
 
 
 def _blocks(document: Document) -> Iterator[str]:
-    math, measure = HtmlMath(document.players, document.words), Typesetter(document.players, document.words)
+    math, measure = HtmlMath(document), Typesetter(document)
 
     def spans(mark: str, pieces: list[str]) -> str:
         return "".join(f'<span class="piece">{piece}</span>' for piece in [mark + pieces[0], *pieces[1:]])
 
     def inline(part: Inline) -> str:
         if isinstance(part, Formula):
-            mark = "≈ " if is_rounded(part) else ""
+            mark = "≈ " if math.is_rounded(part) else ""
             return f'<span class="math">{spans(mark, math.pieces(part))}</span>'
-        return f"<b>{escape(part.text)}</b>" if isinstance(part, Strong) else escape(str(part))
+        if isinstance(part, tuple):
+            return "".join(map(inline, part))
+        return f"<b>{escape(part)}</b>" if isinstance(part, Strong) else escape(str(part))
 
     for block in document.blocks:
         match block:
             case Heading(text):
                 yield f"<h2>{escape(text)}</h2>"
             case Paragraph(parts):
-                yield f"<p>{''.join(map(inline, parts))}</p>"
-            case Equation(sides):
-                marks = ["", *map(math.sign, relations(sides))]
+                yield f"<p>{inline(parts)}</p>"
+            case Calculation(start, next_lines):
+                sides = [start, *(line.formula for line in next_lines)]
+                marks = ["", *(math.sign(line.sign) for line in next_lines)]
                 rows = [spans(mark, math.pieces(side)) for mark, side in zip(marks, sides, strict=True)]
-                joined = (
-                    len(rows)
-                    if sum(len(measure.whole(side)) for side in sides) < 70
-                    else 1 + (len(measure.whole(sides[0])) <= 12)
-                )
+                joined = len(rows) if sum(map(math.length, sides)) < 70 else 1 + (math.length(start) <= 12)
                 lines = "".join(f'<span class="side">{row}</span>' for row in ["".join(rows[:joined]), *rows[joined:]])
                 yield f'<div class="equation math">{lines}</div>'
             case Table():
@@ -120,21 +122,21 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f"<figure>{svg(drawing)}<figcaption>{escape(caption)}</figcaption></figure>"
             case Code(code):
                 yield '<pre class="scroll">' + "\n".join(map(escape, code)) + "</pre>"
-            case Stepper():
-                yield stepper_html(block)
+            case Interactive(stepper):
+                yield stepper_html(stepper)
 
 
 def _table(table: Table, inline: Callable[[Inline], str], measure: Typesetter) -> str:
     """In a wide table each cell carries its heading, because a narrow page has to take the columns apart."""
     columns = zip(table.header, *table.rows, strict=True)
     is_wide = sum(max(_unbroken_width(part, measure) for part in column) + 2 for column in columns) > _PHONE_WIDTH
-    labels = [escape_markup(printable(heading)) if isinstance(heading, str) else "" for heading in table.header]
+    labels = [re.sub("<[^>]*>", "", inline(heading)) for heading in table.header]
     openings = [f'<td data-label="{label}">' if is_wide else "<td>" for label in labels]
     rows = ["".join(f"<th>{inline(part)}</th>" for part in table.header)]
     for row in table.rows:
         rows.append("".join(f"{opening}{inline(part)}</td>" for opening, part in zip(openings, row, strict=True)))
     if table.left_out:
-        more = measure.language.text("more_rows", count=table.left_out)
+        more = measure.document.words.text("more_rows", count=table.left_out)
         rows.append(f'<td colspan="{len(labels)}">{escape(more)}</td>')
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     return f'<div class="{"scroll wide" if is_wide else "scroll"}"><table>{body}</table></div>'
@@ -143,5 +145,7 @@ def _table(table: Table, inline: Callable[[Inline], str], measure: Typesetter) -
 def _unbroken_width(part: Inline, measure: Typesetter) -> int:
     """The characters in the longest piece that has to stay on one line."""
     if isinstance(part, Formula):
-        return max(map(len, measure.pieces(part))) + 2 * is_rounded(part)
+        return max(map(len, measure.pieces(part))) + 2 * measure.is_rounded(part)
+    if isinstance(part, tuple):
+        return max((_unbroken_width(each, measure) for each in part), default=0)
     return max(map(cell_len, str(part).replace("\u3000", " ").split(" ")))

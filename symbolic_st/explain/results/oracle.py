@@ -1,22 +1,31 @@
-"""The oracle's judgements and audits."""
+"""The oracle's judgements, and its audits of backends and of estimators."""
 
 from collections import Counter
 from collections.abc import Iterator
-from fractions import Fraction
 
-from symbolic_st import limits
 from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.form import scalar
-from symbolic_st.exact.text import decimal_text, exact_text
-from symbolic_st.explain.document import Block, Code, Document, Gap, Indented, Strong, Table, say
+from symbolic_st.exact.text import exact_text
+from symbolic_st.explain.document import GAP, Block, Code, Document, Figure, Indented, Strong, Table, say
+from symbolic_st.explain.rounding import rounded, shortened
 from symbolic_st.games.roster import set_text
+from symbolic_st.oracle.audits.estimators.results import EstimatorAudit
 from symbolic_st.oracle.results import VERDICTS, Audit, Entry, Finding, Judgement, ModelJudgement
 
 _DIGITS = 17  # Enough to tell any two doubles apart.
+_FAILED_ROWS = 10  # Whose numbers a judgement of a model lists.
+_NOT_SHRINKING = (
+    "Sampling error would have fallen to a quarter as the budget grew sixteenfold, and this error has not even halved. "
+    "That was tested {level}."
+)
+_SHRINKING = (
+    "On these games the error shrinks as the budget grows, or is gone. At the largest budget, a bias above {bound:.2g} "
+    "of the range of a game's values is ruled out {level}, unless some rare runs are further off than zeros and than "
+    "any that was seen."
+)
 
 
-def judgement_document(judgement: Judgement) -> Document:
+def judgement_document(judgement: Judgement, for_paper: bool = False) -> Document:
     return Document("Judgement", (), tuple(_judgement(judgement)))
 
 
@@ -24,7 +33,7 @@ def finding_document(finding: Finding) -> Document:
     return Document("Finding", (), tuple(_finding(finding)))
 
 
-def audit_document(audit: Audit) -> Document:
+def audit_document(audit: Audit, for_paper: bool = False) -> Document:
     return Document("Audit", (), tuple(_audit(audit)))
 
 
@@ -46,7 +55,7 @@ def _judgement(judgement: Judgement) -> Iterator[Block]:
         *judgement.problems,
         *(_entry_text(entry, judgement.index, has_rows) for entry in shown),
         *(diagnosis.text for diagnosis in judgement.diagnoses),
-        *map(not_compared_text, judgement.not_compared),
+        *map(_not_compared, judgement.not_compared),
         *judgement.notes,
     ]
     yield Indented(tuple(map(say, details)))
@@ -62,8 +71,8 @@ def _coverage_text(judgement: ModelJudgement) -> str:
 def _failing_rows(judgement: ModelJudgement) -> Iterator[str]:
     for verdict, rows in (("Wrong", judgement.failed_rows), ("Inconclusive", judgement.inconclusive_rows)):
         if rows:
-            listed = ", ".join(map(str, rows[: limits.Shown.FAILED_ROWS]))
-            end = ", …" if len(rows) > limits.Shown.FAILED_ROWS else "."
+            listed = ", ".join(map(str, rows[:_FAILED_ROWS]))
+            end = ", …" if len(rows) > _FAILED_ROWS else "."
             yield f"{verdict} in {len(rows):,} of {counted(judgement.rows, 'row')}: {listed}{end}"
 
 
@@ -75,7 +84,7 @@ def _entry_text(entry: Entry, index: str, has_rows: bool) -> str:
         text = f"row {entry.row}, {text}"
     if entry.remark:
         text += f" ({entry.remark})"
-    text += f" = {_got_text(entry)}, exact {_exact_side(entry.exact)}"
+    text += f" = {_got_text(entry)}, exact {shortened(entry.exact, _DIGITS)}"
     if entry.error is not None:
         text += f" (off by {_number_text(entry.error, 2)}, allowed {_number_text(entry.allowance, 2)})"
     return text
@@ -83,10 +92,9 @@ def _entry_text(entry: Entry, index: str, has_rows: bool) -> str:
 
 def _got_text(entry: Entry) -> str:
     """A float that happens to be a short fraction is still shown as a decimal, if the exact value beside it is."""
-    text = _number_text(entry.got)
-    if entry.got is not None and "/" in text and _number_text(entry.exact) != exact_text(entry.exact):
-        return decimal_text(entry.got, _DIGITS) or text
-    return text
+    if entry.got is not None and _number_text(entry.exact) != exact_text(entry.exact):
+        return rounded(entry.got, _DIGITS).text
+    return _number_text(entry.got)
 
 
 def _audit(audit: Audit) -> Iterator[Block]:
@@ -100,15 +108,21 @@ def _audit(audit: Audit) -> Iterator[Block]:
     if audit.not_run:
         yield say(f"{audit.not_run} probes were not run after the hang.")
     yield from map(say, audit.notes)
-    yield from (say(not_compared_text(part)) for part in audit.not_compared)
+    yield from (say(_not_compared(part)) for part in audit.not_compared)
     for finding in audit.findings:
-        yield from (Gap(), *_finding(finding), Gap(), Code(tuple(finding.test.splitlines())))
+        yield from (GAP, *_finding(finding), GAP, Code(tuple(finding.test.splitlines())))
     if audit.weights:
         rows = tuple(
-            (str(row.s), str(row.r), _number_text(row.got), _exact_side(row.exact), "" if row.passes else "wrong")
+            (
+                str(row.s),
+                str(row.r),
+                _number_text(row.got),
+                str(shortened(row.exact, _DIGITS)),
+                "" if row.passes else "wrong",
+            )
             for row in audit.weights
         )
-        yield Gap()
+        yield GAP
         yield say("The backend's weights: the value that it gives to s of the r players of a unanimity game.")
         yield Table(("s", "r", "backend", "exact", ""), rows)
 
@@ -122,20 +136,51 @@ def _finding(finding: Finding) -> Iterator[Block]:
         yield from _judgement(finding.judgement)
 
 
-def not_compared_text(part: str) -> str:
+def _not_compared(part: str) -> str:
     return f"Not compared: {part}."
 
 
-def _exact_side(value: Value) -> str:
-    """An exact value is marked with ≈ where its text is rounded."""
-    text = _number_text(value)
-    is_rounded = text != exact_text(value) and not (value.is_Rational and Fraction(text) == scalar(value))
-    return f"≈ {text}" if is_rounded else text
-
-
 def _number_text(value: Value | None, digits: int = _DIGITS) -> str:
-    """Exactly if that is short, and otherwise as a decimal."""
-    if value is None:
-        return "no number"
-    text = exact_text(value)
-    return text if len(text) <= 12 else decimal_text(value, digits) or text
+    """A backend's number is a double, which so many digits name without ≈."""
+    return "no number" if value is None else shortened(value, digits).text
+
+
+def estimator_document(audit: EstimatorAudit, for_paper: bool = False) -> Document:
+    from symbolic_st.explain.figures.plots import convergence_figure  # No other result has a figure.
+
+    orders = ", ".join(map(str, dict.fromkeys(row.order for row in audit.rows)))
+    blocks: list[Block] = [
+        say(Strong(audit.verdict.upper()), f"  estimates of {audit.index}", orders and f", order {orders}")
+    ]
+    blocks += [say(reason) for reason in audit.reasons]
+    level = f"at the level {audit.false_alarm_rate:.2%}"
+    if audit.verdict == "wrong":
+        blocks.append(say(_NOT_SHRINKING.format(level=level)))
+    if audit.bias_bound is not None:
+        blocks.append(say(_SHRINKING.format(bound=audit.bias_bound, level=level)))
+    if audit.rows:
+        blocks += [say(_budget(audit)), GAP, _errors_table(audit), Figure(convergence_figure(_curves(audit)), "")]
+    blocks += [say(_not_compared(text)) for text in audit.not_compared]
+    return Document("Audit of an estimator", (), tuple(blocks))
+
+
+def _budget(audit: EstimatorAudit) -> str:
+    if audit.kept_budget:
+        return "The budget was kept: no run asked for more values of the game than it was allowed."
+    worst = max(audit.rows, key=lambda row: row.most_calls / row.budget)
+    return f"The budget was not kept: a run with the budget {worst.budget:,} asked for {worst.most_calls:,} values."
+
+
+def _errors_table(audit: EstimatorAudit) -> Table:
+    rows = tuple(
+        (row.game, str(row.order), f"{row.budget:,}", f"{row.error:.2g}", f"{row.bias:.2g}", f"{row.most_calls:,}")
+        for row in audit.rows
+    )
+    return Table(("game", "order", "budget", "RMS error", "largest mean error", "most values asked for"), rows)
+
+
+def _curves(audit: EstimatorAudit) -> dict[str, list[tuple[int, float]]]:
+    curves: dict[str, list[tuple[int, float]]] = {}
+    for row in audit.rows:
+        curves.setdefault(f"{row.game}, order {row.order}", []).append((row.budget, row.error))
+    return curves

@@ -1,44 +1,53 @@
-"""Reports of verifications, and sweeps over several numbers of players."""
+"""Reports of verifications and proofs, sweeps over several numbers of players, and sharp bounds."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import sympy
 
+from symbolic_st.calculus.notation import Math, Sentence
 from symbolic_st.explain.document import (
+    GAP,
+    MOST_ROWS,
     Block,
     DeltaSum,
     Document,
-    Gap,
+    Indented,
     Inline,
-    RowDetail,
-    SideBySide,
+    Layouts,
     Strong,
     Table,
-    phrase,
     say,
-    tell,
+    with_decimal,
 )
-from symbolic_st.explain.results.meanings import meanings
-from symbolic_st.explain.results.proofs import proof_blocks, statement_blocks
-from symbolic_st.explain.results.sentences import (
-    condition_phrase,
+from symbolic_st.explain.results.claims import (
+    built_in_claims,
+    condition_sentence,
+    counterexample,
     dividend_tables,
-    names_in,
-    value_phrase,
-    witness_phrase,
+    meanings,
 )
-from symbolic_st.explain.results.typeset_proofs import typeset_claim
-from symbolic_st.theorems.verdict import Check, Comparison, Report
+from symbolic_st.explain.results.proofs import ProofPrinter
+from symbolic_st.games.compact.dividends import DividendGame
+from symbolic_st.theorems.verdict import Check, Report
+from symbolic_st.theorems.witnesses import described
 
+if TYPE_CHECKING:
+    from symbolic_st.theorems.conjectures.bounds import Bounds
+
+_SIDES_ON_ONE_LINE = 100  # Characters of two sides together.
 _RELATIONS = {True: "=", False: "≠", None: "?="}
 _FOR_EVERY_SIZE = "Theorem 3 holds for every n and k, by a proof in Coq: see docs/proofs.md."
 
 
-def report_document(report: Report, for_paper: bool = False) -> Document:
+def report_document(result: Report | Check, for_paper: bool = False) -> Document:
+    report = Report((result,)) if isinstance(result, Check) else result
     blocks = _paper_blocks(report) if for_paper else _prompt_blocks(report)
     players = dict.fromkeys(p for check in report if check.comparisons or check.statement for p in check.players)
-    return Document("Verification", tuple(players), tuple(blocks), names=names_in(report))
+    return Document("Verification", tuple(players), tuple(blocks))
 
 
 def _is_sweep(report: Report) -> bool:
@@ -49,56 +58,53 @@ def _prompt_blocks(report: Report) -> Iterator[Block]:
     if _is_sweep(report):
         yield from (*_sweep(report), *_statements_proved(report))
         if failed := [check for check in report if check.verdict in ("refuted", "undecided")]:
-            yield from (Gap(), _checks_table(failed))
+            yield from (GAP, _checks_table(failed))
         yield from _not_run(report)
     else:
         yield _checks_table(report.checks)
     if len(report.checks) > 1:
         if report and any(check.claim == "theorem-3" for check in report):
-            yield from (Gap(), say(_FOR_EVERY_SIZE))
-        yield from (Gap(), say(report.summary))
+            yield from (GAP, say(_FOR_EVERY_SIZE))
+        yield from (GAP, say(report.summary))
 
 
 def _paper_blocks(report: Report) -> Iterator[Block]:
     """The verdict comes first. Each proof or counterexample stands under its own verdict, so that it can be cut out."""
     is_sweep = _is_sweep(report)
     if len(report.checks) > 1:
-        verdict = report.verdict.upper()
-        yield tell(Strong(verdict), report.summary.removeprefix(verdict))
+        verdict, *rest = report.summary.parts
+        yield say(Strong(verdict), Sentence(*rest))
         yield from (*_sweep(report), *_not_run(report)) if is_sweep else [_paper_table(report)]
     for check in report:
         details = list(_details(check, for_paper=True))
         if details or len(report.checks) == 1 or (is_sweep and check.verdict in ("refuted", "undecided")):
-            yield tell(Strong(f"{check.verdict.upper()}:"), f" {_claim(check)}, for {_scope(check)}.{_grounds(check)}")
+            yield say(Strong(f"{check.verdict.upper()}:"), f" {_claim(check)}, for ", _scope(check), _grounds(check))
             yield from details
-    yield from meanings(report)
+    yield from meanings(built_in_claims(report))
 
 
 def _grounds(check: Check) -> str:
-    """A proof or a counterexample speaks for itself."""
+    """The end of the sentence with the verdict. A proof or a counterexample speaks for itself."""
     if check.proof and check.proof.certificate:
-        return ""
+        return "."
     if check.verdict == "proved":
-        return f" Method: {check.method}; {_extent(check)}."
-    return f" Note: {check.note}." if check.note else ""
+        return f". Method: {check.method}; {_extent(check)}."
+    return f". Note: {check.note}." if check.note else "."
 
 
 def _paper_table(report: Report) -> Table:
-    rows = [
-        (c.verdict, _claim(c), phrase(_scope(c)), phrase("; ".join(filter(None, [_method(c), _extent(c)]))))
-        for c in report
-    ]
+    rows = ((c.verdict, _claim(c), _scope(c), "; ".join(filter(None, [_method(c), _extent(c)]))) for c in report)
     return Table(("verdict", "claim", "scope", "method"), tuple(rows))
 
 
-def _checks_table(checks: Sequence[Check]) -> Table:
-    details = tuple(
-        RowDetail(row, f"{_claim(check)}, {_scope(check)}", blocks)
-        for row, check in enumerate(checks)
-        if (blocks := tuple(_details(check)))
-    )
+def _checks_table(checks: Sequence[Check]) -> Block:
+    """In plain text a check's details stand under its row. Elsewhere they follow the table."""
+    details = tuple(tuple(_details(check)) for check in checks)
     rows = tuple((c.verdict.upper(), _claim(c), _scope(c), _method(c), _extent(c)) for c in checks)
-    return Table(("verdict", "claim", "scope", "method", "detail"), rows, reads_as_lines=True, details=details)
+    table = Table(("verdict", "claim", "scope", "method", "detail"), rows, reads_as_lines=True, details=details)
+    titles = (say(Strong(f"{_claim(check)}, {_scope(check)}")) for check in checks)
+    sections = (Indented((title, *blocks)) for title, blocks in zip(titles, details, strict=True) if blocks)
+    return Layouts((table,), (table, *sections))
 
 
 def _claim(check: Check) -> str:
@@ -106,7 +112,7 @@ def _claim(check: Check) -> str:
 
 
 def _scope(check: Check) -> str:
-    return f"{check.scope}, k={check.order}" if check.order else check.scope
+    return Sentence(check.scope, ", ", Math(f"k={check.order}")) if check.order else check.scope
 
 
 def _method(check: Check) -> str:
@@ -124,52 +130,57 @@ def _extent(check: Check) -> str:
 
 def _details(check: Check, for_paper: bool = False) -> Iterator[Block]:
     if check.comparisons:
-        yield SideBySide(check.sides, tuple(_pair(each, check) for each in check.comparisons))
-    if check.statement and for_paper:
-        yield from typeset_claim(check.statement, check.proof)
-    elif check.statement:
-        yield from statement_blocks(check.statement)
-        yield from proof_blocks(check.statement, check.proof) if check.proof else ()
+        yield _comparisons(check, for_paper)
+    if check.statement:
+        yield from ProofPrinter(check.statement, for_paper).blocks(check.proof)
     if check.witness:
-        yield say(witness_phrase(check.witness, check))
-        if for_paper:
-            yield from dividend_tables(check.witness.games, check.witness.description, "in this counterexample")
+        yield say(counterexample(check.witness, check))
+        yield from dividend_tables(check.witness.description, "in this counterexample") if for_paper else ()
     if check.condition is not None:
         defined = f"Where the {'weights' if check.index else 'sides'} are defined, it holds "
         if check.condition == sympy.false:
             yield say(f"{defined}for no values of the parameters.")
         else:
-            yield tell(f"{defined}exactly if ", condition_phrase(check.condition), ".")
+            yield say(f"{defined}exactly if ", condition_sentence(check.condition), ".")
 
 
-def _pair(comparison: Comparison, check: Check) -> tuple[Inline, Inline, str, Inline]:
-    left: Inline
-    right: Inline
-    if comparison.expansions:
-        left, right = (DeltaSum(terms, check.players) for terms in comparison.expansions)
-    else:
-        left, right = (value_phrase(side, check.in_decimals) for side in (comparison.left, comparison.right))
-    return phrase(comparison.subject), left, _RELATIONS[comparison.holds], right
+def _comparisons(check: Check, for_paper: bool) -> Block:
+    """In plain text, two long sides get a line each."""
+    rows: list[tuple[Inline, ...]] = []
+    lines: list[Block] = []
+    for each in check.comparisons:
+        in_deltas: list[Inline] = [DeltaSum(terms, check.players) for terms in each.expansions or ()]
+        left, right = in_deltas or [with_decimal(side, check.in_decimals) for side in (each.left, each.right)]
+        relation, texts = _RELATIONS[each.holds], (str(left), str(right))
+        rows.append((each.subject, left, relation, right))
+        if sum(map(len, texts)) < _SIDES_ON_ONE_LINE:
+            lines.append(say(f"{each.subject}:  {texts[0]} {relation} {texts[1]}"))
+        else:
+            sides = tuple(zip(check.sides, ("", relation), texts, strict=True))
+            lines += [say(f"{each.subject}:"), Indented((Table((), sides, reads_as_lines=True),))]
+    shown = tuple(rows[: None if for_paper else MOST_ROWS])
+    table = Table(("", check.sides[0], "", check.sides[1]), shown, left_out=len(rows) - len(shown))
+    return Layouts(tuple(lines), (table,))
 
 
 def _sweep(report: Report) -> Iterator[Block]:
     """One row for each n and k."""
     rows = tuple(_sweep_row(Report(tuple(checks))) for _, checks in groupby(report, lambda c: (c.n, c.order)))
-    yield Table((phrase("n"), phrase("k"), "verdict", "method", "claims proved", "not run", "compared"), rows)
+    yield Table((Math("n"), Math("k"), "verdict", "method", "claims proved", "not run", "compared"), rows)
     if any(check.method == "symmetry" for check in report):
         yield say("* The symmetry method was used here. It relies on relabelling the players.")
 
 
 def _statements_proved(report: Report) -> Iterator[Block]:
-    """Of a user's claims. The others stand under their verdicts."""
+    """The statements of a user's claims that were proved. The others stand under their verdicts."""
     if proved := [check for check in report if check and check.statement and check.proof]:
         notes = ("" if c.proof and c.proof.certificate else "(not rechecked)" for c in proved)
-        rows = ((phrase(f"n={c.n}"), str(c.statement), note) for c, note in zip(proved, notes, strict=True))
-        yield from (Gap(), Table((phrase("n"), "statement", ""), tuple(dict.fromkeys(rows)), reads_as_lines=True))
+        rows = ((Math(f"n={c.n}"), str(c.statement), note) for c, note in zip(proved, notes, strict=True))
+        yield from (GAP, Table((Math("n"), "statement", ""), tuple(dict.fromkeys(rows)), reads_as_lines=True))
 
 
 def _not_run(report: Report) -> Iterator[Block]:
-    if reasons := dict.fromkeys(("NOT RUN", c.claim, phrase(c.note)) for c in report if c.verdict == "not run"):
+    if reasons := dict.fromkeys(("NOT RUN", c.claim, c.note) for c in report if c.verdict == "not run"):
         yield Table(("verdict", "claim", "why"), tuple(reasons), reads_as_lines=True)
 
 
@@ -182,3 +193,18 @@ def _sweep_row(part: Report) -> tuple[str, ...]:
     if any(check.method == "symmetry" for check in part):
         method += "*"
     return str(first.n), str(first.order or "any"), verdict, method, str(proved), str(not_run), f"{part.compared:,}"
+
+
+def bounds_document(bounds: Bounds, for_paper: bool = False) -> Document:
+    ends = (("least", bounds.low, bounds.low_game), ("greatest", bounds.high, bounds.high_game))
+    rows = []
+    listed: list[Block] = []
+    for word, value, found in ends:
+        games = found if isinstance(found, tuple) else (found,)
+        by_dividends = [game for game in games if isinstance(game, DividendGame)]
+        description = described(by_dividends, bounds.names) if found else ""
+        rows.append((word, with_decimal(value), Sentence("on ", description) if found else ""))
+        listed += dividend_tables(description, f"with the {word} value") if for_paper else []
+    table = Table(("bound", "value", "reached"), tuple(rows), reads_as_lines=True)
+    of = f" on {bounds.quantity}" if bounds.quantity else ""
+    return Document("Bounds", (), (say(f"Sharp bounds{of} for {bounds.scope}:"), table, *listed))

@@ -1,49 +1,60 @@
-"""Games and the values of an index."""
+"""Tables of values: those of a game, those of an index, and an index's weights by sizes."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
-from decimal import Decimal
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from symbolic_st import limits
 from symbolic_st.calculus.expansion import Expansion
+from symbolic_st.calculus.notation import Math, with_math
 from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
-from symbolic_st.explain.document import DeltaSum, Document, ExactValue, Inline, Rounded, Table, phrase, say, tell
-from symbolic_st.explain.generic_values import GenericValues
-from symbolic_st.explain.notation import DEFAULT_DIGITS, approximation
-from symbolic_st.explain.results.sentences import renamed_games
+from symbolic_st.explain.document import MOST_ROWS, DeltaSum, Document, Indented, Inline, Table, say
+from symbolic_st.explain.naming import GenericValues
+from symbolic_st.explain.rounding import DEFAULT_DIGITS, approximation, rounded
 from symbolic_st.games.coalitions import up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.roster import Player, set_text
-from symbolic_st.indices.result import Interactions
+
+if TYPE_CHECKING:
+    from symbolic_st.indices.result import Interactions
+    from symbolic_st.theorems.weights import SizeWeights
+
+PREVIEW_TERMS = 2**11  # In all the rows of a game or a result that prints itself.
 
 
-def preview_document(result: Game | Interactions) -> Document:
+def values_document(result: Game | Interactions, for_paper: bool = False, digits: int | None = None) -> Document:
+    return _every_value(result, digits) if for_paper else _preview(result)
+
+
+def _preview(result: Game | Interactions) -> Document:
     """As many values as are worth showing, and how many are left out."""
     if isinstance(result, Game):
         masks, count = up_to(result.n, result.n), 1 << result.n
     else:
-        masks, count = result.masks(limits.Shown.ROWS), result.count
+        masks, count = result.masks(MOST_ROWS), result.count
     values, terms = {}, 0
-    for mask in islice(masks, limits.Shown.ROWS):
+    for mask in islice(masks, MOST_ROWS):
         form = result.at(mask)
         terms += len(form)
-        if terms > limits.Shown.PREVIEW_TERMS:
+        if terms > PREVIEW_TERMS:
             break
         values[result.roster.members(mask)] = export(form)
     return table_document(repr(result)[1:-1], values, result.in_decimals, left_out=count - len(values))
 
 
-def paper_document(result: Game | Interactions, digits: int | None = None) -> Document:
+def _every_value(result: Game | Interactions, digits: int | None) -> Document:
     """Every value. With `digits` the numbers are rounded, and otherwise a long one has a decimal beside it."""
     if isinstance(result, Game):
-        title = tell(f"The values of the game F with {counted(result.n, 'player')}:")
+        title = say(with_math(f"The values of the game $F$ with {counted(result.n, 'player')}:"))
         count, heading, notes = 1 << result.n, "F(S)", result.notes
     else:
         which = "Some values" if result.is_partial else "The values"
         game = f"a game with {counted(result.roster.n, 'player')}"
-        title = tell(f"{which} of ", result.index, f" of order {result.order}, on {game}:")
+        title = say(f"{which} of {result.index} of order {result.order}, on {game}:")
         count, heading, notes = result.count, "I(S)", ()
     instead = "Ask for a lower order, or for chosen coalitions."
     limits.require(2 * count, limits.PAPER_TERMS, "terms to typeset", instead)
@@ -57,12 +68,11 @@ def paper_document(result: Game | Interactions, digits: int | None = None) -> Do
     cells = [_cells(form, generic, result.in_decimals, digits) for form in forms.values()]
     width = 2 if any(decimal for _, decimal in cells) else 1
     rows = tuple(
-        (phrase(_whole_set(result.roster.members(mask))), *row[:width]) for mask, row in zip(forms, cells, strict=True)
+        (_whole_set(result.roster.members(mask)), *row[:width]) for mask, row in zip(forms, cells, strict=True)
     )
-    table = Table((phrase("S"), phrase(heading), "rounded")[: 1 + width], rows)
-    blocks = (title, table, *map(say, notes), *renamed_games(generic))
-    names = (result.index,) if isinstance(result, Interactions) else ()
-    return Document("Values", result.players, blocks, names=(*names, *map(str, result.players)))
+    table = Table((Math("S"), Math(heading), "rounded")[: 1 + width], rows)
+    blocks = (title, table, *map(say, notes), *generic.legend)
+    return Document("Values", result.players, blocks)
 
 
 def _cells(form: Form, generic: GenericValues, in_decimals: bool, digits: int | None) -> tuple[Inline, Inline]:
@@ -70,17 +80,14 @@ def _cells(form: Form, generic: GenericValues, in_decimals: bool, digits: int | 
     if form.symbols:
         return generic.written(form, in_decimals), ""
     value = export(form)
-    decimal = approximation(value, digits, in_decimals)
-    if decimal is None:
-        return ExactValue(value, in_decimals), ""
-    if digits is None:
-        return ExactValue(value, in_decimals), phrase("≈ ", Rounded(decimal))
-    is_exact = form.rational is not None and Decimal(decimal) == form.rational
-    return Rounded(decimal) if is_exact else phrase("≈ ", Rounded(decimal)), ""
+    exact, decimal = Math(value, in_decimals=in_decimals), approximation(value, digits, in_decimals)
+    if decimal and digits:
+        return Math(str(rounded(value, digits))), ""
+    return exact, Math(f"≈ {decimal}") if decimal else ""
 
 
 def _whole_set(members: tuple[Player, ...]) -> str:
-    return "{" + ", ".join(map(str, members)) + "}" if members else "∅"
+    return Math(members) if len(members) <= limits.Shown.MEMBERS else "{" + ", ".join(map(str, members)) + "}"
 
 
 def table_document(
@@ -94,7 +101,7 @@ def table_document(
     columns: dict[Inline, list[Inline]] = {"coalition": [set_text(coalition) for coalition in values]}
     if any(approximation(value, digits, in_decimals) for value in values.values()):
         columns["decimal"] = [approximation(value, digits or DEFAULT_DIGITS) or "" for value in values.values()]
-    columns["exact"] = [ExactValue(value, in_decimals) for value in values.values()]
+    columns["exact"] = [Math(value, in_decimals=in_decimals) for value in values.values()]
     rows = tuple(zip(*columns.values(), strict=True))
     return Document("Values", (), (say(title), Table(tuple(columns), rows, left_out=left_out)))
 
@@ -105,3 +112,31 @@ def expansions_document(
     """Values on the generic game, in δ notation."""
     rows = tuple((set_text(coalition), DeltaSum(terms, players)) for coalition, terms in values.items())
     return Document("Values", players, (say(title), Table(("coalition", "exact"), rows)))
+
+
+def weights_document(weights: SizeWeights, for_paper: bool = False) -> Document:
+    if for_paper:
+        count = len(weights.moebius) + len(weights.derivative)
+        limits.require(2 * count, limits.PAPER_TERMS, "terms to typeset", "Ask for a lower order, or fewer players.")
+    sentence = "The weight in $I(S)$ of the {0}, where ${1}$ {2} $S$, by the sizes $s$ of $S$ and ${3}$ of ${1}$:"
+    blocks = (
+        say(f"Weights of {weights.index} for ", with_math(f"$n={weights.n}$, $k={weights.order}$")),
+        say(with_math(sentence.format("dividend $δ_R F(∅)$", "R", "contains", "r"))),
+        Indented((_weights_table(weights.moebius, "r", for_paper),)),
+        say(with_math(sentence.format("derivative $δ_S F(T)$", "T", "is outside", "t"))),
+        Indented((_weights_table(weights.derivative, "t", for_paper),)),
+    )
+    return Document("Weights", (), blocks)
+
+
+def _weights_table(weights: Mapping[tuple[int, int], Value], letter: str, is_whole: bool) -> Table:
+    """A column for each size of S, and a row for each size of the other coalition."""
+    sizes, others = (sorted(set(each)) for each in zip(*weights, strict=True))
+    shown = others if is_whole else others[:MOST_ROWS]
+
+    def row(other: int) -> tuple[Inline, ...]:
+        cells = (Math(weights[size, other]) if (size, other) in weights else "" for size in sizes)
+        return Math(f"{letter}={other}"), *cells
+
+    header: tuple[Inline, ...] = ("", *(Math(f"s={size}") for size in sizes))
+    return Table(header, tuple(map(row, shown)), left_out=len(others) - len(shown))

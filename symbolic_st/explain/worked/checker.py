@@ -86,6 +86,8 @@ class _Evaluator(ABC):
         match node:
             case m.Number(number):
                 return Form.of(number)
+            case m.Size(coalition):
+                return Form.of(coalition.bit_count())
             case m.Symbol(meaning):
                 return algebra.from_expression(meaning)
             case m.Delta(coalition, at) if not coalition & at:

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.explain.document import Document
-from symbolic_st.explain.figures import svg
+from symbolic_st.explain.document import Document, Figure
+from symbolic_st.explain.figures.export import svg
 from symbolic_st.explain.language import words_for
 from symbolic_st.explain.render.html import html
-from symbolic_st.explain.render.latex import latex
-from symbolic_st.explain.render.markdown import figures_of, markdown
-from symbolic_st.explain.render.tex_text import needs_unicode_engine
+from symbolic_st.explain.render.latex import latex, needs_unicode_engine
+from symbolic_st.explain.render.markdown import markdown
 from symbolic_st.explain.worked.checker import Checker
-from symbolic_st.explain.worked.shap_story import ShapStory
-from symbolic_st.explain.worked.theorem_story import TheoremStory
+from symbolic_st.explain.worked.shap_formula import ShapDerivation
+from symbolic_st.explain.worked.theorem_3 import TheoremDerivation
 from symbolic_st.formats.writing import write_text, write_together
 from symbolic_st.games.coalitions import class_count, everyone
 from symbolic_st.games.game import Game, require_game
@@ -46,7 +45,7 @@ class Example:
         target = Path(path)
         suffix, notes = target.suffix.lower(), []
         if suffix == ".md":
-            drawings = figures_of(self.document)
+            drawings = [block.drawing for block in self.document.blocks if isinstance(block, Figure)]
             names = [f"{target.stem}-{number}.svg" for number in range(1, len(drawings) + 1)]
             figures = [(target.with_name(name), svg(drawing)) for name, drawing in zip(names, drawings, strict=True)]
             write_together(dict([(target, markdown(self.document, fragment, names)), *figures]))
@@ -94,12 +93,13 @@ def example(game: Game, order: int, coalition: Coalition | None = None, *, langu
         raise InputError(
             f"The coalition to follow needs as many players as the order, {order}; not {game.roster.text(chosen)}."
         )
-    story: ShapStory | TheoremStory
+    derivation: ShapDerivation | TheoremDerivation
     if isinstance(game, ModelGame) and explains_model:
-        story = ShapStory(game, chosen, words)
+        derivation = ShapDerivation(game, chosen, words)
     else:
-        story = TheoremStory(game, order, chosen, words, only_chosen=coalition is not None)
-    document = Document(story.title, story.naming.players, (*story.blocks(), story.say("closing")), words)
+        derivation = TheoremDerivation(game, order, chosen, words, only_chosen=coalition is not None)
+    blocks = (*derivation.blocks(), derivation.say("closing"))
+    document = Document(derivation.title, derivation.naming.players, blocks, words, rounds=True)
     return Example(document, Checker(game, order).check(document))
 
 

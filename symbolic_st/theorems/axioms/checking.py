@@ -7,6 +7,7 @@ from functools import partial
 import sympy
 
 from symbolic_st import limits, progress
+from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.exact.algebra import reciprocal
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.observer import Untraceable
@@ -203,7 +204,7 @@ def _check_sum(case: Case, tally: Tally) -> None:
         )
         is_small = case.n <= limits.FUNCTION_PLAYERS
         tally.doubt = case.evaluation.doubt(game.players, case.order) if is_small else unchecked
-    tally.compare("the sum over S ≠ ∅", total(first[1:]), game.at(game.roster.everyone) - game.at(0))
+    tally.compare(SUM_OF_VALUES, total(first[1:]), game.at(game.roster.everyone) - game.at(0))
     sum_holds = tally.all_hold and not tally.doubt
     with suppress(Refuted):
         tally.compare("I(∅)", first[0], game.at(0), 0)

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from itertools import pairwise
 from typing import Literal
 
+from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, ZERO, Form, total
 from symbolic_st.games.coalitions import of_size, up_to, without_player
@@ -60,7 +61,7 @@ class Statements:
 
     def efficiency_sum(self, game: Dividends) -> Iterator[Equations]:
         gain = total(dividend for carrier, dividend in game.items() if carrier)
-        yield Equations(game, "the sum over S ≠ ∅", [0], [total(self.index(game, self.coalitions[1:]))], [gain])
+        yield Equations(game, SUM_OF_VALUES, [0], [total(self.index(game, self.coalitions[1:]))], [gain])
 
     def empty_set(self, game: Dividends) -> Iterator[Equations]:
         yield Equations(game, "I({S})", [0], self.index(game, [0]), [game.get(0, ZERO)])

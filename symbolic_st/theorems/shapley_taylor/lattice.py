@@ -12,6 +12,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus import lattice, orders
 from symbolic_st.calculus.derivative import at_empty_set, signed_corners, weighted_derivatives
 from symbolic_st.calculus.multilinear import Coefficients
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.functional import Functional, over_common_denominator
 from symbolic_st.exact.polynomials import binomials
@@ -102,7 +103,7 @@ class Lattice(Sides[Functional]):
         for player in of_size(self.n, 1):
             places = subset_array(self.game.roster.everyone & ~player)
             formula = weighted_derivatives(self.n, player, places, weights[np.bitwise_count(places)])
-            subject = f"I({self.game.roster.text(player)})"
+            subject = index_value(self.game.roster.members(player))
             self.tally.compare(subject, self.mean_over_orders(player), formula * Fraction(1, denominator), player)
 
     def efficiency_per_order(self) -> None:

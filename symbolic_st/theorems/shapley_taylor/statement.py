@@ -9,6 +9,7 @@ from operator import add
 from typing import Generic, TypeVar
 
 from symbolic_st import progress
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.functional import Functional
 from symbolic_st.games.coalitions import up_to
@@ -64,7 +65,7 @@ class Sides(ABC, Generic[S]):
     def theorem_3(self) -> None:
         for coalition, _ in self.coalitions("Theorem 3"):
             calculus = self.at_origin if coalition.bit_count() < self.order else self.integral
-            subject = f"I({self.game.roster.text(coalition)})"
+            subject = index_value(self.game.roster.members(coalition))
             self.tally.compare(subject, self.index(coalition), calculus(coalition), coalition)
 
     def values(self) -> None:

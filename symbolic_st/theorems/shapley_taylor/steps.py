@@ -9,6 +9,7 @@ from sympy.polys.rings import PolyElement
 from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.multilinear import Extension
+from symbolic_st.calculus.notation import Math, with_math
 from symbolic_st.exact.form import ZERO, Form
 from symbolic_st.games.coalitions import everyone, of_size, positions, subsets, up_to
 from symbolic_st.games.game import Game
@@ -52,7 +53,9 @@ def coefficients(case: Case, tally: Tally) -> None:
         powers = tuple(coalition >> i & 1 for i in range(case.n + 3))
         expected = derivative(case.game, coalition, 0, case.formulas.sign)
         tally.compare(
-            f"coefficient of x_S for S = {case.game.roster.text(coalition)}", found.pop(powers, ZERO), expected
+            with_math("coefficient of $x_S$") + f" for S = {case.game.roster.text(coalition)}",
+            found.pop(powers, ZERO),
+            expected,
         )
     for powers, form in found.items():
         tally.compare(f"coefficient of the powers {powers}", form, ZERO)
@@ -103,7 +106,7 @@ def recursion(case: Case, tally: Tally) -> None:
     text = case.game.roster.text
     game, scale = _in_whole_numbers(case.game)
     summed = cache(lambda coalition, at: derivative(game, coalition, at, case.formulas.sign))
-    tally.compare("δ_∅ F(∅)", case.game.at(0), summed(0, 0) / scale)
+    tally.compare(Math("δ_∅ F(∅)"), case.game.at(0), summed(0, 0) / scale)
     for coalition in progress.track(up_to(case.n, case.n), 1 << case.n, "recursion"):
         members = [1 << position for position in positions(coalition)]
         for at in subsets(everyone(case.n) & ~coalition):
@@ -111,7 +114,7 @@ def recursion(case: Case, tally: Tally) -> None:
             for player in members:
                 peeled = summed(coalition ^ player, at | player) - summed(coalition ^ player, at)
                 if not tally.counts_as_equal(peeled, whole):
-                    subject = f"δ_S F(T) for S = {text(coalition)}, T = {text(at)}, peeling {text(player)}"
+                    subject = Math("δ_S F(T)") + f" for S = {text(coalition)}, T = {text(at)}, peeling {text(player)}"
                     tally.compare(subject, peeled / scale, whole / scale)
 
 

@@ -9,15 +9,17 @@ from functools import cached_property, partial
 
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.functional import over_common_denominator
 from symbolic_st.games.coalitions import everyone
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.compact.indicator import IndicatorGame
 from symbolic_st.games.game import Game
 from symbolic_st.theorems.claim import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import shapley_weight
 from symbolic_st.theorems.tally import Tally
+from symbolic_st.theorems.witnesses import describe
 
 NOTE = "relies on relabelling the players"
 UNIT = "classes of coefficients"
@@ -62,7 +64,7 @@ class Symmetry:
         n, order = self.n, self.order
         integrate = multilinear.integrator(self.formulas.kernel(order), n - order)
         for size in progress.track(range(order + 1), order + 1, "weights"):
-            subject = f"I({self.game.roster.text(everyone(size))})"
+            subject = index_value(self.game.roster.members(everyone(size)))
             for power, weight in zip(range(n - size + 1), self.index.weights(n, order, size), strict=True):
                 expected = integrate([(ONE, [0] * power + [1])]) if size == order else Form.of(0**power)
                 self.tally.compare_on(partial(self._unanimity, size + power), subject, weight, expected, everyone(size))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbolic_st import limits
+from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.form import ONE, ZERO, Form
 from symbolic_st.exact.observer import Untraceable
@@ -179,7 +180,7 @@ def _by_one_coalition_of_each_size(question: Question, identity: Identity, r: in
     results = [interactions(game, index, question.order, coalitions=chosen) for index in question.indices]
     values = [[Ratio.of(result.at(everyone(size))) for size in sizes] for result in results]
     left, right = identity.sides(Ratio.of(r), values)
-    subject = "the sum over S ≠ ∅" if identity.size is None else "I({S})"
+    subject = SUM_OF_VALUES if identity.size is None else "I({S})"
     return Equations(game.dividends, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
 
 

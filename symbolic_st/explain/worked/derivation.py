@@ -8,28 +8,33 @@ from itertools import combinations, islice
 
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.exact.algebra import denominators
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.intervals import enclose
-from symbolic_st.exact.text import readable, short_decimal
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Figure, Heading, Inline, Paragraph, Table, equation, say
-from symbolic_st.explain.figures import Wording, bar_figure
+from symbolic_st.explain.figures.drawing import Wording
+from symbolic_st.explain.figures.plots import bar_figure
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
-from symbolic_st.explain.render.mathematics import is_rounded
+from symbolic_st.explain.render.typesetter import has_rounded_number
+from symbolic_st.explain.rounding import shortened
 from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.games.coalitions import by_size, count_up_to, mask_of, of_size, representatives, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 
+_ROWS_CUT = 12  # In a table that is cut.
+_ROWS = 16  # In one that is shown whole.
+_RESULT_ROWS = 60  # The same for the table of results, which is what a reader came for.
+_LEGEND_ROWS = 100
+WRITTEN_TERMS = 6  # In a sum that is written out.
 _LETTERS = {letter: m.Symbol(sympy.Symbol(letter), letter) for letter in "FSTfgtux"}
 """The letters of which sentences speak."""
 
 
-class Story:
+class Derivation:
     def __init__(self, game: Game, order: int, chosen: int, words: Words) -> None:
         self.game, self.n, self.order, self.chosen, self.words = game, game.n, order, chosen, words
         self.everyone = game.roster.everyone
@@ -73,45 +78,32 @@ class Story:
         return self.naming.value(export(form) if len(sums) < 2 else form.expression())
 
     def table(self, headings: str, rows: Iterable[Sequence[Inline]], count: int, equal: Sequence[int] = ()) -> Table:
-        """A table whose last column is `value`, which the generic game does without."""
-        shown = limits.Shown.EXAMPLE_ROWS if count <= limits.Shown.EXAMPLE_ROWS else limits.Shown.EXAMPLE_ROWS_CUT
-        kept = tuple(map(tuple, islice(rows, shown)))
+        """A table of these rows, out of `count`. The generic game does without a last column of values."""
+        kept = tuple(map(tuple, rows))
         width = len(kept[0])
-        columns = tuple(column for column in equal if column < width)
-        return Table(
-            self.words.headings(headings)[:width], kept, columns if len(columns) > 1 else (), count - len(kept)
-        )
+        columns = tuple(equal) if all(column < width for column in equal) else ()
+        return Table(self.words.headings(headings)[:width], kept, columns, count - len(kept))
 
     def some_subsets(self, members: list[int]) -> list[int]:
         """All of them if they are few, and otherwise one of each of a range of sizes, then the other small ones."""
         small = (mask_of(subset) for size in range(len(members) + 1) for subset in combinations(members, size))
-        if 1 << len(members) <= limits.Shown.EXAMPLE_ROWS:
+        if 1 << len(members) <= _ROWS:
             return list(small)
-        sizes = {
-            round(len(members) * step / (limits.Shown.EXAMPLE_ROWS_CUT - 1))
-            for step in range(limits.Shown.EXAMPLE_ROWS_CUT)
-        }
-        chosen = dict.fromkeys(
-            [*(mask_of(members[:size]) for size in sizes), *islice(small, limits.Shown.EXAMPLE_ROWS_CUT)]
-        )
-        return sorted(islice(chosen, limits.Shown.EXAMPLE_ROWS_CUT), key=by_size)
+        sizes = {round(len(members) * step / (_ROWS_CUT - 1)) for step in range(_ROWS_CUT)}
+        chosen = dict.fromkeys([*(mask_of(members[:size]) for size in sizes), *islice(small, _ROWS_CUT)])
+        return sorted(islice(chosen, _ROWS_CUT), key=by_size)
 
     def some_results(self) -> list[int]:
         """All coalitions of the index if they are few, and otherwise the chosen one and some that are not alike."""
-        if count_up_to(self.n, self.order) <= limits.Shown.EXAMPLE_ROWS:
+        if count_up_to(self.n, self.order) <= _RESULT_ROWS:
             return list(up_to(self.n, self.order))
         unlike = [coalition for coalition, _ in representatives(self.game.classes, self.order)]
-        return sorted(
-            islice(
-                dict.fromkeys([self.chosen, *unlike[:: len(unlike) // limits.Shown.EXAMPLE_ROWS_CUT or 1]]),
-                limits.Shown.EXAMPLE_ROWS_CUT,
-            ),
-            key=by_size,
-        )
+        spread = dict.fromkeys([self.chosen, *unlike[:: len(unlike) // _ROWS_CUT or 1]])
+        return sorted(islice(spread, _ROWS_CUT), key=by_size)
 
     def legend(self) -> Iterator[Block]:
         if legend := self.naming.legend:
-            shown = tuple(legend[: limits.Shown.LEGEND_ROWS])
+            shown = tuple(legend[:_LEGEND_ROWS])
             yield self.say("legend.introduction")
             yield Table(self.words.headings("legend.headings"), shown, left_out=len(legend) - len(shown))
 
@@ -126,7 +118,7 @@ class Story:
         yield self.say(sentence)
         terms = (
             m.add(map(m.IndexOf, of_size(self.n, size)))
-            if math.comb(self.n, size) <= limits.Shown.EXAMPLE_TERMS
+            if math.comb(self.n, size) <= WRITTEN_TERMS
             else m.BySize("index", 0, size)
             for size in range(self.order + 1)
         )
@@ -135,20 +127,19 @@ class Story:
 
     def _decimal(self, coalition: int) -> str:
         """For someone who typed decimals: the rounded value, if the exact one is printed as a quotient."""
-        if not self.game.in_decimals:
-            return ""
         value = self.checker.index.at(coalition)
-        if value.rational is None or short_decimal(value.rational) or is_rounded(self.written(value)):
+        if not self.game.in_decimals or value.rational is None or has_rounded_number(self.written(value)):
             return ""
-        return f"≈ {readable(value.rational, 4)}"
+        numeral = shortened(value.rational, 4, in_decimals=True, for_example=True)
+        return "" if numeral.is_exact else str(numeral)
 
-    def bars(self, source: "Story", caption_of_all: str) -> Iterator[Block]:
+    def bars(self, source: "Derivation", caption_of_all: str) -> Iterator[Block]:
         coalitions = list(islice(up_to(self.n, self.order), 1, 2000))
         values = plotted([source.checker.index.at(coalition) for coalition in coalitions], source.game)
         if values is None:
             return
         bars = list(zip(coalitions, values, strict=True))
-        largest = sorted(bars, key=lambda bar: -abs(bar[1]))[: limits.Shown.EXAMPLE_ROWS]
+        largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:_ROWS]
         if len(bars) + 1 < count_up_to(self.n, self.order):
             caption = self.words.text("values.largest_of_first", first=len(bars), count=len(largest))
         elif len(largest) < len(bars):

@@ -1,13 +1,14 @@
-"""Worked examples on a screen 390 px wide, in the light and in the dark."""
+"""Worked examples and results as HTML: on a desktop and on a screen 390 px wide, in the light and in the dark."""
 
 import pytest
 
 import symbolic_st as sst
-from tests.explain.results import RESULTS
-from tests.rendering.examples import EXAMPLES, HEBREW
+from tests.explain.samples import NAME, PAPERS, RESULTS
+from tests.rendering.examples import EXAMPLES, HEBREW, NAMES
 
 CUT_OFF = """return [...document.querySelectorAll("html, .equation, .scroll, .sst-stepper")]
-    .filter(box => box.scrollWidth > box.clientWidth + 1 || box.clientWidth > 390).map(box => box.textContent)"""
+    .filter(box => box.scrollWidth > box.clientWidth + 1 || box.clientWidth > arguments[0])
+    .map(box => box.textContent)"""
 SMALLEST_TEXT = """return Math.min(...[...document.querySelectorAll("svg text, svg tspan")]
     .map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
 OUTSIDE_ITS_FIGURE = """return [...document.querySelectorAll("svg text")].filter(text => {
@@ -32,22 +33,31 @@ def show(driver, page, folder):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_is_whole_and_can_be_read(name, phone, tmp_path):
+def test_an_example_is_whole_on_a_phone_and_on_a_desktop(name, phone, browser, tmp_path):
     show(phone, EXAMPLES[name]().html(), tmp_path)
-    assert phone.execute_script(CUT_OFF) == []
+    assert phone.execute_script(CUT_OFF, 390) == []
     assert phone.execute_script(OUTSIDE_ITS_FIGURE) == []
     assert phone.execute_script(SMALLEST_TEXT) >= 11
+    browser.get(phone.current_url)
+    assert browser.execute_script(CUT_OFF, 1000) == []
+    assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+    text = browser.execute_script("return document.body.innerText")
+    assert all(each in text for each in NAMES) if name == "names" else "\\" not in text and "<" not in text
 
 
-def test_results_are_whole(phone, tmp_path):
+def test_results_are_whole_and_their_names_stay_text(phone, tmp_path):
+    results = {kind: PAPERS[kind]() for kind in RESULTS}
     head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-    show(phone, head + "".join(make()._repr_html_() for kind, make in RESULTS.items() if kind != "audit"), tmp_path)
-    assert phone.execute_script(CUT_OFF) == []
+    show(phone, head + "".join(result._repr_html_() for result in results.values()), tmp_path)
+    texts = phone.execute_script("return [...document.querySelectorAll('.sst')].map(each => each.innerText)")
+    assert [NAME in text for text in texts] == [NAME in str(result) for result in results.values()]
+    phone.execute_script("document.querySelector('pre').closest('.sst').remove()")  # The audit's code may scroll.
+    assert phone.execute_script(CUT_OFF, 390) == []
 
 
 def test_a_table_that_stays_in_columns_would_be_seen_to_be_cut(phone, tmp_path):
     show(phone, EXAMPLES["wide_model"]().html().replace("scroll wide", "scroll"), tmp_path)
-    assert phone.execute_script(CUT_OFF) != []
+    assert phone.execute_script(CUT_OFF, 390) != []
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -71,7 +81,6 @@ def test_page_figures_and_stepper_follow_the_readers_scheme(scheme, phone, tmp_p
 
 def test_hebrew_names_arrive_from_left_to_right(browser, tmp_path):
     page = EXAMPLES["hebrew"]().html()
-    browser.set_window_size(1000, 900)
     show(browser, page, tmp_path)
     for selector, wanted in [("td", " → "), ("figure text", "; 2 = ")]:
         places = browser.execute_script(PLACES, selector, wanted, HEBREW)

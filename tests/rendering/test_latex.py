@@ -1,4 +1,7 @@
-"""Results, pasted into an article that has the default margins and only the packages that they ask for."""
+"""Worked examples and results through LaTeX.
+
+A result is pasted into an article that has the default margins and only the packages that it asks for.
+"""
 
 import re
 import subprocess
@@ -7,8 +10,9 @@ from collections import defaultdict
 import pytest
 
 import symbolic_st as sst
-from tests.explain.papers import PAPERS
-from tests.explain.results import NAME
+from symbolic_st.explain.render.latex import needs_unicode_engine
+from tests.explain.samples import NAME, PAPERS
+from tests.rendering.examples import EXAMPLES, NAMES, named
 
 EXPECTED = {
     "decimal": ["{Ann, Bo}", "41.06", "≈ 8.376666667"],
@@ -25,11 +29,15 @@ EXPECTED = {
 }
 
 
-def compiled(source, folder, engine="pdflatex"):
-    """The text of the PDF, without spaces."""
+def run_engine(source, folder, engine):
     (folder / "paper.tex").write_text(source, encoding="utf-8")
     command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+
+
+def compiled(source, folder, engine="pdflatex"):
+    """The text of the PDF, without spaces."""
+    run = run_engine(source, folder, engine)
     assert run.returncode == 0, run.stdout[-1500:]
     assert re.findall(".*(?:Overfull|Missing character).*", (folder / "paper.log").read_text(errors="replace")) == []
     text = subprocess.run(["pdftotext", "-raw", "paper.pdf", "-"], cwd=folder, capture_output=True, check=True).stdout
@@ -72,3 +80,24 @@ def test_a_whole_document_compiles(name, engine, tmp_path):
     report = sst.verify(sst.games.generic([name, "b", "c"]), 2, claim="theorem-3", show=True)
     text = compiled(report.latex(fragment=False), tmp_path, engine)
     assert "PROVED" in text and name[1:] in text
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_worked_example_compiles_and_nothing_overflows(name, tmp_path):
+    example = EXAMPLES[name]()
+    source = example.latex()
+    text = compiled(source, tmp_path, "xelatex" if needs_unicode_engine(source) else "pdflatex")
+    if name == "names":
+        assert all(each.replace(" ", "") in text for each in NAMES)
+    if example.document.words.code == "ja":
+        assert "言語モデルによる翻訳" in text
+
+
+@pytest.mark.parametrize(
+    "names", [["年齢", "b", "c"], ["Іван", "Γιώργος", "c"]], ids=["Japanese", "Cyrillic and Greek"]
+)
+def test_another_script_names_its_engine(names, tmp_path):
+    source = named(names).latex()
+    assert "Compile with xelatex" in run_engine(source, tmp_path, "pdflatex").stdout.replace("\n", "")
+    text = compiled(source, tmp_path, "xelatex")
+    assert all(needs_unicode_engine(name) and name in text for name in names if not name.isascii())

@@ -11,18 +11,22 @@ from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import signed_corners
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.polynomials import UnitIntegral, times
-from symbolic_st.explain import figures
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.document import Block, Equation, Figure, equation
+from symbolic_st.explain.document import Block, Equation, Figure, Interactive, equation
+from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure
+from symbolic_st.explain.figures.plots import area_figure, taylor_figure
+from symbolic_st.explain.figures.stepper import stepper
 from symbolic_st.explain.formula import T, U, add
 from symbolic_st.explain.language import Words
-from symbolic_st.explain.worked.story import Story, plotted
+from symbolic_st.explain.worked.derivation import WRITTEN_TERMS, Derivation, plotted
 from symbolic_st.games.coalitions import by_size, mask_of, of_size, positions, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 
+_PLAYERS_IN_F = 6  # Up to here f is written out.
 
-class TheoremStory(Story):
+
+class TheoremDerivation(Derivation):
     def __init__(self, game: Game, order: int, chosen: int, words: Words, only_chosen: bool) -> None:
         super().__init__(game, order, chosen, words)
         few = math.comb(self.n, order) <= 3 and not only_chosen
@@ -75,15 +79,15 @@ class TheoremStory(Story):
             yield equation(
                 term, add((sign, m.Delta(0, term.at | corner)) for sign, corner in corners), *self.value(term)
             )
-        if self.order <= limits.Shown.MEMBERS_DRAWN:
+        if self.order <= limits.DRAWN_PLAYERS:
             caption = self.words.text("theorem.derivatives.caption", chosen=self.text(self.chosen), at=self.text(at))
-            yield Figure(figures.lattice_figure(self.wording, self.chosen, at), caption)
-            yield figures.stepper(self.game, self.chosen, self.wording)
+            yield Figure(lattice_figure(self.wording, self.chosen, at), caption)
+            yield Interactive(stepper(self.game, self.chosen, self.wording))
 
     def _extension(self) -> Iterator[Block]:
         yield self.heading("theorem.extension")
         yield self.say("theorem.extension.introduction")
-        if self.n <= limits.Shown.PLAYERS_IN_F:
+        if self.n <= _PLAYERS_IN_F:
             x = [m.Variable("x", player) for player in range(self.n)]
             coalitions = list(up_to(self.n, self.n))
             factors = [
@@ -106,7 +110,7 @@ class TheoremStory(Story):
         k = self.order
         yield self.heading("theorem.taylor")
         yield self.say("theorem.taylor.chain_rule")
-        if 2 <= self.n <= limits.Shown.PLAYERS_IN_F:
+        if 2 <= self.n <= _PLAYERS_IN_F:
             pairs = list(combinations_with_replacement(range(self.n), 2))
             over_all = add(m.times(m.Number(len(set(pair))), m.Partial(pair, T)) for pair in pairs)
             yield equation(m.Partial((0, 0), T), m.Number(0))
@@ -121,7 +125,7 @@ class TheoremStory(Story):
         remainder = m.times(m.Number(Fraction(1, math.factorial(k - 1))), m.Integral(m.times(self._fading, m.G(k, U))))
         yield equation(m.Delta(0, self.everyone), m.G(0, m.Number(1)), add([*terms, remainder]))
         if (g := plotted(self.drawn.checker.powers(0), self.drawn.game)) is not None:
-            yield Figure(figures.taylor_figure(self.wording, g, k), self._caption("theorem.taylor"))
+            yield Figure(taylor_figure(self.wording, g, k), self._caption("theorem.taylor"))
 
     def _remainders(self) -> Iterator[Block]:
         yield self.heading("theorem.remainders")
@@ -135,7 +139,7 @@ class TheoremStory(Story):
         rows = [(c, plotted(self.drawn.checker.powers(c), self.drawn.game)) for c in self.followed]
         kernel = multilinear.taylor_kernel(self.order)
         if panels := [(c, list(map(Fraction, times(row, kernel)))) for c, row in rows if row]:  # type: ignore[arg-type]
-            yield Figure(figures.area_figure(self.wording, panels), self._caption("theorem.remainders"))
+            yield Figure(area_figure(self.wording, panels), self._caption("theorem.remainders"))
 
     def _orders(self) -> Iterator[Block]:
         n, chosen, total = self.n, self.chosen, math.factorial(self.n)
@@ -164,7 +168,7 @@ class TheoremStory(Story):
             )
             yield self.table("theorem.orders.grouped_headings", rows, 1 << len(self.outside), (2, 3))
         arrival = self.outside[:1] + positions(chosen)[:1] + self.outside[1:] + positions(chosen)[1:]
-        yield Figure(figures.chain_figure(self.wording, arrival, chosen), self.words.text("theorem.orders.caption"))
+        yield Figure(chain_figure(self.wording, arrival, chosen), self.words.text("theorem.orders.caption"))
         yield self.say("theorem.orders.mean")
         mean = add(m.times(m.Number(share), self._derivatives_of_size(size)) for size, share in enumerate(shares))
         yield equation(m.IndexOf(chosen), mean, *self.value(mean))
@@ -191,14 +195,14 @@ class TheoremStory(Story):
         yield from self.bars(self.drawn, "values.all")
 
     @cached_property
-    def drawn(self) -> "TheoremStory":
-        """The story whose numbers the plots show. The generic game has none, so a sample game stands in."""
+    def drawn(self) -> "TheoremDerivation":
+        """The derivation whose numbers the plots show. The generic game has none, so a sample game stands in."""
         if not self.is_generic:
             return self
         dividends = {1 << player: Form.of(1) for player in range(self.n)}
         dividends |= {self.chosen: Form.of(2), self.everyone: Form.of(3)}
         game = DividendGame(self.game.roster, dividends)
-        sample = TheoremStory(game, self.order, self.chosen, self.words, only_chosen=True)
+        sample = TheoremDerivation(game, self.order, self.chosen, self.words, only_chosen=True)
         key = "values.sample_game_of_all" if self.chosen == self.everyone else "values.sample_game"
         sample.remark = self.words.text(key, chosen=self.text(self.chosen), everyone=self.text(self.everyone))
         return sample
@@ -230,11 +234,11 @@ class TheoremStory(Story):
     def _dividends(self, coalition: int, more: int) -> m.Formula:
         """The sum of the dividends of S and so many more players."""
         others = positions(self.everyone & ~coalition)
-        if math.comb(len(others), more) > limits.Shown.EXAMPLE_TERMS or (self.n > limits.Shown.PLAYERS_IN_F and more):
+        if math.comb(len(others), more) > WRITTEN_TERMS or (self.n > _PLAYERS_IN_F and more):
             return m.BySize("dividends", coalition, coalition.bit_count() + more)
         return add(m.Delta(coalition | mask_of(rest)) for rest in combinations(others, more))
 
     def _derivatives_of_size(self, size: int) -> m.Formula:
-        if math.comb(len(self.outside), size) > limits.Shown.EXAMPLE_TERMS:
+        if math.comb(len(self.outside), size) > WRITTEN_TERMS:
             return m.BySize("derivatives", self.chosen, size)
         return add(m.Delta(self.chosen, at) for at in map(mask_of, combinations(self.outside, size)))

@@ -1,8 +1,11 @@
-"""Every step of the recursion for δ_S F(T), for each S and T that a reader can choose among a few players."""
+"""The live stepper: every step of the recursion for δ_S F(T), for each S and T that a reader can choose."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from html import escape
+from importlib.resources import files
 from itertools import islice
 
 import sympy
@@ -12,17 +15,19 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.text import printable
-from symbolic_st.explain.figures.cube import Cube, sign_colour
-from symbolic_st.explain.figures.drawing import WIDTH, Colour, Drawing, Overlay, Shape
-from symbolic_st.explain.figures.lettering import minus
-from symbolic_st.explain.figures.wording import Wording
-from symbolic_st.explain.language import Words
-from symbolic_st.explain.notation import approximation, value_text
-from symbolic_st.explain.tracing import Step, trace
+from symbolic_st.explain.document import with_decimal
+from symbolic_st.explain.figures.drawing import WIDTH, Colour, Drawing, Overlay, Shape, Wording, minus
+from symbolic_st.explain.figures.export import svg
+from symbolic_st.explain.figures.lattices import Cube, sign_colour
+from symbolic_st.explain.language import Words, isolated
+from symbolic_st.explain.rounding import DEFAULT_DIGITS, shortened
+from symbolic_st.explain.tracing import Step, levels, trace
 from symbolic_st.games.coalitions import everyone, mask_of, positions, subsets
 from symbolic_st.games.game import Game
 from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Player, Roster
+
+_LONGEST_VALUE = 160  # Characters.
 
 ShownTerm = tuple[str, str, str]
 """The sign, the subscript of δ (empty for a value of F) and the set at which it is taken."""
@@ -105,10 +110,10 @@ def _frames(cube: Cube, root: Step, words: Words) -> tuple[Frame, ...]:
     """A frame for each level of the trace: one player is taken out of every term at once."""
     corners = [f"c{_mask(node)}" for node in root.nodes]
     note = words.text("stepper.start" if root.children else "stepper.empty")
-    level, frames = [root], []
+    frames = []
     earlier: list[str] = []
     latest: list[str] = []
-    while level:
+    for level in levels(root):
         signs = [f"{'p' if step.sign > 0 else 'm'}{_mask(step.at)}" for step in level]
         overlays = (*corners, *signs, *(f"e{edge}" for edge in earlier), *(f"a{edge}" for edge in latest))
         frames.append(Frame(note, tuple(_term(cube, step) for step in level), overlays))
@@ -116,7 +121,6 @@ def _frames(cube: Cube, root: Step, words: Words) -> tuple[Frame, ...]:
             note = words.text("stepper.arrival", name=cube.names[int(level[0].peeled)])
         earlier += latest
         latest = [f"{_mask(tail)}-{_mask(head)}" for step in level for tail, head in step.edges]
-        level = [child for step in level for child in step.children]
     return tuple(frames)
 
 
@@ -129,11 +133,10 @@ def _term(cube: Cube, step: Step) -> ShownTerm:
 
 
 def _value_text(value: Value, in_decimals: bool) -> str:
-    shown = value_text(value, in_decimals=in_decimals)
-    if len(shown) > (40 if value.is_Rational else limits.Shown.VALUE_IN_THE_STEPPER):
-        decimal = approximation(value, 10)
-        shown = f"≈ {decimal}" if decimal else printable(shown[: limits.Shown.VALUE_IN_THE_STEPPER]) + " …"
-    return minus(shown) if value.is_Rational else shown
+    shown = printable(with_decimal(value, in_decimals))
+    if value.is_Rational or len(shown) > _LONGEST_VALUE:
+        shown = printable(str(shortened(value, DEFAULT_DIGITS, in_decimals)))
+    return minus(shown) if value.is_Rational else shown[:_LONGEST_VALUE] + " …" * (len(shown) > _LONGEST_VALUE)
 
 
 def _lattice(cube: Cube, words: Words) -> Drawing:
@@ -147,3 +150,60 @@ def _lattice(cube: Cube, words: Words) -> Drawing:
             shapes.append(Overlay(f"{letter}{node}", (cube.box(node, sign_colour(sign)), *cube.badge(node, sign))))
         shapes.append(cube.label(node))
     return Drawing(WIDTH, cube.bottom, tuple(shapes), words.text("stepper.description"))
+
+
+def stepper_html(stepper: Stepper) -> str:
+    """A fragment with its own data, style and script. It has no ids, so a page can hold several."""
+    recursions = {
+        f"{recursion.coalition},{recursion.at}": {
+            "frames": [[frame.note, frame.terms, " ".join(frame.overlays)] for frame in recursion.frames],
+            "values": recursion.values,
+            "total": recursion.total,
+        }
+        for recursion in stepper.recursions
+    }
+    steps = stepper.words.text("stepper.step", step="{step}", steps="{steps}")
+    # With no "<" in the data, no name can end its script element.
+    data = json.dumps(recursions, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+    def said(key: str) -> str:
+        return escape(stepper.words.text(f"stepper.{key}"))
+
+    def button(key: str) -> str:
+        return f'<button type="button" class="sst-{key}">{said(key)}</button>'
+
+    return "\n".join(
+        [
+            '<div class="sst-stepper">',
+            f"<style>\n{_asset('stepper.css')}</style>",
+            f'<p class="sst-introduction">{said("introduction")}</p>',
+            _choice("S", stepper.choices, stepper.coalition),
+            _choice("T", stepper.choices, 0),
+            *([f'<p class="sst-aside">{escape(stepper.note)}</p>'] if stepper.note else []),
+            svg(stepper.lattice).rstrip(),
+            f'<div class="sst-controls">{button("back")}{button("next")}{button("reset")}</div>',
+            f'<div aria-live="polite"><p class="sst-count sst-aside" data-sentence="{escape(steps)}"></p>',
+            '<p class="sst-note sst-aside"></p><p class="sst-terms"></p>',
+            '<table class="sst-values" hidden><tbody></tbody>'
+            f'<tfoot><tr><td>{said("total")}</td><td class="sst-total"></td></tr></tfoot></table></div>',
+            f"<noscript>{said('no_script')}</noscript>",
+            f'<script type="application/json">{data}</script>',
+            f"<script>\n{_asset('stepper.js')}</script>",
+            "</div>\n",
+        ]
+    )
+
+
+def _choice(letter: str, names: tuple[str, ...], chosen: int) -> str:
+    boxes = "".join(
+        f'<label><input type="checkbox" autocomplete="off" value="{1 << index}"'
+        f"{' checked' if chosen >> index & 1 else ''}>{isolated(name, escape, '<bdi>', '</bdi>')}</label>"
+        for index, name in enumerate(names)
+    )
+    return (
+        f'<div class="sst-choice" data-set="{letter}" role="group" aria-label="{letter}"><i>{letter}</i>{boxes}</div>'
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")

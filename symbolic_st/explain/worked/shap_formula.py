@@ -14,18 +14,21 @@ from symbolic_st.calculus import orders
 from symbolic_st.errors import count_text
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.text import exact_text, readable
-from symbolic_st.explain import figures
+from symbolic_st.exact.text import exact_text
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.document import Block, Figure, Inline, Strong, Table, equation
+from symbolic_st.explain.document import Block, Equation, Figure, Inline, Strong, Table, equation
+from symbolic_st.explain.figures.lattices import chain_figure
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
-from symbolic_st.explain.worked.story import Story
+from symbolic_st.explain.rounding import rounded
+from symbolic_st.explain.worked.derivation import Derivation
 from symbolic_st.games.coalitions import mask_of, positions
 from symbolic_st.models.model_game import ModelGame
 
+_DATA_COLUMNS = 6  # Of the rows that a model is given.
 
-class ShapStory(Story):
+
+class ShapDerivation(Derivation):
     def __init__(self, game: ModelGame, chosen: int, words: Words) -> None:
         super().__init__(game, 1, chosen, words)
         self.title = words.text("shap.title")
@@ -33,9 +36,9 @@ class ShapStory(Story):
         self.others = positions(self.everyone & ~chosen)
         self.known = mask_of(self.others[: (len(self.others) + 1) // 2][:2])
         owners = list(enumerate(game.owners))
-        first = sorted(owners, key=lambda pair: not (chosen | self.known) >> pair[1] & 1)[: limits.Shown.DATA_COLUMNS]
+        first = sorted(owners, key=lambda pair: not (chosen | self.known) >> pair[1] & 1)[:_DATA_COLUMNS]
         self.columns = sorted(column for column, _ in first)
-        shown = [form for c in (self.known, self.known | chosen) for form in self._predictions(c)]
+        shown = [form for c in (0, self.known, self.known | chosen) for form in self._predictions(c)]
         symbols = game.symbols.union(*(form.symbols for form in shown))
         self.naming = Naming(game.players, symbols, "FIRST", game.in_decimals)
 
@@ -58,9 +61,11 @@ class ShapStory(Story):
         rows = "shap.replacing.all_rows" if population is None else "shap.replacing.sampled_rows"
         yield self.heading("shap.replacing")
         sentences = [rows] if self.model.rows.weights is None else [rows, "shap.replacing.weighted"]
-        known = self.text(self.known)
-        yield self.say(*sentences, "shap.replacing.game", count=count, population=population or count, known=known)
-        yield from self._mean(self.known)
+        yield self.say(*sentences, "shap.replacing.background", count=count, population=population or count)
+        yield from self._mean(0)
+        if self.known:
+            yield self.say("shap.replacing.known", known=self.text(self.known))
+            yield from self._mean(self.known)
         yield self.say("shap.replacing.known_too", feature=self.feature)
         yield from self._mean(self.known | self.chosen)
 
@@ -98,20 +103,17 @@ class ShapStory(Story):
         n, total, shares = self.n, math.factorial(self.n), orders.shares_by_size(self.n, 1)
         yield self.heading("shap.weights")
         yield self.say("shap.weights.introduction", count=total)
-        rows: list[list[Inline]] = []
-        for size, share in enumerate(shares):
-            before, after = m.Number(math.factorial(size)), m.Number(math.factorial(n - size - 1))
-            rows.append(
-                [
-                    str(size),
-                    count_text(math.comb(n - 1, size)),
-                    m.Quotient(m.Multiplication((before, after)), m.Number(total)),
-                    m.Number(share),
-                ]
-            )
+        letter = m.Symbol(sympy.Integer(n), "n")
+        yield self.say("shap.weights.formula", n=letter, players=n, known=self.text(self.known))
+        size, known = m.Size(m.Lettered(self.known, "S")), len(positions(self.known))
+        in_letters = _weight(size, m.add([letter, (-1, size), m.Number(-1)]), letter)
+        weights = [_weight(m.Number(before), m.Number(n - before - 1), m.Number(n)) for before in range(n)]
+        yield Equation((in_letters, weights[known], m.Number(shares[known])), is_preview=True)
+        rows = ([str(s), count_text(math.comb(n - 1, s)), weights[s], m.Number(shares[s])] for s in range(n))
         yield self.table("shap.weights.headings", rows, n, (2, 3))
         arrival = positions(self.known) + positions(self.chosen) + positions(self.everyone & ~self.known & ~self.chosen)
-        yield Figure(figures.chain_figure(self.wording, arrival, self.chosen), self.words.text("shap.weights.caption"))
+        chain = chain_figure(self.wording, arrival, self.chosen, "shap.chain")
+        yield Figure(chain, self.words.text("shap.weights.caption"))
         yield self.say("shap.weights.sum")
         groups: list[list[m.Formula]] = [
             [m.Delta(self.chosen, mask_of(c)) for c in combinations(self.others, size)]
@@ -155,11 +157,16 @@ class ShapStory(Story):
         )
 
 
+def _weight(before: m.Formula, after: m.Formula, everyone: m.Formula) -> m.Formula:
+    """The share of the orders in which some features come before ours, and the others after it."""
+    first, second, whole = (m.Call(sympy.factorial, (count,)) for count in (before, after, everyone))
+    return m.Quotient(m.Multiplication((first, second)), whole)
+
+
 def _cell(value: object) -> str:
     """A number as it was typed. A float with more digits than people type is the result of some calculation."""
     if isinstance(value, float | np.floating) and math.isfinite(value):
         shortest = Decimal(str(value))
         if len(shortest.normalize().as_tuple().digits) > limits.Shown.TYPED_DIGITS:
-            shown = readable(Fraction(shortest), 5)
-            return shown if Decimal(shown) == shortest else f"≈ {shown}"
+            return str(rounded(sympy.Rational(*shortest.as_integer_ratio()), 5, for_example=True))
     return exact_text(value) if isinstance(value, sympy.Expr) else str(value)

@@ -1,26 +1,28 @@
 """Walking a formula once for every medium. The result is a list of pieces between which a line may break."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from symbolic_st import limits
-from symbolic_st.exact.text import rational_text, readable
+import sympy
+
+from symbolic_st.calculus.notation import subscript
+from symbolic_st.exact.text import rational_text
 from symbolic_st.explain import formula as m
-from symbolic_st.explain.language import ENGLISH, Words
+from symbolic_st.explain.document import Document
 from symbolic_st.explain.naming import is_numbering
+from symbolic_st.explain.rounding import Numeral, shortened
 from symbolic_st.games.coalitions import positions
-from symbolic_st.games.roster import Player
 
 _DIGITS = 6
+_LONGEST_RUN = 5  # Of numbered players who are all written.
 
 
 class Typesetter:
     """As it stands it gives plain text, whose length serves as a measure of width. Each medium overrides the atoms."""
 
-    def __init__(self, players: Sequence[Player], language: Words = ENGLISH) -> None:
-        self.language = language
-        self.players = [str(player) for player in players]
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.players = [str(player) for player in document.players]
         self._is_numbering = is_numbering(self.players)
 
     def sign(self, character: str) -> str:
@@ -51,6 +53,14 @@ class Typesetter:
     def whole(self, node: m.Formula) -> str:
         return "".join(self.pieces(node))
 
+    def length(self, node: m.Formula) -> int:
+        """About how many characters wide it is."""
+        return len(Typesetter(self.document).whole(node))
+
+    def is_rounded(self, node: m.Formula) -> bool:
+        """Whether a number in it is printed as a decimal that is not its value."""
+        return self.document.rounds and has_rounded_number(node)
+
     def pieces(self, node: m.Formula) -> list[str]:
         match node:
             case m.Evaluated(_, shown):
@@ -69,20 +79,31 @@ class Typesetter:
                 result = [""]
                 for place, factor in enumerate(factors):
                     enclosed = isinstance(factor, m.Sum | m.Rest) or (place > 0 and _needs_brackets(factor))
+                    enclosed |= isinstance(factor, m.Number | m.Quotient) and len(self.pieces(factor)) > 1
                     first, *rest = self._bracketed(factor) if enclosed else self.pieces(factor)
-                    starts_with_number = not enclosed and isinstance(
-                        getattr(factor, "base", factor), m.Number | m.Quotient
-                    )
+                    base = factor.base if isinstance(factor, m.Power) else factor
+                    starts_with_number = not enclosed and isinstance(base, m.Number | m.Quotient)
                     result[-1] += (self.sign("·" if starts_with_number else "\u2009") if place else "") + first
                     result += rest
                 return result
             case m.Integral(body):
                 inner = self._bracketed(body) if isinstance(body, m.Sum) else self.pieces(body)
-                return _around(
-                    self.big("∫", "0", "1"), inner, self.sign("\u2009") + self.letters("d") + self.letters("u")
-                )
+                du = self.sign("\u2009") + self.letters("d") + self.letters("u")
+                return _around(self.big("∫", "0", "1"), inner, du)
             case m.Written():
                 return self._written(node)
+            case m.Number():
+                return self._number(node)
+            case m.Quotient(above, below) if max(self.length(above), self.length(below)) > m.UNBROKEN:
+                return self.pieces(m.Written(("(", above, ")", m.BREAK, "/", "(", below, ")")))
+            case m.Power(base, exponent) if self.length(base) > m.UNBROKEN:
+                return self.pieces(m.Written(("(", base, ")"), above=exponent))
+            case m.Call(sympy.factorial, (m.Number() | m.Symbol() | m.Size() as argument,)):
+                return [self.whole(argument) + "!"]
+            case m.Call(sympy.factorial, (argument,)):
+                return _around("(", self.pieces(argument), ")!")
+            case m.Call(function, arguments):
+                return self.pieces(m.Written((m.Word(function.__name__), "(", *m.listing(arguments), ")")))
         return [self._atom(node)]
 
     def _written(self, node: m.Written) -> list[str]:
@@ -101,10 +122,8 @@ class Typesetter:
 
     def _atom(self, node: m.Formula) -> str:
         match node:
-            case m.Number():
-                return self._number(node)
-            case m.Symbol(_, name, subscript):
-                return self.scripts(self.letters(name), subscript)
+            case m.Symbol(_, name, below):
+                return self.scripts(self.letters(name), below)
             case m.Variable(name, position):
                 return self.scripts(self.letters(name), "" if position is None else self._player(position))
             case m.Word(text):
@@ -116,6 +135,8 @@ class Typesetter:
                 sign = self.scripts(f"({self.words('−')}1)", "", self._size(s) + self.words("−") + self._size(w))
                 corner = self._delta("", t + self.sign("∪") + w, game)
                 return self.big("∑", w + self.sign("⊆") + s) + sign + self.sign("\u2009") + corner
+            case m.Size(coalition):
+                return self._size(self._set(coalition))
             case m.IndexOf(coalition):
                 return self.scripts(self.letters("I"), self._subscript(coalition))
             case m.BySize():
@@ -138,28 +159,25 @@ class Typesetter:
                 return self.root(self.whole(base))
             case m.Power(base, exponent):
                 is_simple = isinstance(base, m.Variable) or (isinstance(base, m.Symbol) and not base.subscript)
-                is_simple |= isinstance(base, m.Number) and self._number(base).isdigit()
-                return self.scripts(
-                    self.whole(base) if is_simple else f"({self.whole(base)})", "", self.whole(exponent)
-                )
+                text = self.whole(base)
+                return self.scripts(text if is_simple or text.isdigit() else f"({text})", "", self.whole(exponent))
             case m.Quotient(numerator, denominator):
                 return self.fraction(self.whole(numerator), self.whole(denominator))
-            case m.Call(function, arguments):
-                return f"{self.words(function.__name__)}({', '.join(map(self.whole, arguments))})"
             case m.Rest(hidden):
-                return self.sign("⋯") + self.words(self.language.text("more_terms", count=len(hidden.terms)))
+                return self.sign("⋯") + self.words(self.document.words.text("more_terms", count=len(hidden.terms)))
         raise TypeError(node)
 
-    def _number(self, number: m.Number) -> str:
+    def _number(self, number: m.Number) -> list[str]:
+        """A very long fraction is written with a slash, so that it can run over several lines."""
         if number.value < 0:
-            return self.words("−") + self._number(replace(number, value=-number.value))
-        if _is_long(number):
-            mantissa, _, exponent = readable(number.value, _DIGITS).partition("e")
-            if not exponent:
-                return mantissa
-            return mantissa + self.sign("·") + self.scripts("10", "", self._number(m.Number(int(exponent))))
-        numerator, _, denominator = rational_text(number.value, number.in_decimals).partition("/")
-        return self.fraction(numerator, denominator) if denominator else numerator
+            return _around(self.words("−"), self._number(replace(number, value=-number.value)), "")
+        text = _shortened(number).text if self.document.rounds else rational_text(number.value, number.in_decimals)
+        above, slash, below = text.partition("/")
+        if not slash:
+            return self.pieces(m.decimal(text))
+        if max(len(above), len(below)) <= m.UNBROKEN:
+            return [self.fraction(above, below)]
+        return self.pieces(m.Written((m.decimal(above), m.BREAK, "/", m.decimal(below))))
 
     def _size(self, name: str) -> str:
         return self.sign("|") + name + self.sign("|")
@@ -191,11 +209,7 @@ class Typesetter:
         result = []
         for _, group in groupby(enumerate(positions(coalition)), lambda pair: pair[1] - pair[0]):
             run = [self._player(position) for _, position in group]
-            result += (
-                [run[0], self.sign("…"), run[-1]]
-                if len(run) > limits.Shown.MEMBERS_IN_A_FORMULA and self._is_numbering
-                else run
-            )
+            result += [run[0], self.sign("…"), run[-1]] if len(run) > _LONGEST_RUN and self._is_numbering else run
         return result
 
     def _set(self, coalition: int) -> str:
@@ -206,40 +220,24 @@ class Typesetter:
     def _subscript(self, coalition: int) -> str:
         if isinstance(coalition, m.Lettered):
             return self.letters(coalition.letter)
-        short = (
-            all(len(name) == 1 for name in self.players) and coalition.bit_count() <= limits.Shown.MEMBERS_IN_A_FORMULA
-        )
-        return ("" if short else ",").join(self._members(coalition)) or self.sign("∅")
+        members = self._members(coalition)
+        has_dots = len(members) < coalition.bit_count()
+        return ",".join(members) if has_dots else subscript(members, self.players) or self.sign("∅")
 
     def _bracketed(self, node: m.Formula) -> list[str]:
         inner = self.pieces(node)
-        if len(Typesetter(self.players).whole(node)) < 16:
+        if self.length(node) < 16:
             return [f"({''.join(inner)})"]
         return _around(self.bracket("["), inner, self.bracket("]"))
 
 
-def is_rounded(node: object) -> bool:
-    """Whether a number in it is printed as a rounded decimal."""
-    if isinstance(node, m.Number):
-        return _is_long(node)
-    if isinstance(node, m.Evaluated):
-        return is_rounded(node.shown)
-    if isinstance(node, m.Rest | m.Symbol):
-        return False
-    parts = node if isinstance(node, tuple) else vars(node).values() if isinstance(node, m.Formula) else ()
-    return any(map(is_rounded, parts))
+def has_rounded_number(node: m.Formula) -> bool:
+    """Whether a worked example prints a number in it as a decimal that is not its value."""
+    return any(isinstance(each, m.Number) and not _shortened(each).is_exact for each in m.printed(node))
 
 
-def relations(sides: Sequence[m.Formula]) -> list[str]:
-    """The sign before each side but the first."""
-    return ["≈" if is_rounded(pair) else "=" for pair in pairwise(sides)]
-
-
-def _is_long(number: m.Number) -> bool:
-    if number.in_full:
-        return False
-    exact = rational_text(number.value, number.in_decimals).lstrip("-")
-    return "." not in exact and len(exact) > limits.Shown.EXACT_IN_A_FORMULA
+def _shortened(number: m.Number) -> Numeral:
+    return shortened(max(number.value, -number.value), _DIGITS, number.in_decimals, for_example=True)
 
 
 def _needs_brackets(node: m.Formula) -> bool:
