@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from audits.faults import FAULTS, Fault, faults_of
 from audits.subject import Subject, release
-from symbolic_st.explain.render.text import text
+from symbolic_st.explain.render.plain_text import text
 from symbolic_st.explain.results.oracle import finding_document
 from symbolic_st.oracle.results import Audit, Finding
 

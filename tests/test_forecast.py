@@ -73,5 +73,5 @@ def test_long_denominators_are_not_joined():
 
 
 def test_a_result_shows_only_so_many_terms_of_itself(monkeypatch):
-    monkeypatch.setattr("symbolic_st.explain.results.values.PREVIEW_TERMS", 20)
+    monkeypatch.setattr("symbolic_st.explain.results.value_tables.PREVIEW_TERMS", 20)
     assert str(sst.shapley_taylor(generic(3), 2)).endswith("… and 2 more")

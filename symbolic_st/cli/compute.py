@@ -22,8 +22,8 @@ def values(
     GAME is a table (CSV or .xlsx) or a JSON file.
     """
     from symbolic_st.calculus.expansion import in_dividends
-    from symbolic_st.explain.render.text import text
-    from symbolic_st.explain.results.values import expansions_document, table_document
+    from symbolic_st.explain.render.plain_text import text
+    from symbolic_st.explain.results.value_tables import expansions_document, table_document
     from symbolic_st.formats.coalition_text import typed_coalition
     from symbolic_st.formats.native import values_document
     from symbolic_st.games.generic_game import GenericGame
@@ -64,7 +64,7 @@ def trace(source: Source, coalition: str, at: str, digits: int | None, form: str
     """
     from symbolic_st.explain import tracing
     from symbolic_st.explain.json_output import trace_json
-    from symbolic_st.explain.render.text import text
+    from symbolic_st.explain.render.plain_text import text
     from symbolic_st.explain.tracing import trace_document
     from symbolic_st.formats.coalition_text import typed_coalition
 

@@ -1,1 +1,1 @@
-"""Traces, and the renderers. A renderer reads a result and computes nothing."""
+"""Results and worked examples become documents, and each format in `render` writes those."""

@@ -11,9 +11,9 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.explain.document import Document, Figure
 
 _DOCUMENTS = {
-    "Game": ("results.values", "values_document"),
-    "Interactions": ("results.values", "values_document"),
-    "SizeWeights": ("results.values", "weights_document"),
+    "Game": ("results.value_tables", "values_document"),
+    "Interactions": ("results.value_tables", "values_document"),
+    "SizeWeights": ("results.value_tables", "weights_document"),
     "Trace": ("tracing", "trace_document"),
     "Check": ("results.reports", "report_document"),
     "Report": ("results.reports", "report_document"),
@@ -29,7 +29,7 @@ _DOCUMENTS = {
 
 
 def document_of(result: object, for_paper: bool = False, digits: int | None = None) -> Document:
-    """At a prompt, a long result is cut short. For a paper it is whole, and can be read by itself."""
+    """The document of a result. At a prompt a long one is cut short. For a paper it is whole, and stands alone."""
     ours = (kind.__name__ for kind in type(result).__mro__ if kind.__module__.startswith("symbolic_st."))
     kind = next((name for name in ours if name in _DOCUMENTS), None)
     if kind is None:
@@ -46,8 +46,9 @@ def document_of(result: object, for_paper: bool = False, digits: int | None = No
 
 
 def written(result: object, form: str, for_paper: bool = False, digits: int | None = None, **options: bool) -> str:
-    """The result as text, html, latex or markdown. Each is a module in `render`, with a function of its name."""
-    write: Callable[..., str] = getattr(import_module(f"{__package__}.render.{form}"), form)
+    """The result as text, html, latex or markdown. The function of that name in `render` writes it."""
+    module = "plain_text" if form == "text" else form
+    write: Callable[..., str] = getattr(import_module(f"{__package__}.render.{module}"), form)
     return write(document_of(result, for_paper, digits), **options)
 
 

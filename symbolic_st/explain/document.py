@@ -19,7 +19,6 @@ from symbolic_st.games.roster import Player, set_text
 
 if TYPE_CHECKING:
     from symbolic_st.explain.figures.drawing import Drawing
-    from symbolic_st.explain.figures.stepper import Stepper
 
 MOST_ROWS = 64
 """Of a table that grows with the game. Only a paper has more."""
@@ -115,9 +114,9 @@ class Figure:
 
 @dataclass(frozen=True)
 class Interactive:
-    """What only HTML can show."""
+    """A finished fragment of HTML, which the other formats leave out."""
 
-    stepper: Stepper
+    html: str
 
 
 @dataclass(frozen=True)

@@ -267,7 +267,7 @@ def power(base: Formula, exponent: int) -> Formula:
 
 
 def polynomial(coefficients: Sequence[Formula], variable: Variable, most: int = 8) -> Formula:
-    """Numbers go before the power, and other coefficients after it."""
+    """A polynomial in which a number stands before its power, and any other coefficient after it."""
     pairs = ((c, power(variable, j)) for j, c in enumerate(coefficients))
     return add((times(c, x) if isinstance(c, Number) else times(x, c) for c, x in pairs), most)
 

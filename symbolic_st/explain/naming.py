@@ -102,7 +102,7 @@ class Naming:
         return m.Call(value.func, tuple(map(self.value, value.args)))
 
     def _number(self, number: Scalar) -> m.Formula:
-        """In decimals, a third of 41.06 is written as just that, which is exact too. Sixths stay sixths."""
+        """A rational as a formula. In decimals, a third of 41.06 is written as 41.06/3, but sixths stay sixths."""
         if not self.in_decimals or short_decimal(number):
             return m.Number(number, self.in_decimals)
         divisor = number.denominator // math.gcd(number.denominator, 10**limits.Shown.DECIMAL_DIGITS)
@@ -119,7 +119,7 @@ def _place(term: Value) -> Any:
 def value_formula(
     value: Value, in_decimals: bool = False, most: int | None = None, known: Mapping[Value, m.Formula] | None = None
 ) -> m.Formula | None:
-    """None if the value cannot be typeset, or if a symbol that is not `known` would have to be renamed."""
+    """A value as a formula. None if it cannot be typeset, or if a symbol that is not `known` needs a new name."""
     if value in (sympy.oo, -sympy.oo):
         return m.add([(1 if value > 0 else -1, m.Written(("∞",)))])
     if isinstance(value, sympy.CRootOf) and value.is_real and (polynomial := value_formula(value.expr)):
@@ -158,7 +158,7 @@ class GenericValues:
 
     @staticmethod
     def in_forms(roster: Roster, forms: Iterable[Form]) -> "GenericValues":
-        """For the games whose values occur in the forms. Each such symbol is named as in F(1,2)."""
+        """The writer for the games whose values occur in the forms, as symbols with names such as F(1,2)."""
         symbols = {symbol for form in forms for symbol in form.symbols}
         names = {symbol.name.partition("(")[0] for symbol in symbols if symbol.name.endswith(")")}
         if roster.n > limits.GENERIC_TABLE_PLAYERS or len(names) > limits.CONJECTURE_GAMES:
@@ -166,7 +166,7 @@ class GenericValues:
         return GenericValues(roster, [name for name in sorted(names) if GenericGame(roster, name).terms & symbols])
 
     def written(self, form: Form, in_decimals: bool = False) -> m.Formula | Math:
-        """Each game's part is written in its values or in its dividends, whichever are fewer."""
+        """A value as a formula. Each game's part is in its values or in its dividends, whichever are fewer."""
         if form.rational is not None or not form.coefficients.keys() - {UNIT} <= self._symbols.keys():
             value = export(form)
             return value_formula(value, in_decimals, known=self._symbols) or Math(value, in_decimals=in_decimals)

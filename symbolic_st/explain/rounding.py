@@ -22,14 +22,14 @@ class Numeral(NamedTuple):
 
 
 def is_short(value: Value, in_decimals: bool = False) -> bool:
-    """To someone who typed decimals, a number is short if it is a decimal as people type them, and no fraction is."""
+    """Whether a value is easy to take in. To someone who typed decimals, those are, and no fraction is."""
     if in_decimals and value.is_Rational:
         return short_decimal(scalar(value)) is not None
     return len(exact_text(value)) <= _SHORT
 
 
 def rounded(value: Value, digits: int, for_example: bool = False) -> Numeral:
-    """To so many significant digits, unless it has symbols. A worked example counts digits as `readable` does."""
+    """A constant, rounded to significant digits, or as `readable` does for a worked example. Symbols stay exact."""
     decimal = readable(scalar(value), digits) if for_example and value.is_Rational else decimal_text(value, digits)
     if decimal is None:
         return Numeral(exact_text(value))

@@ -107,7 +107,7 @@ def trace(game: Game, coalition: Coalition, at: Coalition = (), *, peel: Iterabl
 
 
 def unfold(game: Game, graph: nx.DiGraph, sequence: Sequence[Player], node: Node, sign: int = 1) -> tuple[Step, Form]:
-    """Every node other than the first is reached along an edge of the graph."""
+    """The step that peels these players off at a node, and its value. It moves only along edges of the graph."""
     roster = game.roster
     place = roster.mask(node)
     if not sequence:
@@ -137,7 +137,7 @@ def levels(root: Step) -> list[list[Step]]:
 
 
 def trace_document(trace: Trace, digits: int | None = None, for_paper: bool = False) -> Document:
-    """Plain text has a tree, and then the sum of its leaves. The other formats have a line for each level."""
+    """A trace as a tree and the sum of its leaves in plain text, and elsewhere with a line for each level."""
     sums = [_signed_sum(level, trace) for level in levels(trace.root)]
     has_values = not all(map(_is_own_symbol, trace.leaves))
     total = [with_decimal(trace.value, trace.in_decimals, digits)] if has_values else []

@@ -89,7 +89,7 @@ def _games(about: str | None, sizes: list[int]) -> Sentence:
 
 
 def _ranges(numbers: Iterable[int]) -> Sentence:
-    """Such as 1..3,5."""
+    """Numbers as runs, such as 1..3,5."""
     runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
     spans = [[number for _, number in run] for _, run in runs]
     return joined(",", (range(span[0], span[-1] + 1) for span in spans))

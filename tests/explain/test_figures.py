@@ -24,7 +24,7 @@ from symbolic_st.explain.figures.drawing import (
 from symbolic_st.explain.figures.export import svg, tikz
 from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure
 from symbolic_st.explain.figures.plots import area_figure, bar_figure, convergence_figure, samples, taylor_figure
-from symbolic_st.explain.figures.stepper import stepper, stepper_html
+from symbolic_st.explain.figures.stepper import stepper
 from symbolic_st.explain.language import LANGUAGES, Words
 from symbolic_st.explain.naming import Naming
 from symbolic_st.games.coalitions import positions
@@ -247,26 +247,30 @@ def test_bad_arguments_are_refused(call, message):
         call()
 
 
+def recursions_in(page):
+    return json.loads(re.search('application/json">(.*?)</script>', page).group(1))
+
+
 def test_the_stepper_offers_five_players_that_include_s_and_has_their_derivatives():
     game = sst.games.from_function(lambda members: Fraction(sum(members) ** 5, 7), 7)
     offered = [1, 2, 3, 6, 7]
-    steps = stepper(game, 0b1100000, named("1234567"))
-    assert (steps.choices, steps.coalition, len(steps.recursions)) == (tuple("12367"), 0b11000, 3**5)
-    for recursion in steps.recursions:
-        members, at = ([offered[i] for i in positions(mask)] for mask in (recursion.coalition, recursion.at))
-        total, *values = (Fraction(value.replace("−", "-")) for value in (recursion.total, *recursion.values))
+    page = stepper(game, 0b1100000, named("1234567"))
+    assert re.findall(r">(\d)</label>", page) == list("12367" * 2)
+    assert re.findall(r'value="(\d+)" checked', page) == ["8", "16"] and len(recursions_in(page)) == 3**5
+    for masks, recursion in recursions_in(page).items():
+        members, at = ([offered[i] for i in positions(int(mask))] for mask in masks.split(","))
+        total, *values = (Fraction(value.replace("−", "-")) for value in (recursion["total"], *recursion["values"]))
         assert total == sum(values) == sst.delta(game, members, at=at)
-        assert [len(frame.terms) for frame in recursion.frames] == [2**i for i in range(len(members) + 1)]
+        assert [len(terms) for _, terms, _ in recursion["frames"]] == [2**i for i in range(len(members) + 1)]
 
 
 def test_the_generic_game_has_terms_but_no_values():
-    recursions = stepper(sst.games.generic(2), 0b11, named("12")).recursions
-    assert {(recursion.values, recursion.total) for recursion in recursions} == {((), None)}
-    assert recursions[-1].frames[1].terms == (("+", "2", "{1}"), ("−", "2", "∅"))
+    recursions = recursions_in(stepper(sst.games.generic(2), 0b11, named("12")))
+    assert [(each["values"], each["total"]) for each in recursions.values()] == [([], None)] * 9
+    assert recursions["3,0"]["frames"][1][1] == [["+", "2", "{1}"], ["−", "2", "∅"]]
 
 
 def test_a_name_cannot_end_the_script_that_holds_it():
-    page = stepper_html(stepper(sst.games.generic(1), 1, Wording(("</script><!--",), ("a",))))
+    page = stepper(sst.games.generic(1), 1, Wording(("</script><!--",), ("a",)))
     assert page.count("</script>") == 2 and "<!--" not in page
-    data = json.loads(re.search('application/json">(.*?)</script>', page).group(1))
-    assert data["1,0"]["frames"][0][1] == [["+", "</script><!--", "∅"]]
+    assert recursions_in(page)["1,0"]["frames"][0][1] == [["+", "</script><!--", "∅"]]

@@ -113,7 +113,7 @@ def test_a_notebook_cuts_a_long_sum_with_a_count():
 def test_printing_a_report_loads_no_other_format_and_no_oracle():
     program = "import sys, symbolic_st as sst; str(sst.verify(sst.games.generic(2), 2, show=True)); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if ".explain.render." in name] == ["symbolic_st.explain.render.text"]
+    assert [name for name in loaded if ".explain.render." in name] == ["symbolic_st.explain.render.plain_text"]
     assert [name for name in loaded if re.match(r"symbolic_st\.(oracle|explain\.(figures|worked))", name)] == []
 
 

@@ -6,7 +6,6 @@ from selenium.webdriver.common.by import By
 import symbolic_st as sst
 from symbolic_st.explain.figures.drawing import Wording
 from symbolic_st.explain.figures.stepper import stepper as make_stepper
-from symbolic_st.explain.figures.stepper import stepper_html
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
 
@@ -23,7 +22,7 @@ def load(browser, tmp_path):
 
     def load(*steppers):
         path = tmp_path / "page.html"
-        page = '<!doctype html><meta charset="utf-8">' + "".join(map(stepper_html, steppers))
+        page = '<!doctype html><meta charset="utf-8">' + "".join(steppers)
         path.write_text(page, encoding="utf-8")
         browser.get(path.as_uri())
         return browser.find_elements(By.CLASS_NAME, "sst-stepper")

@@ -29,9 +29,6 @@ INNER_WIDTH = WIDTH - 2 * MARGIN
 TEXT_SIZE = 13
 SMALL_TEXT_SIZE = 12
 SUBSCRIPT_SCALE = 0.9
-
-Spot = tuple[float, float]
-Anchor = Literal["start", "middle", "end"]
 LINE_HEIGHT = 19
 _MOST_MEMBERS = 10  # Of a coalition in short names.
 _LONGEST_NAME = 120  # Characters.
@@ -51,7 +48,10 @@ _EMS = {
     ]
     for character in characters
 }
-_SAMPLE_WIDTH = 30
+_SAMPLE_WIDTH = 30  # In a legend.
+
+Spot = tuple[float, float]
+Anchor = Literal["start", "middle", "end"]
 
 
 class Colour(Enum):
@@ -262,6 +262,8 @@ def with_legend(
 
 @dataclass(frozen=True)
 class Wording:
+    """How one example writes its players, its numbers and its own words, above all in its figures."""
+
     short_names: tuple[str, ...]
     """Those of the formulas. They always fit, and `key` explains them."""
     full_names: tuple[str, ...]
@@ -275,7 +277,7 @@ class Wording:
         return self._set(self.full_names, coalition, limits.Shown.MEMBERS)
 
     def _set(self, names: Sequence[str], coalition: int, most: int) -> str:
-        """All its members, or the first three, a count and the last."""
+        """A coalition with all its members, or with the first three, a count and the last."""
         members = [names[player] for player in positions(coalition)]
         if len(members) > most:
             members[3:-1] = [self.words.text("more_between", count=len(members) - 4)]

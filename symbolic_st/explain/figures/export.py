@@ -30,6 +30,7 @@ _DARK_STYLE = "".join(
 _POINTS_PER_PIXEL = 0.72  # A figure is then 9.6 cm wide, and its text is 10 pt.
 _FONT_GROWTH = 1.08  # Latin Modern is narrower than the fonts for which room was left.
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
+# A label shrinks if it comes out wider than the room that was left, as it can in another font or once escaped.
 _FIT = r"\def\sstfit#1#2{\sbox0{#2}\ifdim\wd0>#1\relax\resizebox{#1}{!}{\usebox0}\else\usebox0\fi}"
 
 
@@ -95,9 +96,6 @@ def _svg_label(label: Label) -> str:
 
 def _points(points: Sequence[Spot]) -> str:
     return " ".join(f"{coordinate(x)},{coordinate(y)}" for x, y in points)
-
-
-# A label shrinks if it comes out wider than the room that was left, as it can in another font or once escaped.
 
 
 def tikz(drawing: Drawing, escape: Callable[[str], str]) -> str:

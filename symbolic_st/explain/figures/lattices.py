@@ -121,7 +121,7 @@ def sign_colour(sign: int) -> Colour:
 
 
 def lattice_figure(wording: Wording, coalition: int, at: int) -> Drawing:
-    """The whole lattice for up to four players, and beyond that only the sub-cube.
+    """The signed corners of δ_S F(T), in the whole lattice for up to four players, and otherwise in their sub-cube.
 
     >>> lattice_figure(Wording(tuple("123"), tuple("123")), 0b011, 0b100).description
     'The subset lattice, with the signs of the 4 corners of δ_S F(T) for S = {1, 2} and T = {3}.'
@@ -215,7 +215,7 @@ def _path(cube: Cube, arrival: Sequence[int], colours: Sequence[Colour], predece
 
 
 def _named_turns(n: int, turns: Sequence[int]) -> list[int]:
-    """A long order keeps its ends, the last predecessor and the first members of S, and lone players between them."""
+    """The places in an order that get a name: its ends, the last predecessor, the first members, and lone gaps."""
     if n <= _CHAIN_LINKS:
         return list(range(n))
     kept = {0, max(turns[0] - 1, 0), *turns[:_CHAIN_MEMBERS], n - 1}
@@ -223,7 +223,7 @@ def _named_turns(n: int, turns: Sequence[int]) -> list[int]:
 
 
 def _links(wording: Wording, arrival: Sequence[int], colours: Sequence[Colour], named: Sequence[int]) -> list[Link]:
-    """Counts stand for those who are not named."""
+    """The boxes of a chain. A count stands for each run of players who are not named."""
     links: list[Link] = []
     for last, turn in pairwise([-1, *named]):
         if skipped := colours[last + 1 : turn]:

@@ -39,7 +39,7 @@ from symbolic_st.explain.figures.drawing import (
 )
 from symbolic_st.games.coalitions import positions
 
-_BITS = 14
+_BITS = 14  # Of a place at which a polynomial is sampled.
 _CURVE_INTERVALS = 240
 _MOST_PANELS = 6
 _LINES_OF_A_LABEL = 3  # Of a bar, past which the chart uses short names.
@@ -49,8 +49,8 @@ _UNDER_AN_AXIS = 28
 _ROW_HEIGHT = 22
 _LEAST_BAR_ROOM = 150
 _GAP = 8
-_LEFT, _RIGHT, _TOP, _BOTTOM = 62, WIDTH - 32, 40, 220
-_FLOOR = -8
+_LEFT, _RIGHT, _TOP, _BOTTOM = 62, WIDTH - 32, 40, 220  # Of the plot of errors.
+_FLOOR = -8  # The power of ten at which that plot ends.
 
 
 class Axes:
@@ -259,7 +259,7 @@ def bar_figure(wording: Wording, bars: Sequence[tuple[int, Fraction]]) -> Drawin
 
 
 def convergence_figure(curves: Mapping[str, Sequence[tuple[int, float]]]) -> Drawing:
-    """One line for each game, on logarithmic axes. An error below 1e-8 is drawn on the floor."""
+    """An estimator's error against its budget, with a line for each game. An error below 1e-8 lies on the floor."""
     budgets = sorted({budget for curve in curves.values() for budget, _ in curve})
     heights = {name: [math.log10(max(error, 10**_FLOOR)) for _, error in curve] for name, curve in curves.items()}
     low = math.floor(min(map(min, heights.values())))

@@ -1,8 +1,7 @@
 """The live stepper: every step of the recursion for δ_S F(T), for each S and T that a reader can choose."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -28,41 +27,7 @@ from symbolic_st.games.generic_game import GenericGame
 from symbolic_st.games.roster import Player, Roster
 
 _LONGEST_VALUE = 160  # Characters.
-
-ShownTerm = tuple[str, str, str]
-"""The sign, the subscript of δ (empty for a value of F) and the set at which it is taken."""
-
-
-@dataclass(frozen=True)
-class Frame:
-    note: str
-    terms: tuple[ShownTerm, ...]
-    overlays: tuple[str, ...]
-    """The names of the overlays of the lattice to show."""
-
-
-@dataclass(frozen=True)
-class Recursion:
-    """The frames for one S and T, which are bit masks over the players on offer."""
-
-    coalition: int
-    at: int
-    frames: tuple[Frame, ...]
-    values: tuple[str, ...]
-    """The terms of the last frame, evaluated with their signs. Empty on the generic game."""
-    total: str | None
-
-
-@dataclass(frozen=True)
-class Stepper:
-    choices: tuple[str, ...]
-    """The players on offer."""
-    coalition: int
-    """The S to start with, as a bit mask over them."""
-    lattice: Drawing
-    recursions: tuple[Recursion, ...]
-    note: str
-    words: Words
+_STYLE, _SCRIPT = (files(__package__).joinpath(f"stepper.{kind}").read_text(encoding="utf-8") for kind in ("css", "js"))
 
 
 class _Offered(Game):
@@ -81,62 +46,87 @@ class _Offered(Game):
         return self._game.terms
 
 
-def stepper(game: Game, coalition: int, wording: Wording) -> Stepper:
-    """Trace every disjoint S and T among at most five players: the members of `coalition`, then the first others."""
+def stepper(game: Game, coalition: int, wording: Wording) -> str:
+    """A fragment of HTML with its own data, style and script. It has no ids, so a page can hold several.
+
+    It offers at most five players: the members of `coalition`, then the first others.
+    """
     names, words = wording.short_names, wording.words
     if len(names) != game.n or coalition >> game.n:
         raise InputError(f"The names and S must be those of the game's {game.n} players.")
     limits.require(coalition.bit_count(), limits.DRAWN_PLAYERS, "players in a drawn S")
     others = (position for position in range(game.n) if not coalition >> position & 1)
     offered = sorted([*positions(coalition), *islice(others, limits.DRAWN_PLAYERS - coalition.bit_count())])
-    small, cube = _Offered(game, offered), Cube([names[position] for position in offered])
+    cube = Cube([names[position] for position in offered])
+    data = json.dumps(_recursions(game, offered, cube, wording), ensure_ascii=False, separators=(",", ":"))
+    data = data.replace("<", "\\u003c")  # With no "<" in the data, no name can end its script element.
+
+    def said(key: str) -> str:
+        return escape(words.text(f"stepper.{key}", count=cube.n, players=game.n, step="{step}", steps="{steps}"))
+
+    buttons = (f'<button type="button" class="sst-{key}">{said(key)}</button>' for key in ("back", "next", "reset"))
+    lines = [
+        f'<div class="sst-stepper">\n<style>\n{_STYLE}</style>',
+        f'<p class="sst-introduction">{said("introduction")}</p>',
+        _choice("S", wording, offered, coalition),
+        _choice("T", wording, offered, 0),
+        *([f'<p class="sst-aside">{said("few_players")}</p>'] if cube.n < game.n else []),
+        svg(_lattice(cube, words)).rstrip(),
+        f'<div class="sst-controls">{"".join(buttons)}</div>',
+        f'<div aria-live="polite"><p class="sst-count sst-aside" data-sentence="{said("step")}"></p>',
+        '<p class="sst-note sst-aside"></p><p class="sst-terms"></p>',
+        '<table class="sst-values" hidden><tbody></tbody>'
+        f'<tfoot><tr><td>{said("total")}</td><td class="sst-total"></td></tr></tfoot></table></div>',
+        f"<noscript>{said('no_script')}</noscript>",
+        f'<script type="application/json">{data}</script>',
+        f"<script>\n{_SCRIPT}</script>\n</div>\n",
+    ]
+    return "\n".join(lines)
+
+
+def _recursions(game: Game, offered: Sequence[int], cube: Cube, wording: Wording) -> dict[str, object]:
+    """For each disjoint S and T, as bit masks over those on offer: its frames, its signed leaves and their total."""
+    small, has_values = _Offered(game, offered), not isinstance(game, GenericGame)
     shown = cache(lambda value: _value_text(value, wording.in_decimals))
-    recursions = []
+    recursions: dict[str, object] = {}
     for members in subsets(everyone(small.n)):
         for at in subsets(everyone(small.n) ^ members):
             steps = trace(small, positions(members), positions(at))
-            values: tuple[str, ...] = ()
-            total = None
-            if not isinstance(game, GenericGame):
-                values, total = tuple(shown(leaf.sign * leaf.value) for leaf in steps.leaves), shown(steps.value)
-            recursions.append(Recursion(members, at, _frames(cube, steps.root, words), values, total))
-    start = mask_of(index for index, position in enumerate(offered) if coalition >> position & 1)
-    note = words.text("stepper.few_players", count=small.n, players=game.n) if small.n < game.n else ""
-    choices = tuple(map(wording.explained, offered))
-    return Stepper(choices, start, _lattice(cube, words), tuple(recursions), note, words)
+            recursions[f"{members},{at}"] = {
+                "frames": list(_frames(cube, steps.root, wording.words)),
+                "values": [shown(leaf.sign * leaf.value) for leaf in steps.leaves] if has_values else [],
+                "total": shown(steps.value) if has_values else None,
+            }
+    return recursions
 
 
-def _frames(cube: Cube, root: Step, words: Words) -> tuple[Frame, ...]:
-    """A frame for each level of the trace: one player is taken out of every term at once."""
+def _frames(cube: Cube, root: Step, words: Words) -> Iterator[object]:
+    """For each level of a trace: a note, each term's sign, subscript and set, and the overlays of the lattice."""
     corners = [f"c{_mask(node)}" for node in root.nodes]
     note = words.text("stepper.start" if root.children else "stepper.empty")
-    frames = []
     earlier: list[str] = []
     latest: list[str] = []
     for level in levels(root):
         signs = [f"{'p' if step.sign > 0 else 'm'}{_mask(step.at)}" for step in level]
-        overlays = (*corners, *signs, *(f"e{edge}" for edge in earlier), *(f"a{edge}" for edge in latest))
-        frames.append(Frame(note, tuple(_term(cube, step) for step in level), overlays))
+        terms = [("+−"[s.sign < 0], cube.subscript(_mask(s.coalition)), cube.set_text(_mask(s.at))) for s in level]
+        yield note, terms, " ".join([*corners, *signs, *(f"e{e}" for e in earlier), *(f"a{e}" for e in latest)])
         if level[0].peeled is not None:
             note = words.text("stepper.arrival", name=cube.names[int(level[0].peeled)])
         earlier += latest
         latest = [f"{_mask(tail)}-{_mask(head)}" for step in level for tail, head in step.edges]
-    return tuple(frames)
 
 
 def _mask(players: Iterable[Player]) -> int:
     return mask_of(map(int, players))
 
 
-def _term(cube: Cube, step: Step) -> ShownTerm:
-    return "+" if step.sign > 0 else "−", cube.subscript(_mask(step.coalition)), cube.set_text(_mask(step.at))
-
-
 def _value_text(value: Value, in_decimals: bool) -> str:
+    if value.is_Rational:
+        return minus(str(shortened(value, DEFAULT_DIGITS, in_decimals)))
     shown = printable(with_decimal(value, in_decimals))
-    if value.is_Rational or len(shown) > _LONGEST_VALUE:
-        shown = printable(str(shortened(value, DEFAULT_DIGITS, in_decimals)))
-    return minus(shown) if value.is_Rational else shown[:_LONGEST_VALUE] + " …" * (len(shown) > _LONGEST_VALUE)
+    if len(shown) > _LONGEST_VALUE:
+        shown = printable(str(shortened(value, DEFAULT_DIGITS)))
+    return shown if len(shown) <= _LONGEST_VALUE else shown[:_LONGEST_VALUE] + " …"
 
 
 def _lattice(cube: Cube, words: Words) -> Drawing:
@@ -152,58 +142,11 @@ def _lattice(cube: Cube, words: Words) -> Drawing:
     return Drawing(WIDTH, cube.bottom, tuple(shapes), words.text("stepper.description"))
 
 
-def stepper_html(stepper: Stepper) -> str:
-    """A fragment with its own data, style and script. It has no ids, so a page can hold several."""
-    recursions = {
-        f"{recursion.coalition},{recursion.at}": {
-            "frames": [[frame.note, frame.terms, " ".join(frame.overlays)] for frame in recursion.frames],
-            "values": recursion.values,
-            "total": recursion.total,
-        }
-        for recursion in stepper.recursions
-    }
-    steps = stepper.words.text("stepper.step", step="{step}", steps="{steps}")
-    # With no "<" in the data, no name can end its script element.
-    data = json.dumps(recursions, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-
-    def said(key: str) -> str:
-        return escape(stepper.words.text(f"stepper.{key}"))
-
-    def button(key: str) -> str:
-        return f'<button type="button" class="sst-{key}">{said(key)}</button>'
-
-    return "\n".join(
-        [
-            '<div class="sst-stepper">',
-            f"<style>\n{_asset('stepper.css')}</style>",
-            f'<p class="sst-introduction">{said("introduction")}</p>',
-            _choice("S", stepper.choices, stepper.coalition),
-            _choice("T", stepper.choices, 0),
-            *([f'<p class="sst-aside">{escape(stepper.note)}</p>'] if stepper.note else []),
-            svg(stepper.lattice).rstrip(),
-            f'<div class="sst-controls">{button("back")}{button("next")}{button("reset")}</div>',
-            f'<div aria-live="polite"><p class="sst-count sst-aside" data-sentence="{escape(steps)}"></p>',
-            '<p class="sst-note sst-aside"></p><p class="sst-terms"></p>',
-            '<table class="sst-values" hidden><tbody></tbody>'
-            f'<tfoot><tr><td>{said("total")}</td><td class="sst-total"></td></tr></tfoot></table></div>',
-            f"<noscript>{said('no_script')}</noscript>",
-            f'<script type="application/json">{data}</script>',
-            f"<script>\n{_asset('stepper.js')}</script>",
-            "</div>\n",
-        ]
-    )
-
-
-def _choice(letter: str, names: tuple[str, ...], chosen: int) -> str:
-    boxes = "".join(
-        f'<label><input type="checkbox" autocomplete="off" value="{1 << index}"'
-        f"{' checked' if chosen >> index & 1 else ''}>{isolated(name, escape, '<bdi>', '</bdi>')}</label>"
-        for index, name in enumerate(names)
-    )
-    return (
-        f'<div class="sst-choice" data-set="{letter}" role="group" aria-label="{letter}"><i>{letter}</i>{boxes}</div>'
-    )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+def _choice(letter: str, wording: Wording, offered: Sequence[int], chosen: int) -> str:
+    """The boxes with which a reader ticks the members of S, or of T."""
+    html = f'<div class="sst-choice" data-set="{letter}" role="group" aria-label="{letter}"><i>{letter}</i>'
+    for index, player in enumerate(offered):
+        name = isolated(wording.explained(player), escape, "<bdi>", "</bdi>")
+        checked = " checked" if chosen >> player & 1 else ""
+        html += f'<label><input type="checkbox" autocomplete="off" value="{1 << index}"{checked}>{name}</label>'
+    return html + "</div>"

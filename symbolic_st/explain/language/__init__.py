@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import tomllib
 from collections.abc import Callable, Iterable
@@ -10,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
-from symbolic_st.errors import InputError, brief, count_text
+from symbolic_st.errors import InputError, brief
 
 LANGUAGES = ("en", "ja")
 EAST_ASIAN = "\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
@@ -48,7 +49,7 @@ class Words:
         return tuple(self._entry(key))
 
     def sentences(self, *sentences: str) -> str:
-        """One after another. Japanese has no space between them."""
+        """Sentences joined into one text. Japanese has no space between them."""
         return self.text("between_sentences").join(filter(None, sentences))
 
     def listing(self, key: str, entries: Iterable[tuple[str, str]]) -> str:
@@ -57,9 +58,7 @@ class Words:
         return self.sentences(self.text(key), *listed)
 
     def _count(self, count: int) -> str:
-        text = count_text(count)
-        power = text.removeprefix("about ")
-        return text if power == text else self.text("about", power=power)
+        return f"{count:,}" if count < 10**15 else self.text("about", power=f"10^{round(math.log10(count))}")
 
     def _entry(self, key: str) -> Any:
         entry = catalogue(self.code)

@@ -21,7 +21,6 @@ from symbolic_st.explain.document import (
     Table,
 )
 from symbolic_st.explain.figures.export import svg
-from symbolic_st.explain.figures.stepper import stepper_html
 from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.language import isolated
 from symbolic_st.explain.render.preparation import prepared
@@ -122,12 +121,12 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f"<figure>{svg(drawing)}<figcaption>{escape(caption)}</figcaption></figure>"
             case Code(code):
                 yield '<pre class="scroll">' + "\n".join(map(escape, code)) + "</pre>"
-            case Interactive(stepper):
-                yield stepper_html(stepper)
+            case Interactive(fragment):
+                yield fragment
 
 
 def _table(table: Table, inline: Callable[[Inline], str], measure: Typesetter) -> str:
-    """In a wide table each cell carries its heading, because a narrow page has to take the columns apart."""
+    """A table. If it is wide, each cell carries its heading, because a narrow page takes the columns apart."""
     columns = zip(table.header, *table.rows, strict=True)
     is_wide = sum(max(_unbroken_width(part, measure) for part in column) + 2 for column in columns) > _PHONE_WIDTH
     labels = [re.sub("<[^>]*>", "", inline(heading)) for heading in table.header]

@@ -117,7 +117,7 @@ def _inline(part: Inline, tex: TexMath) -> str:
 
 
 def _breakable_formula(formula: Formula, tex: TexMath) -> str:
-    """TeX breaks a line after a sign by itself, but not within a long number or a long list."""
+    """A formula that may break within a long number or a long list. By itself, TeX breaks only after a sign."""
     pieces: list[str] = []
     for piece in tex.pieces(formula):
         if pieces and not piece.startswith(" "):
@@ -167,7 +167,7 @@ def _font_choices(family: str, fonts: tuple[str, ...]) -> str:
 
 
 def needs_of(fragment: str) -> str:
-    """The same in a few words, for someone who pastes the text into a document of their own."""
+    """The engine and fonts that a fragment needs, in a few words, for someone who pastes it into a paper."""
     if not needs_unicode_engine(fragment):
         return r"\usepackage[T1]{fontenc}" if _BEYOND_DEFAULT_ENCODING.search(fragment) else ""
     if RIGHT_TO_LEFT.search(fragment):
@@ -231,7 +231,7 @@ def _least(columns: Sequence[_Column]) -> float:
 
 
 def _widths(columns: Sequence[_Column], room: float) -> list[float]:
-    """Those that wrap share the room by the square roots of their widths, which makes for the fewest lines."""
+    """The widths of the columns. Those that wrap share the room by square roots, which gives the fewest lines."""
     for step in range(200, -1, -1):
         widths = [min(c.natural, max(c.least, step / 20 * math.sqrt(c.natural))) for c in columns]
         if sum(widths) <= room:

@@ -17,7 +17,7 @@ _LIST_MARK = re.compile(r"^(\d*)([-+.)])")
 
 
 def escape(text: str) -> str:
-    """GitHub looks for formulas after it has dropped the backslashes, so a dollar sign needs a span as well."""
+    """Plain text as Markdown. A dollar sign gets a span, as GitHub drops backslashes before it looks for formulas."""
 
     def plain(piece: str) -> str:
         return _MARKUP.sub(lambda match: "\\" + match.group(), piece).replace(r"\$", r"<span>\$</span>")
@@ -26,7 +26,7 @@ def escape(text: str) -> str:
 
 
 def markdown(document: Document, fragment: bool = False, figure_files: Sequence[str] = ()) -> str:
-    """`figure_files` names a file for each figure. Without it, figures are left out."""
+    """The document as Markdown. Its figures are left out, unless `figure_files` names a file for each."""
     parts = list(_blocks(prepared(document), iter(figure_files)))
     if not fragment:
         parts.insert(0, f"# {escape(document.title)}")

@@ -93,7 +93,7 @@ class _Preparation:
         return part if isinstance(part, str) else str(part)
 
     def _formula(self, part: object, in_decimals: bool) -> m.Formula | None:
-        """Of a `Math`, or of a part of one. None if a name or a value in it cannot stand in a formula."""
+        """A `Math`, or a part of one, as a formula. None if a name or a value in it cannot stand in one."""
         match part:
             case Math():
                 found = [self._formula(each, in_decimals) for each in part.parts]

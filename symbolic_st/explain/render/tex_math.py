@@ -124,7 +124,7 @@ def width(tex: str) -> float:
 
 
 def displayed_width(formula: str) -> float:
-    """In a display, fractions have their full size."""
+    """The width of a displayed formula, in which fractions have their full size."""
     return width("$" + formula.replace(r"\frac", r"\dfrac") + "$")
 
 

@@ -54,11 +54,11 @@ class Typesetter:
         return "".join(self.pieces(node))
 
     def length(self, node: m.Formula) -> int:
-        """About how many characters wide it is."""
+        """About how many characters wide a formula is."""
         return len(Typesetter(self.document).whole(node))
 
     def is_rounded(self, node: m.Formula) -> bool:
-        """Whether a number in it is printed as a decimal that is not its value."""
+        """Whether a number in a formula is printed as a decimal that is not its value."""
         return self.document.rounds and has_rounded_number(node)
 
     def pieces(self, node: m.Formula) -> list[str]:
@@ -98,10 +98,9 @@ class Typesetter:
                 return self.pieces(m.Written(("(", above, ")", m.BREAK, "/", "(", below, ")")))
             case m.Power(base, exponent) if self.length(base) > m.UNBROKEN:
                 return self.pieces(m.Written(("(", base, ")"), above=exponent))
-            case m.Call(sympy.factorial, (m.Number() | m.Symbol() | m.Size() as argument,)):
-                return [self.whole(argument) + "!"]
             case m.Call(sympy.factorial, (argument,)):
-                return _around("(", self.pieces(argument), ")!")
+                is_bare = isinstance(argument, m.Symbol | m.Size) or self.whole(argument).isdigit()
+                return [self.whole(argument) + "!"] if is_bare else _around("(", self.pieces(argument), ")!")
             case m.Call(function, arguments):
                 return self.pieces(m.Written((m.Word(function.__name__), "(", *m.listing(arguments), ")")))
         return [self._atom(node)]
@@ -168,7 +167,7 @@ class Typesetter:
         raise TypeError(node)
 
     def _number(self, number: m.Number) -> list[str]:
-        """A very long fraction is written with a slash, so that it can run over several lines."""
+        """A number in pieces. A very long fraction has a slash, so that it can run over several lines."""
         if number.value < 0:
             return _around(self.words("−"), self._number(replace(number, value=-number.value)), "")
         text = _shortened(number).text if self.document.rounds else rational_text(number.value, number.in_decimals)
@@ -205,7 +204,7 @@ class Typesetter:
         return name if name.isdigit() else self.words(name)
 
     def _members(self, coalition: int) -> list[str]:
-        """Every member; in a numbering, a long run is written by its ends."""
+        """The names of a coalition's members. In a numbering, a long run is written by its ends."""
         result = []
         for _, group in groupby(enumerate(positions(coalition)), lambda pair: pair[1] - pair[0]):
             run = [self._player(position) for _, position in group]
@@ -232,7 +231,7 @@ class Typesetter:
 
 
 def has_rounded_number(node: m.Formula) -> bool:
-    """Whether a worked example prints a number in it as a decimal that is not its value."""
+    """Whether a worked example prints a number in this formula as a decimal that is not its value."""
     return any(isinstance(each, m.Number) and not _shortened(each).is_exact for each in m.printed(node))
 
 

@@ -91,7 +91,7 @@ def _entry_text(entry: Entry, index: str, has_rows: bool) -> str:
 
 
 def _got_text(entry: Entry) -> str:
-    """A float that happens to be a short fraction is still shown as a decimal, if the exact value beside it is."""
+    """The backend's value. It is a decimal if the exact value beside it is, even if it equals a short fraction."""
     if entry.got is not None and _number_text(entry.exact) != exact_text(entry.exact):
         return rounded(entry.got, _DIGITS).text
     return _number_text(entry.got)
@@ -141,7 +141,7 @@ def _not_compared(part: str) -> str:
 
 
 def _number_text(value: Value | None, digits: int = _DIGITS) -> str:
-    """A backend's number is a double, which so many digits name without ≈."""
+    """A number without the mark ≈, for a backend's doubles and the sizes of errors."""
     return "no number" if value is None else shortened(value, digits).text
 
 

@@ -55,7 +55,7 @@ class Deduction(NamedTuple):
 
 
 def deductions(step: Step, notation: Notation) -> Iterator[Deduction]:
-    """A contradiction with the opposite of a relation reads more easily as a direct proof of that relation."""
+    """One deduction for each case. A contradiction with the opposite of a relation becomes a direct proof of it."""
     for path, leaf in contradictions(step):
         claimed = [(c, fact) for c, fact in leaf.multipliers if fact.name == fact.source == CLAIM]
         scale, opposite = (claimed[0][0], claimed[0][1].formula) if claimed else (1, None)
@@ -111,7 +111,7 @@ class ProofPrinter:
         return [*self._values.legend, *legend, *blocks]
 
     def _summary(self, steps: Iterable[Step]) -> Iterator[Block]:
-        """An identity that holds term by term has nothing to show, and a proof with many cases too much."""
+        """The claim at a prompt. A proof is left out if it has many cases, or if the sides agree term by term."""
         yield say(str(self.statement))
         for number, premise in enumerate(self.statement.premises[:MOST_STATEMENTS], 1):
             yield say(f"Premise {number}: ", self._inline(self.notation.formula(premise)))
@@ -145,7 +145,7 @@ class ProofPrinter:
             yield from (say(start, several if len(found) > 1 else one), *map(self._sum, found))
 
     def _same_sides(self, start: Inline, equation: Relation) -> Iterator[Block]:
-        """If the sides are linear, the reader gets what both come to."""
+        """The proof of an equation that needs no premise. If its sides are linear, it shows what both come to."""
         left, unknowns = equation.left.form, self.notation.values
         if left != equation.right.form:
             yield say(start, " The two sides are equal as functions of the game.")
@@ -175,7 +175,7 @@ class ProofPrinter:
             yield self._sum(deduction)
 
     def _sum(self, deduction: Deduction) -> Block:
-        """Each line has one multiple, with the fact that gives its sign."""
+        """A deduction's multiples, one in each line, with the fact that gives its sign."""
         if not self.for_paper:
             rows = []
             for factor, pieces, sign, source in deduction.multiples[:MOST_MULTIPLES]:
@@ -203,7 +203,7 @@ class ProofPrinter:
         return self._formula(pieces) if self.for_paper else self.notation.text(pieces)
 
     def _displayed(self, pieces: Iterable[Piece]) -> Calculation:
-        """A lone relation is aligned at its sign."""
+        """A displayed formula. If it has just one relation, it is aligned at that."""
         listed = list(pieces)
         signs = [place for place, piece in enumerate(listed) if type(piece) is str and piece.strip() in SIGNS.values()]
         if len(signs) != 1:
@@ -254,7 +254,7 @@ class ProofPrinter:
 
 
 def _sign_or_word(text: str) -> list[m.Formula | str]:
-    """A line may break before anything that has a space on both sides."""
+    """A text of a statement, as parts of a formula. A line may break before one that stands between spaces."""
     bare = text.strip()
     if bare.isalnum() or " " in bare:
         setting: m.Formula | str = m.Word(text)

@@ -23,7 +23,7 @@ from symbolic_st.explain.document import (
     say,
     with_decimal,
 )
-from symbolic_st.explain.results.claims import (
+from symbolic_st.explain.results.claim_sentences import (
     built_in_claims,
     condition_sentence,
     counterexample,
@@ -69,7 +69,7 @@ def _prompt_blocks(report: Report) -> Iterator[Block]:
 
 
 def _paper_blocks(report: Report) -> Iterator[Block]:
-    """The verdict comes first. Each proof or counterexample stands under its own verdict, so that it can be cut out."""
+    """The overall verdict, and then each proof or counterexample under its own, so that it can be cut out."""
     is_sweep = _is_sweep(report)
     if len(report.checks) > 1:
         verdict, *rest = report.summary.parts
@@ -98,7 +98,7 @@ def _paper_table(report: Report) -> Table:
 
 
 def _checks_table(checks: Sequence[Check]) -> Block:
-    """In plain text a check's details stand under its row. Elsewhere they follow the table."""
+    """A row for each check. Its details stand under its row in plain text, and elsewhere after the table."""
     details = tuple(tuple(_details(check)) for check in checks)
     rows = tuple((c.verdict.upper(), _claim(c), _scope(c), _method(c), _extent(c)) for c in checks)
     table = Table(("verdict", "claim", "scope", "method", "detail"), rows, reads_as_lines=True, details=details)
@@ -145,7 +145,7 @@ def _details(check: Check, for_paper: bool = False) -> Iterator[Block]:
 
 
 def _comparisons(check: Check, for_paper: bool) -> Block:
-    """In plain text, two long sides get a line each."""
+    """Both sides of each comparison. In plain text, two long sides get a line each."""
     rows: list[tuple[Inline, ...]] = []
     lines: list[Block] = []
     for each in check.comparisons:

@@ -42,7 +42,7 @@ class _Evaluator(ABC):
 
     @abstractmethod
     def coefficients_of_f(self) -> Iterable[Form]:
-        """One for each coalition, in binary order."""
+        """The coefficient of x_S in f for each coalition S, in binary order."""
 
     def value(self, node: m.Formula) -> Form:
         polynomial = self.evaluate(node)

@@ -73,7 +73,7 @@ class Derivation:
         return self.written(self.checker.value(node))
 
     def written(self, form: Form) -> m.Formula:
-        """Fractions over different sums stay apart: joined, they could fill a page."""
+        """A value as a formula. Fractions over different sums stay apart: joined, they could fill a page."""
         sums = {base for term in form.coefficients for base in denominators(term)}
         return self.naming.value(export(form) if len(sums) < 2 else form.expression())
 
@@ -85,7 +85,7 @@ class Derivation:
         return Table(self.words.headings(headings)[:width], kept, columns, count - len(kept))
 
     def some_subsets(self, members: list[int]) -> list[int]:
-        """All of them if they are few, and otherwise one of each of a range of sizes, then the other small ones."""
+        """All subsets if they are few, and otherwise one of each of a range of sizes, then the other small ones."""
         small = (mask_of(subset) for size in range(len(members) + 1) for subset in combinations(members, size))
         if 1 << len(members) <= _ROWS:
             return list(small)

@@ -31,7 +31,7 @@ class Example:
     """How many equalities have sides that take different routes. The others are evaluated too, but not counted."""
 
     def markdown(self, *, fragment: bool = False) -> str:
-        """Without figures, which need files of their own; `save` writes those."""
+        """Markdown without the figures, which need files of their own; `save` writes those."""
         return markdown(self.document, fragment)
 
     def latex(self, *, fragment: bool = False) -> str:

@@ -43,7 +43,7 @@ class TheoremDerivation(Derivation):
             yield from section()
 
     def _opening(self) -> Iterator[Block]:
-        """The general statements are formulas like any other, and are checked for the coalition that is followed."""
+        """The definitions and the theorem in letters. They are checked for the coalition that is followed."""
         s, t = m.Lettered(self.chosen, "S"), m.Lettered(mask_of(self.outside[:1]), "T")
         yield self.heading("theorem.opening")
         yield self.say("theorem.opening.derivative", delta=m.Delta(s, t))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic_st import limits
+from symbolic_st.calculus.notation import Math
 from symbolic_st.theorems.claim import Case, Claim, Route
 from symbolic_st.theorems.shapley_taylor import counting, lattice, literal, steps, symmetry
 from symbolic_st.theorems.tally import Tally
@@ -89,7 +90,7 @@ SHAPLEY_TAYLOR = (
     Claim("efficiency-per-order", ("index", "game"), _PER_ORDER),
     _step("taylor", ("g", "Taylor's formula"), steps.taylor, uses_order=True),
     _step("corners", ("f", "game"), steps.corners),
-    _step("coefficients", ("f", "δ_S F(∅)"), steps.coefficients),
+    _step("coefficients", ("f", Math("δ_S F(∅)")), steps.coefficients),
     _step("chain-rule", ("derivative", "sum"), steps.chain_rule),
     _step("delta-recursion", ("recursion", "alternating sum"), steps.recursion),
     Claim("shapley-weights", ("by orders", "by Shapley's weights"), _every_method("shapley_value"), uses_order=False),

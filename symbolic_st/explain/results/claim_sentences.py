@@ -56,7 +56,7 @@ def meanings(claims: Iterable[str], headings: Mapping[str, str] | None = None) -
 
 
 def built_in_claims(checks: Iterable[Check]) -> list[str]:
-    """A user's own claim is not among them, whatever it is called."""
+    """The names of the claims that were checked, without a user's own, whatever those are called."""
     return [check.claim for check in checks if check.method != "opaque values"]
 
 

@@ -97,7 +97,7 @@ def table_document(
     digits: int | None = None,
     left_out: int = 0,
 ) -> Document:
-    """If one value needs a decimal beside it, all get one."""
+    """A table of these values. If one needs a decimal beside it, all get one."""
     columns: dict[Inline, list[Inline]] = {"coalition": [set_text(coalition) for coalition in values]}
     if any(approximation(value, digits, in_decimals) for value in values.values()):
         columns["decimal"] = [approximation(value, digits or DEFAULT_DIGITS) or "" for value in values.values()]

@@ -13,7 +13,7 @@ _WIDEST_PADDED = 48  # Characters of a cell.
 
 
 def text(document: Document) -> str:
-    """Figures are left out. Typeset formulas, which only worked examples have, need one of the other formats."""
+    """A result's document without its figures. A worked example has formulas, and so needs another format."""
     return "\n".join(_lines(document.blocks))
 
 
