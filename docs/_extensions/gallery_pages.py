@@ -32,7 +32,8 @@ def write_live_pages(app: Sphinx, error: Exception | None) -> None:
         return
     for file in app.srcdir.glob(f"gallery/*{LIVE}"):
         name = file.name.removesuffix(LIVE)
-        back = f'<a href="{name}.html">← {escape(app.env.titles[f"gallery/{name}"].astext())}</a>'
+        title = escape(app.env.titles[f"gallery/{name}"].astext())
+        back = f'<a href="{name}.html" style="color:inherit">← {title}</a>'
         page = file.read_text(encoding="utf-8").replace("<body>", f"<body>\n<p>{back}</p>")
         page = page.replace(STEPPER, f'<p id="stepper" style="scroll-margin-top:1em">{back}</p>\n{STEPPER}')
         page = page.replace("</head>", '<script defer src="../_static/theme.js"></script>\n</head>')

@@ -11,7 +11,7 @@ import sympy
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.text import exact_text, printable
 from symbolic_st.explain.document import DeltaSum
-from symbolic_st.explain.results.claim_sentences import condition_sentence
+from symbolic_st.explain.results.reports import condition_sentence
 from symbolic_st.explain.rounding import approximation
 from symbolic_st.formats.files import JsonObject, stamped
 from symbolic_st.formats.native import as_text, game_document

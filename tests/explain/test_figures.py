@@ -22,9 +22,8 @@ from symbolic_st.explain.figures.drawing import (
     width,
 )
 from symbolic_st.explain.figures.export import svg, tikz
-from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure
+from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure, stepper
 from symbolic_st.explain.figures.plots import area_figure, bar_figure, convergence_figure, samples, taylor_figure
-from symbolic_st.explain.figures.stepper import stepper
 from symbolic_st.explain.language import LANGUAGES, Words
 from symbolic_st.explain.naming import Naming
 from symbolic_st.games.coalitions import positions

@@ -16,8 +16,8 @@ from symbolic_st.explain.dispatch import document_of
 from symbolic_st.explain.document import MOST_ROWS, Calculation, Document, say
 from symbolic_st.explain.render import markdown as markdown_format
 from symbolic_st.explain.results.axioms import MOST_DIFFERENCES
-from symbolic_st.explain.results.claim_sentences import MEANINGS, dividend_tables
 from symbolic_st.explain.results.proofs import MOST_MULTIPLES
+from symbolic_st.explain.results.reports import MEANINGS, dividend_tables
 from symbolic_st.games import from_dividends, from_vector, generic
 from symbolic_st.theorems.catalogue import NAMES
 from symbolic_st.theorems.verdict import Report

@@ -5,7 +5,7 @@ from selenium.webdriver.common.by import By
 
 import symbolic_st as sst
 from symbolic_st.explain.figures.drawing import Wording
-from symbolic_st.explain.figures.stepper import stepper as make_stepper
+from symbolic_st.explain.figures.lattices import stepper as make_stepper
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
 

@@ -23,8 +23,7 @@ from symbolic_st.explain.document import (
 from symbolic_st.explain.figures.export import svg
 from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.language import isolated
-from symbolic_st.explain.render.preparation import prepared
-from symbolic_st.explain.render.typesetter import Typesetter
+from symbolic_st.explain.render.typesetting import Typesetter, prepared
 
 _STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 _PAGE = """<!DOCTYPE html>

@@ -12,8 +12,8 @@ from symbolic_st.explain.document import Calculation, Code, Document, Figure, He
 from symbolic_st.explain.figures.export import tikz
 from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.language import EAST_ASIAN, RIGHT_TO_LEFT, isolated
-from symbolic_st.explain.render.preparation import prepared
 from symbolic_st.explain.render.tex_math import TEXT_WIDTH, TexMath, stretches, width
+from symbolic_st.explain.render.typesetting import prepared
 
 _PACKAGES = {
     "array": r"\arraybackslash",

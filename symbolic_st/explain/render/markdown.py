@@ -8,8 +8,8 @@ from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import Calculation, Code, Document, Figure, Heading, Inline, Paragraph, Strong, Table
 from symbolic_st.explain.formula import Formula
 from symbolic_st.explain.language import isolated
-from symbolic_st.explain.render.preparation import prepared
 from symbolic_st.explain.render.tex_math import TexMath
+from symbolic_st.explain.render.typesetting import prepared
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#@]|:(?=\S)|(?<=www)\.")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)])")

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Calculation
-from symbolic_st.explain.render.typesetter import Typesetter
+from symbolic_st.explain.render.typesetting import Typesetter
 
 # Formulas as LaTeX, for both LaTeX and Markdown.
 #

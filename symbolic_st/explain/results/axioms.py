@@ -20,7 +20,7 @@ from symbolic_st.explain.document import (
     say,
     with_decimal,
 )
-from symbolic_st.explain.results.claim_sentences import (
+from symbolic_st.explain.results.reports import (
     built_in_claims,
     condition_sentence,
     counterexample,

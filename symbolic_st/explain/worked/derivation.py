@@ -18,7 +18,7 @@ from symbolic_st.explain.figures.drawing import Wording
 from symbolic_st.explain.figures.plots import bar_figure
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
-from symbolic_st.explain.render.typesetter import has_rounded_number
+from symbolic_st.explain.render.typesetting import has_rounded_number
 from symbolic_st.explain.rounding import shortened
 from symbolic_st.explain.worked.checker import Checker
 from symbolic_st.games.coalitions import by_size, count_up_to, mask_of, of_size, representatives, up_to

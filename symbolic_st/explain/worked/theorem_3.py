@@ -13,9 +13,8 @@ from symbolic_st.exact.form import Form
 from symbolic_st.exact.polynomials import UnitIntegral, times
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Equation, Figure, Interactive, equation
-from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure
+from symbolic_st.explain.figures.lattices import chain_figure, lattice_figure, stepper
 from symbolic_st.explain.figures.plots import area_figure, taylor_figure
-from symbolic_st.explain.figures.stepper import stepper
 from symbolic_st.explain.formula import T, U, add
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.worked.derivation import WRITTEN_TERMS, Derivation, plotted
