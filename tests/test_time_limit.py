@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import symbolic_st as sst
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.games import from_vector, generic
 from symbolic_st.indices.interactions import _IndexOnGame
 from symbolic_st.theorems.runner import Case, plan
@@ -147,5 +147,5 @@ def test_long_denominators_are_not_joined():
 
 
 def test_a_result_shows_only_so_many_terms_of_itself(monkeypatch):
-    monkeypatch.setattr(limits.Shown, "PREVIEW_TERMS", 20)
+    monkeypatch.setattr("symbolic_st.explain.results.value_tables.PREVIEW_TERMS", 20)
     assert str(sst.shapley_taylor(generic(3), 2)).endswith("… and 2 more")

@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 import sympy
 
 from symbolic_st import limits
+from symbolic_st.calculus.notation import subscript
 from symbolic_st.exact.form import UNIT, Form, Term
 from symbolic_st.exact.observer import Label, Unknown
 from symbolic_st.exact.text import exact_text, printable
@@ -138,7 +139,11 @@ class Notation:
             case Label(game, "", coalition, at):
                 place = "N" if self.is_everyone(piece) else set_text(at)
                 value = f"{game}({place})" if game.isidentifier() else f"({game})({place})"
-                return printable(f"δ_{self._subscript(coalition)} {value}" if coalition else value)
+                return printable(
+                    f"δ_{subscript(coalition, (*self.roster.labels, *coalition), braces=True)} {value}"
+                    if coalition
+                    else value
+                )
             case Label(game, function, coalition, _, order):
                 name = function if order is None else f"{function}_{order}"
                 of = "" if self.games == (game,) else f"{game}; "
@@ -147,10 +152,6 @@ class Notation:
 
     def is_everyone(self, label: Label) -> bool:
         return label.at == self.roster.labels and len(label.at) > 1
-
-    def _subscript(self, coalition: Sequence[int | str]) -> str:
-        is_short = all(len(str(player)) == 1 for player in (*self.roster.labels, *coalition))
-        return "".join(map(str, coalition)) if is_short else set_text(coalition).replace(", ", ",")
 
     def _factor(self, expression: Expression, is_whole: bool = False) -> Iterator[Piece]:
         """In brackets, unless it is one word. A base or a divisor `is_whole`, and so cannot be a product either."""

@@ -68,7 +68,7 @@ def build(model, x, background=None, ours=None):
         lambda rows: np.array([float(predict(model, row)) for row in rows]),
         together=2,
     )
-    return Prepared(reading).game(read_inputs(x, background))
+    return Prepared(reading).game(read_inputs(x, background), None, None, None, False, None)
 
 
 def grown(draw):
@@ -155,7 +155,7 @@ def test_batches_of_long_products_with_numbers_of_any_size(seed, cells, monkeypa
         (Fraction(draw.choice(numbers), draw.getrandbits(400) + 1), tuple(map(factor, draw.sample(range(7), size))))
         for size in [*range(8)] * 5
     ]
-    game = TreeGame(Roster(7), "trees", Products.of(weighted), lambda: 1)
+    game = TreeGame(Roster(7), "trees", Products.of(weighted), Fraction(1))
     assert_batches_equal_the_plain_kernel(game, range(2**7), draw)
     for mask in range(2**7):
         terms = (w * math.prod(present if mask >> i & 1 else absent for i, absent, present in fs) for w, fs in weighted)
@@ -165,7 +165,9 @@ def test_batches_of_long_products_with_numbers_of_any_size(seed, cells, monkeypa
 @pytest.mark.slow
 def test_batches_whose_coalitions_have_codes_past_64_bits():
     players = range(89, 100)
-    game = TreeGame(Roster(100), "trees", Products.of([(Fraction(1, 3), tuple((i, i, 2) for i in players))]), lambda: 1)
+    game = TreeGame(
+        Roster(100), "trees", Products.of([(Fraction(1, 3), tuple((i, i, 2) for i in players))]), Fraction(1)
+    )
     coalitions = [sum(1 << player for player in players[start:]) for start in range(12)]
     assert_batches_equal_the_plain_kernel(game, [*coalitions, 2**12 - 1], random.Random(0))
 

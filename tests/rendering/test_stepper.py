@@ -4,8 +4,8 @@ import pytest
 from selenium.webdriver.common.by import By
 
 import symbolic_st as sst
-from symbolic_st.explain import figures
-from symbolic_st.explain.figures import Wording, stepper_html
+from symbolic_st.explain.figures.drawing import Wording
+from symbolic_st.explain.figures.lattices import stepper as make_stepper
 from symbolic_st.explain.language import Words
 from symbolic_st.explain.naming import Naming
 
@@ -13,7 +13,7 @@ GAME = sst.games.from_vector([1, 2, 3, 5, 8, 13, 21, "1/2"], "size")
 
 
 def stepper(game, coalition, names, language="en"):
-    return figures.stepper(game, coalition, Wording(Naming(names, ()).players, tuple(names), Words(language)))
+    return make_stepper(game, coalition, Wording(Naming(names, ()).players, tuple(names), Words(language)))
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def load(browser, tmp_path):
 
     def load(*steppers):
         path = tmp_path / "page.html"
-        page = '<!doctype html><meta charset="utf-8">' + "".join(map(stepper_html, steppers))
+        page = '<!doctype html><meta charset="utf-8">' + "".join(steppers)
         path.write_text(page, encoding="utf-8")
         browser.get(path.as_uri())
         return browser.find_elements(By.CLASS_NAME, "sst-stepper")

@@ -42,7 +42,7 @@ class _Evaluator(ABC):
 
     @abstractmethod
     def coefficients_of_f(self) -> Iterable[Form]:
-        """One for each coalition, in binary order."""
+        """The coefficient of x_S in f for each coalition S, in binary order."""
 
     def value(self, node: m.Formula) -> Form:
         polynomial = self.evaluate(node)
@@ -86,6 +86,8 @@ class _Evaluator(ABC):
         match node:
             case m.Number(number):
                 return Form.of(number)
+            case m.Size(coalition):
+                return Form.of(coalition.bit_count())
             case m.Symbol(meaning):
                 return algebra.from_expression(meaning)
             case m.Delta(coalition, at) if not coalition & at:

@@ -9,11 +9,10 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError, placed
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ZERO, Form, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
-from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import Players, Roster, holds, is_subset, labels_in, positions, sorted_labels
 from symbolic_st.games.compact.base import CompactGame
 from symbolic_st.games.game import Game
@@ -91,17 +90,6 @@ class DividendGame(CompactGame):
             for player in positions(carrier):
                 result[player].append(carrier)
         return result
-
-
-def describe(game: DividendGame) -> str:
-    text = game.roster.text
-    if list(game.dividends.values()) == [ONE]:
-        (carrier,) = game.dividends
-        return f"the unanimity game of {text(carrier)}" if carrier else "the constant game 1"
-    listed = [f"{text(carrier)}: {exact_text(dividend.expression())}" for carrier, dividend in game.dividends.items()]
-    if len(listed) > 8:
-        return f"a game with {len(listed)} dividends"
-    return f"the game with the dividends {', '.join(listed)}" if listed else "the zero game"
 
 
 def from_dividends(

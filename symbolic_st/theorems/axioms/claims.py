@@ -8,6 +8,7 @@ import numpy as np
 import sympy
 
 from symbolic_st import limits, progress
+from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.errors import count_text
 from symbolic_st.exact.algebra import multiply, reciprocal
 from symbolic_st.exact.form import ONE, ZERO, Form, total
@@ -196,10 +197,10 @@ def _check_sum(case: Case, tally: Tally) -> None:
         )
         is_small = case.n <= limits.FUNCTION_PLAYERS
         tally.doubt = case.evaluation.doubt(game.players, case.order) if is_small else unchecked
-    tally.compare("the sum over S ≠ ∅", total(first[1:]), game.at(game.roster.everyone) - game.at(0))
+    tally.compare(SUM_OF_VALUES, total(first[1:]), game.at(game.roster.everyone) - game.at(0))
     sum_holds = tally.all_hold and not tally.doubt
     with suppress(Refuted):
-        tally.compare("I(∅)", first[0], game.at(0), 0)
+        tally.compare(index_value(()), first[0], game.at(0), 0)
     if sum_holds and tally.witness:
         tally.fail_at_empty_set_only()
 
@@ -235,7 +236,7 @@ def _check(definition: Definition, case: Case, tally: Tally) -> None:
     for coalition, row in progress.track(definition.rows(n, order), count_up_to(n, order), definition.name):
         compared.append(coalition)
         for value in delivered.values(coalition) if delivered else [declared_row(case.index, n, order, coalition)]:
-            tally.compare(f"I({case.game.roster.text(coalition)})", row, value, coalition)
+            tally.compare(index_value(case.game.roster.members(coalition)), row, value, coalition)
     require_every_coalition(compared, case, tally)
 
 
@@ -259,7 +260,7 @@ def _check_listed(definition: ListedDefinition, case: Case, tally: Tally) -> Non
         for coalition, row in rows:
             defined = total(multiply(weight, case.game.at(place)) for place, weight in row.items())
             for value in delivered.values(coalition):
-                tally.compare(f"I({roster.text(coalition)})", defined, value, coalition)
+                tally.compare(index_value(roster.members(coalition)), defined, value, coalition)
         return
     for carrier in progress.track(up_to(case.n, case.n), 1 << case.n, definition.name):
         sums = [total(weight for place, weight in row.items() if is_subset(carrier, place)) for _, row in rows]

@@ -11,6 +11,7 @@ from functools import cached_property
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import derivative
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.errors import count_text
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.layers import Layered, dot, entries, layered
@@ -107,7 +108,7 @@ class Counting(Sides[Form]):
             if player:
                 formula = dot(self.game.sums_by_size(player) or [], weights)
                 self.tally.compare(
-                    f"I({self.game.roster.text(player)})", self.mean_over_orders(player), formula, player
+                    index_value(self.game.roster.members(player)), self.mean_over_orders(player), formula, player
                 )
 
     @cached_property

@@ -11,6 +11,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus import orders
 from symbolic_st.calculus.derivative import at_empty_set, derivative, weighted_derivatives
 from symbolic_st.calculus.multilinear import Extension
+from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact.form import Form, combine
 from symbolic_st.exact.layers import Array, Functional
 from symbolic_st.games.coalitions import of_size, submasks, up_to
@@ -51,7 +52,9 @@ class Literal(Sides[Form]):
                 (shapley_weight(self.n, at.bit_count()), self.value(at | player) - self.value(at))
                 for at in submasks(self.game.roster.everyone & ~player)
             )
-            self.tally.compare(f"I({self.game.roster.text(player)})", self.mean_over_orders(player), formula, player)
+            self.tally.compare(
+                index_value(self.game.roster.members(player)), self.mean_over_orders(player), formula, player
+            )
 
     def efficiency_per_order(self) -> None:
         """Orders whose sums have the same coefficients are compared together."""

@@ -9,6 +9,7 @@ from operator import add
 from typing import Generic, TypeVar
 
 from symbolic_st import limits, progress
+from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
@@ -66,7 +67,7 @@ class Sides(ABC, Generic[S]):
     def theorem_3(self) -> None:
         for coalition, _ in self.coalitions("Theorem 3"):
             calculus = self.at_origin if coalition.bit_count() < self.order else self.integral
-            subject = f"I({self.game.roster.text(coalition)})"
+            subject = index_value(self.game.roster.members(coalition))
             self.tally.compare(subject, self.index(coalition), calculus(coalition), coalition)
 
     def values(self) -> None:
@@ -74,12 +75,14 @@ class Sides(ABC, Generic[S]):
         delivered = Delivered(self.case, self.tally)
         for coalition, _ in self.coalitions("values"):
             for value in delivered.values(coalition):
-                self.tally.compare(f"I({self.game.roster.text(coalition)})", value, self.index(coalition), coalition)
+                self.tally.compare(
+                    index_value(self.game.roster.members(coalition)), value, self.index(coalition), coalition
+                )
 
     def efficiency(self) -> None:
-        self.tally.compare("I(∅)", self.index(0), self.value(0), 0)
+        self.tally.compare(index_value(()), self.index(0), self.value(0), 0)
         summed = reduce(add, (self.index(c) * count for c, count in self.coalitions("efficiency") if c))
-        self.tally.compare("the sum over S ≠ ∅", summed, self.value(self.game.roster.everyone) - self.value(0))
+        self.tally.compare(SUM_OF_VALUES, summed, self.value(self.game.roster.everyone) - self.value(0))
 
 
 class Delivered:

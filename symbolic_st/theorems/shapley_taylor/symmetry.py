@@ -9,15 +9,17 @@ from functools import cached_property, partial
 
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
+from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.exact.form import ONE, Form, Scalar
 from symbolic_st.exact.layers import over_common_denominator
 from symbolic_st.games.coalitions import everyone
 from symbolic_st.games.compact.base import IndicatorGame
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game
 from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import shapley_weight
 from symbolic_st.theorems.tally import Tally
+from symbolic_st.theorems.witnesses import describe
 
 NOTE = "relies on relabelling the players"
 UNIT = "classes of coefficients"
@@ -58,7 +60,7 @@ class Symmetry:
         n, order = self.n, self.order
         integrate = multilinear.integrator(self.formulas.kernel(order), n - order)
         for size in progress.track(range(order + 1), order + 1, "weights"):
-            subject = f"I({self.game.roster.text(everyone(size))})"
+            subject = index_value(self.game.roster.members(everyone(size)))
             for power, weight in zip(range(n - size + 1), self.index.weights(n, order, size), strict=True):
                 expected = integrate([(ONE, [0] * power + [1])]) if size == order else Form.of(0**power)
                 self.tally.compare_on(partial(self._unanimity, size + power), subject, weight, expected, everyone(size))
@@ -77,7 +79,7 @@ class Symmetry:
                 for w in range(max(0, size + order - n), min(order, size) + 1)
             )
             summed = Form.of(top) / denominator + self._lower(size)
-            self._compare_sum("the sum over S ≠ ∅", everyone(size), summed)
+            self._compare_sum(SUM_OF_VALUES, everyone(size), summed)
 
     def efficiency_per_order(self) -> None:
         """Any order is 1, 2, ..., n relabelled. A class of T: it starts with 1..p, lacks p + 1, and has r players.
@@ -112,7 +114,7 @@ class Symmetry:
         insides, outsides = (self._grouped(list(zip(left[i], right[i], strict=True))) for i in (0, 1))
         for w, (a, c), count_w in insides:
             for t, (b, d), count_t in outsides:
-                subject = f"I({self.game.roster.text(everyone(size))})"
+                subject = index_value(self.game.roster.members(everyone(size)))
                 subject += f", coefficient of F(T) with |T ∩ S| = {w}, |T - S| = {t}"
                 example = self._indicator(everyone(w) | everyone(t) << size)
                 sides = Form.of(a * b), Form.of(c * d)

@@ -17,12 +17,13 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
 from symbolic_st.games.coalitions import Roster, everyone, mask_of, positions, without_player
-from symbolic_st.games.compact.dividends import DividendGame, describe
+from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.games.table import ArrayGame
 from symbolic_st.oracle import strategies
 from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.shrinking import without_a_run
+from symbolic_st.theorems.witnesses import describe
 
 
 @dataclass(frozen=True, eq=False)

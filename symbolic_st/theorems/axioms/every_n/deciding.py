@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbolic_st import limits
+from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.form import ONE, ZERO, Form
 from symbolic_st.exact.observer import Untraceable
@@ -149,7 +150,7 @@ def _first_failure(
     for identity, r, left, right in _instances(identities, sizes, weights_at):
         if equal(left, right) is False:
             return identity, r
-        subject = "the sum over S ≠ ∅" if identity.size is None else f"m({identity.size}, r)"
+        subject = SUM_OF_VALUES if identity.size is None else f"m({identity.size}, r)"
         tally.compare_on(lambda: (tally.game, ""), f"{subject} at r={r}", left, right)
     return None
 
@@ -178,7 +179,7 @@ def _by_one_coalition_of_each_size(question: Question, identity: Identity, r: in
     results = [interactions(game, index, question.order, coalitions=chosen) for index in question.indices]
     values = [[Ratio.of(result.at(everyone(size))) for size in sizes] for result in results]
     left, right = identity.sides(Ratio.of(r), values)
-    subject = "the sum over S ≠ ∅" if identity.size is None else "I({S})"
+    subject = SUM_OF_VALUES if identity.size is None else "I({S})"
     return Equations(game.dividends, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
 
 
