@@ -11,6 +11,8 @@ from symbolic_st import limits
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import Players, Roster, by_size, positions, sizes, submasks
 
+_GRAPH_PLAYERS = 8  # Up to here chains are counted on a graph, and past it on arrays.
+
 
 def subset_lattice(players: Players) -> nx.DiGraph:
     """All coalitions, as frozensets, with an edge from T to T ∪ {i}. Nodes carry `size`, and edges carry `player`.
@@ -50,7 +52,7 @@ class Chains:
 
 
 def chains(roster: Roster) -> Chains:
-    if roster.n <= limits.Default.GRAPH_PLAYERS:
+    if roster.n <= _GRAPH_PLAYERS:
         return chains_on_graph(subset_lattice(roster.labels), roster)
     return chains_on_arrays(roster.n)
 

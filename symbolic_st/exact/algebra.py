@@ -15,6 +15,7 @@ from symbolic_st.exact.intervals import enclose, is_positive, nonzero_at
 from symbolic_st.exact.observer import has_unknowns, refuse_in_a_trace, running
 from symbolic_st.exact.text import exact_text
 
+TRIAL_DIVISION = 10**4  # The largest prime that is split off under a logarithm.
 _RELATIVES = (sympy.beta, sympy.binomial, sympy.catalan, sympy.factorial)  # beta(a, a + 1) comes as a catalan.
 
 
@@ -136,7 +137,7 @@ def logarithm(argument: Form) -> Form:
     return combine(
         (sign * int(count), Form({sympy.log(int(prime)): 1}))
         for sign, part in ((1, number.numerator), (-1, number.denominator))
-        for prime, count in sympy.factorint(part, limit=limits.Effort.TRIAL_DIVISION).items()
+        for prime, count in sympy.factorint(part, limit=TRIAL_DIVISION).items()
     )
 
 

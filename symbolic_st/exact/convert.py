@@ -20,6 +20,8 @@ from symbolic_st.exact.form import Form, scalar
 from symbolic_st.exact.observer import Concealed, Label, Untraceable, has_unknowns, running
 from symbolic_st.exact.parse import parse
 
+_JOINED_TERMS = 2**10  # Of a value over its common denominator.
+_DENOMINATORS_JOINED = 4  # In one value.
 Floats = Literal["binary", "decimal"]
 Value: TypeAlias = sympy.Expr
 _FLOAT_TYPES = (float, np.floating, sympy.Float)
@@ -115,10 +117,10 @@ def _is_worth_joining(form: Form) -> bool:
     for term in form.coefficients:
         for base, power in ({} if term.is_Atom else denominators(term)).items():
             powers[base] = max(power, powers.get(base, 0))
-    if not 0 < len(powers) <= limits.Shown.DENOMINATORS_JOINED or not is_small_rational_function(form):
+    if not 0 < len(powers) <= _DENOMINATORS_JOINED or not is_small_rational_function(form):
         return False
     terms = math.prod(math.comb(len(base.args) + power - 1, power) for base, power in powers.items())
-    return terms * len(form) <= limits.Shown.JOINED_TERMS
+    return terms * len(form) <= _JOINED_TERMS
 
 
 def _exact_float(number: sympy.Float, floats: Floats) -> sympy.Rational:

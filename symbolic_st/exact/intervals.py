@@ -9,10 +9,11 @@ import sympy
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult, to_rational
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 
+_POINTS_TRIED = 8  # To show that a value with symbols is not zero.
+_BINARY_EXPONENT = 2**22  # Of a number that is enclosed in an interval.
 Point = Mapping[sympy.Symbol, sympy.Rational]
 
 _FUNCTIONS = {
@@ -69,7 +70,7 @@ def is_positive(constant: sympy.Expr) -> bool:
 def _points(symbols: list[sympy.Symbol]) -> Iterator[Point]:
     """A few whole-number points, small ones first, that respect the symbols' assumptions."""
     chance = random.Random(0)
-    for attempt in range(limits.Effort.POINTS_TRIED if symbols else 1):
+    for attempt in range(_POINTS_TRIED if symbols else 1):
         reach = 3 ** (attempt + 1)
         lowest = 1 if attempt % 2 == 0 else -reach
         point = {symbol: sympy.Integer(chance.randint(lowest, reach)) for symbol in symbols}
@@ -99,7 +100,7 @@ def _interval(expression: sympy.Expr, context: Any, point: Point) -> Any:
     else:
         raise _NoEnclosure
     for _, mantissa, exponent, _ in result._mpi_:
-        if (exponent and not mantissa) or abs(exponent) > limits.Effort.BINARY_EXPONENT:  # Infinite, or as good as.
+        if (exponent and not mantissa) or abs(exponent) > _BINARY_EXPONENT:  # Infinite, or as good as.
             raise _NoEnclosure
     return result
 
@@ -107,6 +108,6 @@ def _interval(expression: sympy.Expr, context: Any, point: Point) -> Any:
 def _apply(name: str, argument: Any, context: Any) -> Any:
     if name in ("log", "gamma") and not argument.a > 0:
         raise _NoEnclosure
-    if name != "log" and not abs(argument).b < limits.Effort.BINARY_EXPONENT:
+    if name != "log" and not abs(argument).b < _BINARY_EXPONENT:
         raise _NoEnclosure
     return getattr(context, name)(argument)

@@ -19,6 +19,10 @@ from symbolic_st import limits, progress
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import ONE, Form, Scalar, Term, combine
 
+SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
+_CELLS_AS_LIMBS = 2**8  # From here a table of Python integers is cut into machine integers.
+_BITS_AS_LIMBS = 384  # Past this, its integers are so long that they are faster whole.
+_TERMS_AS_LAYERS = 32  # Past this, a table is held as one array of forms.
 Array = NDArray[Any]
 Layer = tuple[Form, Array]
 Layered = Sequence[tuple[Form, Sequence[int]]]
@@ -74,7 +78,7 @@ def dot(left: Layered, right: Layered) -> Form:
 
 def form_layers(forms: Sequence[Form]) -> Iterator[Layer]:
     """Layers of Python integers; or, if there are so many terms that most entries would be 0, the forms themselves."""
-    if len({term for form in forms for term in form.coefficients}) > limits.Default.TERMS_AS_LAYERS:
+    if len({term for form in forms for term in form.coefficients}) > _TERMS_AS_LAYERS:
         yield ONE, object_array(forms)
     else:
         for unit, integers in layered(forms):
@@ -94,11 +98,11 @@ def array_layers(values: Array) -> Iterator[Layer]:
 
 def machine_layers(unit: Form, table: Array) -> list[Layer]:
     """A layer of short Python integers as int64 limbs, of which no signed sum overflows. Any other stays as it is."""
-    if table.dtype != object or len(table) < limits.Default.CELLS_AS_LIMBS or isinstance(table[0], Form):
+    if table.dtype != object or len(table) < _CELLS_AS_LIMBS or isinstance(table[0], Form):
         return [(unit, table)]
     integers = table.tolist()
     bits = max(map(int.bit_length, integers))
-    if bits > limits.Default.BITS_AS_LIMBS:
+    if bits > _BITS_AS_LIMBS:
         return [(unit, table)]
     step = _limb_width(table) // 8  # In bytes.
     lower_limbs = bits // (8 * step)
@@ -115,7 +119,7 @@ def array_places(values: Array) -> Places | None:
     if values.dtype.kind != "f":
         return Places(0, max(int(values.max()), -int(values.min()), 1).bit_length())
     largest, smallest = 0.0, math.inf
-    length = 1 << limits.Default.SLAB_PLAYERS
+    length = 1 << SLAB_PLAYERS
     for first in range(0, len(values), length):
         sizes = np.abs(values[first : first + length])
         if not math.isfinite(high := float(sizes.max())):

@@ -8,10 +8,11 @@ import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from symbolic_st import limits
 from symbolic_st.exact.form import Scalar, scalar
 from symbolic_st.exact.intervals import enclose
 
+DECIMAL_DIGITS = 15  # Of a number that is written as an exact decimal.
+TYPED_DIGITS = 12  # Of a float that is taken to be a numeral which somebody typed.
 _SPELLING_MARKS = "\u200c\u200d\u200e\u200f\u061c"
 """The joiners and the marks of direction, which belong to the spelling of Persian, Hebrew and emoji."""
 
@@ -30,9 +31,9 @@ def rational_text(number: Scalar, in_decimals: bool = False) -> str:
 
 def short_decimal(number: Scalar) -> str | None:
     """The decimal numeral that is exactly this number, if it has no more digits than people type."""
-    if 10**limits.Shown.DECIMAL_DIGITS % number.denominator:
+    if 10**DECIMAL_DIGITS % number.denominator:
         return None
-    numeral = Decimal(rounded(number, limits.Shown.DECIMAL_DIGITS))
+    numeral = Decimal(rounded(number, DECIMAL_DIGITS))
     return f"{numeral:f}" if numeral == number else None
 
 
@@ -75,10 +76,10 @@ def readable(number: Scalar, digits: int) -> str:
     >>> [readable(Fraction(number), 4) for number in (2 / 3, 1234567.89, 1.0000001, 1e30 / 3)]
     ['0.6667', '1234567.89', '1.0000001', '3.333e+29']
     """
-    most = limits.Shown.DECIMAL_DIGITS
+    most = DECIMAL_DIGITS
     if 100 <= (whole := abs(int(number))) < 10**most:
         digits = min(digits + len(str(whole)), most)
-    as_typed = rounded(number, limits.Shown.TYPED_DIGITS)
+    as_typed = rounded(number, TYPED_DIGITS)
     mantissa, e, exponent = (as_typed if float(as_typed) == number else rounded(number, digits)).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 

@@ -16,7 +16,7 @@ from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import UNIT, Form, Scalar, scalar
 from symbolic_st.exact.layers import Functional
-from symbolic_st.exact.text import short_decimal
+from symbolic_st.exact.text import DECIMAL_DIGITS, short_decimal
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, say
 from symbolic_st.explain.rounding import DEFAULT_DIGITS
@@ -104,7 +104,7 @@ class Naming:
         """A rational as a formula. In decimals, a third of 41.06 is written as 41.06/3, but sixths stay sixths."""
         if not self.in_decimals or short_decimal(number):
             return m.Number(number, self.in_decimals)
-        divisor = number.denominator // math.gcd(number.denominator, 10**limits.Shown.DECIMAL_DIGITS)
+        divisor = number.denominator // math.gcd(number.denominator, 10**DECIMAL_DIGITS)
         dividend = Fraction(abs(number.numerator) * divisor, number.denominator)
         if dividend.denominator in (1, 2, 4) or divisor > _DIVISOR_OF_A_DECIMAL or not short_decimal(dividend):
             return m.Number(number)

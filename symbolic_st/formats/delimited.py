@@ -7,9 +7,17 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
-from symbolic_st.formats.sheet import DecimalMark, HeaderTest, Sheet, SheetRow, header_of, heading, is_comment
+from symbolic_st.formats.sheet import (
+    ROWS_ABOVE_HEADER,
+    DecimalMark,
+    HeaderTest,
+    Sheet,
+    SheetRow,
+    header_of,
+    heading,
+    is_comment,
+)
 
 _DELIMITERS = ",;\t|"
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?")
@@ -56,7 +64,7 @@ def _with_marks(lines: list[str], is_header: HeaderTest) -> Sheet | None:
         records = _records(lines, delimiter)
         top: list[SheetRow] = []
         with suppress(InputError):  # If this is the delimiter, the error comes again when the rows are read.
-            top.extend(islice(records, limits.Effort.ROWS_ABOVE_HEADER))
+            top.extend(islice(records, ROWS_ABOVE_HEADER))
         if (number := header_of(top, is_header)) is not None:
             return _sheet(delimiter, top[number].cells, islice(_records(lines, delimiter), number + 1, None))
     return None
@@ -70,7 +78,7 @@ def _with_spaces(lines: list[str], is_header: HeaderTest) -> Sheet | None:
     for is_aligned in (False, True):
         records = _records(lines if not is_aligned else [line.strip() + "\n" for line in lines], " ", is_aligned)
         with suppress(InputError):
-            for above, below in pairwise(islice(records, limits.Effort.ROWS_ABOVE_HEADER)):
+            for above, below in pairwise(islice(records, ROWS_ABOVE_HEADER)):
                 header, first = above.cells, _rejoined(below.cells, " ")
                 if is_header(header) and not is_header(first) and len(first) - len(header) in (0, 1):
                     sheet = _sheet(" ", header, chain([below], records))
@@ -83,7 +91,7 @@ def _with_spaces(lines: list[str], is_header: HeaderTest) -> Sheet | None:
 
 def _below_comment(lines: list[str], is_header: HeaderTest) -> Sheet | None:
     """NumPy's savetxt writes its header as a comment, and does not see to it that the rows have the same delimiter."""
-    top = [line.strip() for line in lines[: limits.Effort.ROWS_ABOVE_HEADER]]
+    top = [line.strip() for line in lines[:ROWS_ABOVE_HEADER]]
     end = next((number for number, line in enumerate(top) if line and not is_comment(line)), 0)
     for comment in reversed(top[:end]):
         for mark in _DELIMITERS + " ":

@@ -6,13 +6,12 @@ from itertools import dropwhile
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.layers import object_array
 from symbolic_st.formats import delimited, workbook
 from symbolic_st.formats.coalition_text import label
 from symbolic_st.formats.files import START_OF_NPY
-from symbolic_st.formats.sheet import DecimalMark, Numerals, Sheet, heading, is_numeral, usable
+from symbolic_st.formats.sheet import ROWS_ABOVE_HEADER, DecimalMark, Numerals, Sheet, heading, is_numeral, usable
 from symbolic_st.games.data import Table, read_table
 
 _PLAIN_ROW = re.compile(r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[A-Za-z]*)(?:\n|\Z))++")
@@ -128,7 +127,7 @@ def _plain(cells: list[str], delimiter: str | None, decimal_mark: DecimalMark | 
 
 def _below_heading(cells: list[str]) -> list[str]:
     """What follows the heading, if there is one. Above it there may be titles, but no number."""
-    for number, cell in enumerate(cells[: limits.Effort.ROWS_ABOVE_HEADER], 1):
+    for number, cell in enumerate(cells[:ROWS_ABOVE_HEADER], 1):
         if heading(cell.strip('"')) in VALUE_HEADINGS:
             is_one_of_the_symbols = number > 1 and any(map(_LETTER_OF_A_SYMBOL.search, cells[number:]))
             return cells if is_one_of_the_symbols or (number > 1 and number == len(cells)) else cells[number:]

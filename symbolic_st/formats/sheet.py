@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from symbolic_st.errors import InputError, brief
 
+ROWS_ABOVE_HEADER = 30  # In which the header of a table is looked for.
 HeaderTest = Callable[[list[str]], bool]
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.formats.sheet import (
+    ROWS_ABOVE_HEADER,
     CalculatedNumber,
     HeaderTest,
     Sheet,
@@ -38,7 +39,7 @@ def read_sheet(content: bytes, name: str | None, is_header: HeaderTest) -> Sheet
     """The table on the named sheet, or on the only one that has a table."""
     tables = {}
     for title, rows in _sheets(content, name).items():
-        if (number := header_of(rows[: limits.Effort.ROWS_ABOVE_HEADER], is_header)) is not None:
+        if (number := header_of(rows[:ROWS_ABOVE_HEADER], is_header)) is not None:
             header = rows[number].cells
             tables[title] = Sheet(None, header, [row for row in rows[number:] if row.cells != header])
     _require_one(list(tables))

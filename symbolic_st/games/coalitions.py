@@ -19,6 +19,8 @@ from symbolic_st.exact.layers import Array
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.exact.text import printable
 
+SHOWN_MEMBERS = 24  # Of a coalition in a message.
+
 
 def mask_of(positions: Iterable[int]) -> int:
     return sum(1 << position for position in positions)
@@ -176,7 +178,7 @@ def sorted_labels(labels: Iterable[Player]) -> list[Player]:
 def set_text(members: Iterable[Player]) -> str:
     """A coalition for people to read: {1, 2}, or ∅."""
     names = [printable(str(member)) for member in members]
-    if len(names) > limits.Shown.MEMBERS:
+    if len(names) > SHOWN_MEMBERS:
         names = [*names[:3], f"… {len(names) - 4} more …", names[-1]]
     return "{" + ", ".join(names) + "}" if names else "∅"
 

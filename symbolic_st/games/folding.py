@@ -15,12 +15,12 @@ from functools import cache
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.layers import Array, Places
+from symbolic_st.exact.layers import SLAB_PLAYERS, Array, Places
 from symbolic_st.games import ranked
 from symbolic_st.games.coalitions import everyone, sizes
 
+_FOLDED_CELLS = 2**25  # Past this, the limbs of a table are not folded, and are taken one at a time.
 _PRECISION = 53
 _LOWEST_NORMAL_PLACE, _HIGHEST_PLACE = -1022, 1023
 _SMALLEST_GROUP, _LARGEST_GROUP = 3, 10
@@ -53,7 +53,7 @@ def plan(dtype: np.dtype[np.generic], places: Places, n: int, order: int) -> Fol
     if limb_places[-1] < _LOWEST_NORMAL_PLACE or limb_places[0] + _PRECISION > _HIGHEST_PLACE:
         return None
     folding = Folding(n, order, group_size, limb_places)
-    return folding if len(limb_places) * (order + 1) * folding.cells <= limits.Default.FOLDED_CELLS else None
+    return folding if len(limb_places) * (order + 1) * folding.cells <= _FOLDED_CELLS else None
 
 
 def sums_of_array(values: Array, folding: Folding, only: int | None = None) -> ranked.LayerSums:
@@ -81,7 +81,7 @@ def _folded_limbs(values: Array, folding: Folding, starts: list[int]) -> dict[in
     """For each limb and group, an array whose axes are the later players, the size in the group, and the earlier."""
     size = folding.group_size
     shapes = [(len(values) >> (start + size), size + 1, 1 << start) for start in starts]
-    length = min(len(values), 1 << limits.Default.SLAB_PLAYERS)
+    length = min(len(values), 1 << SLAB_PLAYERS)
     rest, limb = np.empty(length), np.empty(length)
     limbs: dict[int, list[Array]] = {}
     for first in range(0, len(values), length):

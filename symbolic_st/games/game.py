@@ -23,6 +23,8 @@ from symbolic_st.exact.text import exact_text
 from symbolic_st.games import ranked
 from symbolic_st.games.coalitions import Coalition, Player, Roster, as_label, class_count, count_up_to, positions
 
+SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
+_COALITIONS_AT_ONCE = 2**20  # Past this, a table's g_S are computed one by one.
 Integrands = Callable[[int], Layered]
 Weights = Callable[[int], list[Form]]
 """From |S| to the weight on each power of u in g_S."""
@@ -175,7 +177,7 @@ class Game(ABC, Displayable):
 
     def fits_at_once(self, order: int) -> bool:
         """Whether those sums are few enough to be held for every S."""
-        return count_up_to(self.n, order) * self.width <= limits.Default.COALITIONS_AT_ONCE
+        return count_up_to(self.n, order) * self.width <= _COALITIONS_AT_ONCE
 
     def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
         """A function from S, of at most `order` players, to the sum of g_S's coefficients times the weights for |S|.
@@ -203,7 +205,7 @@ class Game(ABC, Displayable):
     @cached_property
     def spread(self) -> Scalar | None:
         """max F - min F, if the values are rational and that takes little work."""
-        return self._scanned_spread() if self.n <= limits.Default.SCANNED_PLAYERS else None
+        return self._scanned_spread() if self.n <= SCANNED_PLAYERS else None
 
     def _scanned_spread(self) -> Scalar | None:
         values = [self.at(coalition).rational for coalition in range(1 << self.n)]
@@ -311,7 +313,7 @@ class Combination(Game):
 
     @cached_property
     def magnitude(self) -> Scalar:
-        if self.n <= limits.Default.SCANNED_PLAYERS:
+        if self.n <= SCANNED_PLAYERS:
             return super().magnitude
         return sum(size_of(factor) * game.magnitude for factor, game in self.parts)
 

@@ -15,13 +15,14 @@ from operator import mul
 
 import numpy as np
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.form import Form, Scalar, Term, combine, total
-from symbolic_st.exact.layers import Array, Layer, Layered, layered, machine_layers
+from symbolic_st.exact.layers import SLAB_PLAYERS, Array, Layer, Layered, layered, machine_layers
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.games.coalitions import holds
 
+_BATCHED_CELLS = 2**15  # Up to here small tables go through the kernel together.
 SumsBySize = dict[int, Array]
 """From S to the sum of δ_S F(T) over the T of each size."""
 
@@ -50,7 +51,7 @@ def derivative_sums(tables: Iterable[Array], order: int, only: int | None = None
     """
     tables = iter(tables)
     for table in tables:
-        batch = list(chain([table], islice(tables, limits.Default.BATCHED_CELLS // table.size)))
+        batch = list(chain([table], islice(tables, _BATCHED_CELLS // table.size)))
         interleaved = np.stack(batch, axis=2) if len(batch) > 1 else table[:, :, None]
         groups = _without_players(interleaved, order, only).values()
         for i in range(len(batch)):
@@ -60,10 +61,10 @@ def derivative_sums(tables: Iterable[Array], order: int, only: int | None = None
 def _without_players(tables: Array, order: int, only: int | None) -> dict[int, Group]:
     rows, length, _ = tables.shape
     players = list(reversed(range(length.bit_length() - 1)))
-    if len(players) <= limits.Default.SLAB_PLAYERS:
+    if len(players) <= SLAB_PLAYERS:
         return _take_out({0: ([0], tables.reshape(1, rows, -1))}, players, order, only)
     first, others = players[:_FIRST_PLAYERS], players[_FIRST_PLAYERS:]
-    slabs = np.split(tables.reshape(rows, 1 << len(first), -1), length >> limits.Default.SLAB_PLAYERS, axis=2)
+    slabs = np.split(tables.reshape(rows, 1 << len(first), -1), length >> SLAB_PLAYERS, axis=2)
     each = progress.track(slabs, len(slabs), "summing the table")
     parts = [_take_out({0: ([0], slab.reshape(1, rows, -1))}, first, order, only) for slab in each]
     groups = {

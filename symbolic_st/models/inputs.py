@@ -231,6 +231,10 @@ def own_names(model: Any) -> list[Any] | None:
     """None if the model was fitted without names, or is of no kind that we know."""
     is_lightgbm_booster = _is_lightgbm(model) and hasattr(model, "feature_name")
     names = model.feature_name() if is_lightgbm_booster else getattr(model, "feature_names_in_", None)
+    if "catboost.CatBoost" in class_names(type(model)):
+        names = (
+            None if model.feature_names_ == list(map(str, range(len(model.feature_names_)))) else model.feature_names_
+        )
     if names is None and type(model).__module__.startswith("xgboost"):
         names = getattr(model, "feature_names", None)
     if names is None or list(names) == [f"Column_{i}" for i in range(len(names))]:

@@ -39,6 +39,7 @@ from symbolic_st.models.inputs import (
 )
 from symbolic_st.models.predictions import ModelRows, formula_model, output_notes, pooled, predicted
 
+_FACTORED = 10**6  # The largest denominator of a probability whose logit is split into logarithms of primes.
 SHOWN_PREDICTIONS = 8
 """For each coalition, in a worked example."""
 _KEPT_PREDICTIONS = 2**20
@@ -352,6 +353,6 @@ def require_probabilities(predictions: Array) -> None:
 def _logit(probability: Fraction) -> Form:
     """Small odds are split into primes, so that their logarithms cancel. Those of floats would take too long."""
     odds = probability / (1 - probability)
-    if probability.denominator <= limits.Effort.FACTORED:
+    if probability.denominator <= _FACTORED:
         return logarithm(Form.of(odds))
     return Form({sympy.log(sympy.Rational(odds.numerator, odds.denominator), evaluate=False): 1})

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from itertools import islice, permutations
 from typing import Any
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import export
@@ -32,6 +32,9 @@ from symbolic_st.oracle.near_games import near_games
 from symbolic_st.oracle.options import CheckOptions, Precision
 from symbolic_st.oracle.reading.names import OutputCell, OutputRow, Read
 
+_PLAYERS_PERMUTED = 6  # Up to here a diagnosis tries every sequence of the players.
+_PLAYERS_FOR_RARER_INDICES = 12  # Up to here a diagnosis tries the generalized values.
+_DIGITS_AGREEING = 4  # At least, before a diagnosis blames the precision.
 Repair = Callable[[Measured, Reference], OutputCell]
 
 TRYING = "trying a diagnosis"
@@ -155,7 +158,7 @@ def _precision(trial: Trial) -> Iterator[Hypothesis]:
         return
     relative = max(Fraction(m.error or 0) / m.scale for m in failing)
     largest = max((Fraction(quick_size(m.exact)) / m.scale for m in _body(trial) if m.scale), default=0)
-    if relative * 10**limits.Effort.DIGITS_AGREEING > largest:
+    if relative * 10**_DIGITS_AGREEING > largest:
         return
 
     def hypothesis(said: str, option: str, precision: Precision) -> Hypothesis:
@@ -203,7 +206,7 @@ def _zeros(trial: Trial) -> Iterator[Hypothesis]:
 
 def _other_indices(trial: Trial) -> list[Diagnosis]:
     """All the common indices that fit are named together. If none does, the rarer ones are tried."""
-    is_small = trial.first.reference.game.n <= limits.Effort.PLAYERS_FOR_RARER_INDICES
+    is_small = trial.first.reference.game.n <= _PLAYERS_FOR_RARER_INDICES
     rarer = [index for index in NAMED if index not in KNOWN and (is_small or index.has_weights)]
     return _fitting(trial, KNOWN) or _fitting(trial, rarer)
 
@@ -290,7 +293,7 @@ def _permutation(trial: Trial) -> Iterator[Hypothesis]:
     pairs = zip(ranked([m.got or ZERO for m in body]), ranked([m.exact for m in body]), strict=True)
     guesses = [tuple(range(n))[::-1], tuple(right for _, right in sorted(pairs))]
     names = [roster.text(mask_of([player])) for player in range(n)]
-    for guess in [*guesses, *(permutations(range(n)) if n <= limits.Effort.PLAYERS_PERMUTED else ())]:
+    for guess in [*guesses, *(permutations(range(n)) if n <= _PLAYERS_PERMUTED else ())]:
         swaps = [f"{names[i]} has the values of {names[j]}" for i, j in enumerate(guess) if i != j]
         if len(swaps) > 4:
             swaps = [*swaps[:4], "…"]

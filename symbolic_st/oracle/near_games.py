@@ -11,13 +11,14 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, total
 from symbolic_st.games.compact.dividends import DividendGame
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import SCANNED_PLAYERS, Game
 from symbolic_st.games.table import from_vector
 from symbolic_st.indices.known import find
 from symbolic_st.models.inputs import RowWeights, Setup, players_of
 from symbolic_st.models.model_game import from_model
 from symbolic_st.models.trees.building import TreeModel, output_count
 
+_CLASSES_TRIED = 10  # As the one whose values a wrong result holds.
 _UNASKED_PREDICTIONS = 5_000_000
 _LOGIT_PLAYERS = 11
 _KEPT_BY_SHAP = 100
@@ -57,7 +58,7 @@ def near_games(game: Game, order: int, explained: Any) -> Iterator[NearGame]:
     zeros = "the game with one row of zeros as its background", _setting(background=row, weights=None, sample=None)
     for name, change in (*_backgrounds(setup, explained), *_classes(setup), *_scales(setup), zeros):
         yield NearGame(name, partial(_Maker(game.n, setup).changed, change))
-    if callable(setup.model) and setup.link is None and game.n <= limits.Default.SCANNED_PLAYERS:
+    if callable(setup.model) and setup.link is None and game.n <= SCANNED_PLAYERS:
         yield NearGame("the logarithm of the mean prediction, as under a log link", _Maker(game.n, setup).logarithm)
     if order == 1 and (setup.is_trees or _is_a_method_of_trees(setup)):
         name = "Saabas's method, as from approx_contribs: the changes of the node mean along x's path"
@@ -109,7 +110,7 @@ def _classes(setup: Setup) -> Iterator[tuple[str, Change]]:
     def swapped(pair: dict[int | None, int | None], setup: Setup) -> Setup:
         return replace(setup, output=pair.get(setup.output, setup.output))
 
-    for other in range(min(setup.outputs, limits.Effort.CLASSES_TRIED) if setup.outputs > 1 else 0):
+    for other in range(min(setup.outputs, _CLASSES_TRIED) if setup.outputs > 1 else 0):
         if other != setup.output:
             yield (
                 f"class {other}, not of class {setup.output}",

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import one_or_many
 from symbolic_st.exact.form import Form
@@ -22,6 +22,7 @@ from symbolic_st.oracle.comparison import Reference
 from symbolic_st.oracle.options import Precision
 from symbolic_st.oracle.reading.names import OutputCell
 
+_VECTOR_PLAYERS = 34  # In a test vector.
 SCHEMA = "vectors.schema.json"
 _CONVENTIONS = {
     "players": "Players are 0..n-1.",
@@ -51,7 +52,7 @@ def write_vectors(folder: str | os.PathLike[str], index: str | Iterable[str] | N
             raise InputError(f"cannot be made a folder: {error.strerror}.") from None
     paths = [Path(folder, SCHEMA)]
     write_text(paths[0], files("symbolic_st.oracle").joinpath(SCHEMA).read_text(encoding="utf-8"))
-    probes = fixed_probes(limits.Effort.VECTOR_PLAYERS, None)
+    probes = fixed_probes(_VECTOR_PLAYERS, None)
     for each in progress.track(indices, len(indices), "indices"):
         paths.append(Path(folder, f"{each.name}.json"))
         write_text(paths[-1], _document(each, [probe for probe in probes if each.takes(probe.order)]))

@@ -11,12 +11,15 @@ from sympy.polys.rings import PolyElement
 
 from symbolic_st import limits
 from symbolic_st.exact import algebra
-from symbolic_st.exact.algebra import divide, exponential, from_expression, logarithm
+from symbolic_st.exact.algebra import TRIAL_DIVISION, divide, exponential, from_expression, logarithm
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import ONE, ZERO, Form, total
 from symbolic_st.exact.intervals import enclose, is_positive
 from symbolic_st.exact.zero import is_zero
 
+_DEGREE_SOLVED = 64  # Of a polynomial in a condition.
+_SOLVING_STEPS = 10**6  # Operations on terms, after which a condition is left as it stands.
+_NUMBER_FACTORED = 10**24  # To write down the roots of a polynomial.
 # Making equations polynomial, with an unknown of its own for each part such as 2^q, log(q) or sqrt(q).
 #
 # What ties these parts to each other is mostly forgotten. So solutions may be gained, but none is lost.
@@ -70,10 +73,10 @@ class StandIns:
 
     def _power(self, base: sympy.Expr, rate: sympy.Rational, symbol: sympy.Expr) -> sympy.Expr:
         """base^(rate symbol). Each prime has one unknown, so that 4^q is the square of 2^q."""
-        limits.require(abs(int(rate * self._steps)), limits.Effort.DEGREE_SOLVED, "the degree")
+        limits.require(abs(int(rate * self._steps)), _DEGREE_SOLVED, "the degree")
         if symbol == 1:
             return self.written(base**rate) if rate.is_Integer else self._unknown(sympy.Pow(base, rate, evaluate=False))
-        primes = {base: 1} if base == sympy.E else sympy.factorrat(base, limit=limits.Effort.TRIAL_DIVISION)
+        primes = {base: 1} if base == sympy.E else sympy.factorrat(base, limit=TRIAL_DIVISION)
         factors = []
         for prime, count in primes.items():
             unknown = self._unknown(prime ** (symbol / self._steps))
@@ -113,7 +116,7 @@ class Ideal:
         if expression.is_Mul:
             return reduce(self.product, map(self.polynomial, expression.args))
         if expression.is_Pow:
-            limits.require(int(expression.exp), limits.Effort.DEGREE_SOLVED, "the degree")
+            limits.require(int(expression.exp), _DEGREE_SOLVED, "the degree")
             return reduce(self.product, repeat(self.polynomial(expression.base), int(expression.exp)))
         return self.ring(expression)
 
@@ -155,7 +158,7 @@ class Ideal:
         """The real values that the equations leave it, from the first linear relation among its powers, if any."""
         rows: list[tuple[PolyElement, PolyElement]] = []
         variable, remainder = self.ring(unknown), self.ring.one
-        for degree in range(limits.Effort.DEGREE_SOLVED + 1):
+        for degree in range(_DEGREE_SOLVED + 1):
             remainder = self._remainder(remainder * variable if degree else remainder, self.basis)
             row, relation = remainder, variable**degree
             for earlier, its_relation in rows:
@@ -188,7 +191,7 @@ class Ideal:
 
     def _spend(self, work: int) -> None:
         self._work += work
-        limits.require(self._work, limits.Effort.SOLVING_STEPS, "steps in solving a condition")
+        limits.require(self._work, _SOLVING_STEPS, "steps in solving a condition")
 
 
 def _real_roots(polynomial: sympy.Poly) -> list[sympy.Expr]:
@@ -197,7 +200,7 @@ def _real_roots(polynomial: sympy.Poly) -> list[sympy.Expr]:
         numbers = list(map(int, factor.coeffs()))
         if len(numbers) > 2:  # SymPy splits what these have in common into primes.
             shared = max(math.gcd(*numbers[1:]), math.gcd(*numbers[:-1]))
-            limits.require(shared, limits.Effort.NUMBER_FACTORED, "a number to factor")
+            limits.require(shared, _NUMBER_FACTORED, "a number to factor")
         roots += factor.real_roots()
     return roots
 

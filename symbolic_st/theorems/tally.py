@@ -24,6 +24,7 @@ from symbolic_st.theorems.verdict import THIS_GAME, Claimed, Comparison, Verdict
 from symbolic_st.theorems.witnesses import Dividends, describe, described, games_of
 from symbolic_st.tracing.statement import Statement
 
+_SYMBOLS_CONTROLLED = 2**8  # Of the generic game, which each check sees to be distinct.
 Side = Form | Functional
 __all__ = ["Dividends", "Equations", "Refuted", "Tally", "holds", "require_room"]
 
@@ -76,7 +77,7 @@ def _failed_control(game: Game) -> str | None:
     if holds(ZERO, ">=", ONE) is not False or holds(ONE, "<=", ZERO) is not False:
         return "the comparison does not tell the larger side from the smaller"
     if isinstance(game, GenericGame):
-        symbols = [game.at(c).expression() for c in range(min(1 << game.n, limits.Effort.SYMBOLS_CONTROLLED))]
+        symbols = [game.at(c).expression() for c in range(min(1 << game.n, _SYMBOLS_CONTROLLED))]
         if len({symbol for symbol in symbols if symbol.is_Symbol}) < len(symbols):
             return "the generic game does not give each coalition a symbol of its own"
     return None

@@ -43,6 +43,8 @@ from symbolic_st.tracing.rebinding import Rebound
 from symbolic_st.tracing.trace import is_traced
 from symbolic_st.tracing.values import Names, Shortcuts, ValueTrace
 
+_ITEMS_TRIED = 6  # After which an iterator in `all` or `any` is left, to see that this changes nothing.
+REPEATS = 4  # Further calls in which a user's function must repeat a counterexample.
 Program = Callable[..., Formula]
 """Takes the user's function, or its copy, and the games. Calls it, and reads what it returns."""
 
@@ -310,7 +312,7 @@ class TracedFunction:
         Ask this last. No verdict either way holds for a function whose answers depend on its earlier calls.
         """
         if make_games and key in self._replays:
-            again = (self._replay(make_games, str).returned for _ in range(limits.Effort.REPEATS))
+            again = (self._replay(make_games, str).returned for _ in range(REPEATS))
             self._has_varied |= any(returned != self._replays[key].returned for returned in again)
         return not self._has_varied and self.refusal != DOES_NOT_REPEAT and self._repeats_on_unknowns()
 
@@ -330,7 +332,7 @@ class TracedFunction:
         shortcuts, answers = self._traces[-1].shortcuts, dict(path.answers)
         if shortcuts is None:
             return True
-        for items in range(1, min(shortcuts.longest, limits.Effort.ITEMS_TRIED + 1)):
+        for items in range(1, min(shortcuts.longest, _ITEMS_TRIED + 1)):
             shortcuts.stop_after = items
             try:
                 if self._run_in(ValueTrace(self.names, answers.get), shortcuts) != path.case.end:

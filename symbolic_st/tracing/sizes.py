@@ -19,6 +19,8 @@ from symbolic_st.tracing.rebinding import RULES, Rule
 from symbolic_st.tracing.trace import Traced, current_trace
 from symbolic_st.tracing.values import TracedValue, ValueTrace, plain, traced
 
+_STEPS_FOLLOWED = 50_000  # Of a weight's arithmetic, with r as a symbol.
+
 
 class SizeTrace(ValueTrace):
     """One run of a weight. All that it was told holds for every r from the threshold on."""
@@ -136,8 +138,8 @@ class Large(Traced):
         self._value, self._type, self._factorials = value, number_type, factorials
         trace = current_trace()
         trace.steps += 1
-        if trace.steps > limits.Effort.STEPS_FOLLOWED:
-            trace.refuse(f"takes more than {limits.Effort.STEPS_FOLLOWED:,} steps")
+        if trace.steps > _STEPS_FOLLOWED:
+            trace.refuse(f"takes more than {_STEPS_FOLLOWED:,} steps")
 
     __add__, __radd__ = _operator(_sum), _operator(_sum, True)
     __sub__, __rsub__ = _operator(_difference), _operator(_difference, True)

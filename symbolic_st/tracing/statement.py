@@ -11,7 +11,6 @@ from typing import NamedTuple, cast
 
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.calculus.notation import subscript
 from symbolic_st.exact.form import UNIT, Form, Term
 from symbolic_st.exact.observer import Label, Unknown
@@ -20,7 +19,9 @@ from symbolic_st.exact.zero import Sign
 from symbolic_st.games.coalitions import Roster, set_text, up_to
 from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation, members, relations
 from symbolic_st.tracing.functions import TracedGame
+from symbolic_st.tracing.values import SHOWN_SIZE
 
+_STATEMENT_CHARACTERS = 240  # Of a statement at a prompt.
 SIGNS: dict[Sign, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">=": "≥", ">": ">"}
 
 
@@ -122,7 +123,7 @@ class Notation:
 
     def text(self, pieces: Iterable[Piece]) -> str:
         """Shortened if it is long: a relation on both sides of its sign."""
-        texts, room = list(map(self.piece_text, pieces)), limits.Shown.STATEMENT_CHARACTERS
+        texts, room = list(map(self.piece_text, pieces)), _STATEMENT_CHARACTERS
         signs = [place for place, text in enumerate(texts) if text.strip() in SIGNS.values()]
         if len(signs) == 1 and sum(map(len, texts)) > room:
             left, sign, right = texts[: signs[0]], texts[signs[0]], texts[signs[0] + 1 :]
@@ -215,7 +216,7 @@ class Statement:
         return [*self.notation.definitions([self.formula, *self.premises]), *poles]
 
     def __str__(self) -> str:
-        text = self.notation.text(islice(self.notation.formula(self.formula), limits.Shown.EXPRESSION_SIZE))
+        text = self.notation.text(islice(self.notation.formula(self.formula), SHOWN_SIZE))
         provisos = [piece for proviso in self.provisos() for piece in (" and ", *proviso)]
         return f"{text}, where {self.notation.text(provisos[1:])}" if provisos else text
 

@@ -19,7 +19,6 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
 from symbolic_st.exact.convert import floats_in, meant_exactly
@@ -42,6 +41,8 @@ from symbolic_st.tracing.formulas import (
 )
 from symbolic_st.tracing.trace import Trace, Traced, current_trace, is_traced
 
+SHOWN_DEPTH = 12  # Of the operations in one side of a statement. Past this, the side is written out.
+SHOWN_SIZE = 2**12  # The same, for the values in it.
 Extreme = Literal["abs", "max", "min"]
 
 _OPERATIONS: dict[Operator, Callable[[Form, Form], Form]] = {
@@ -189,7 +190,7 @@ def _operation(form: Form, sign: Operator, operands: tuple[Expression, ...]) -> 
     """Operations on constants are not kept, nor are those that would be too long to read."""
     depth, size = 1 + max(each.depth for each in operands), sum(each.size for each in operands)
     is_of_a_game = any(each.is_of_a_game for each in operands)
-    if is_of_a_game and depth <= limits.Shown.EXPRESSION_DEPTH and size <= limits.Shown.EXPRESSION_SIZE:
+    if is_of_a_game and depth <= SHOWN_DEPTH and size <= SHOWN_SIZE:
         return Expression(form, None, sign, operands, is_of_a_game, depth, size)
     return Expression(form, is_of_a_game=is_of_a_game)
 

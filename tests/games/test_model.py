@@ -161,3 +161,23 @@ def test_dates_and_durations_never_become_integers(dtype):
 def test_a_model_may_take_dates():
     days = np.array(["2020-01-01", "2020-01-04"], dtype="M8[ns]")
     assert from_model(lambda rows: (first(rows) - days[0]) / np.timedelta64(1, "D"), days[1:], days[:1])[0] == 3
+
+
+def test_a_row_that_differs_in_three_of_thirty_features_is_a_game_of_three():
+    def predict(rows):
+        return rows[:, 3] * rows[:, 17] * rows[:, 29] + rows.sum(axis=1)
+
+    x = np.where(np.isin(np.arange(30), [3, 17, 29]), 2.0, 1.0)
+    values = sst.interactions(from_model(predict, x, np.ones((2, 30))), "SV")
+    assert [3 * values[i] for i in (3, 17, 29, 0, 28)] == [10, 10, 10, 0, 0]
+    assert sst.oracle.check_model(predict, [x], [(x - 1) * 10 / 3], "SV", background=np.ones((2, 30)))
+    with pytest.raises(sst.LimitError, match="without those in which x equals the background: 30"):
+        from_model(predict, np.zeros(30), -np.zeros((1, 30)))
+
+
+def test_a_linear_formula_of_seventy_features():
+    names = [f"x{i}" for i in range(70)]
+    formula, x = " + ".join(f"{i}*{name}" for i, name in enumerate(names)), dict.fromkeys(names, 3)
+    assert sst.interactions(from_model(formula, x, [[0] * 70, [2] * 70]), "SV")["x69"] == 138
+    with pytest.raises(sst.LimitError):
+        from_model(f"{formula} + x1*x2", x, [[0] * 70])

@@ -8,7 +8,6 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.layers import array_places, entries, layered, machine_layers, object_array
@@ -56,7 +55,8 @@ def test_every_order(n, order):
 @pytest.mark.parametrize(("n", "order"), [(11, 1), (11, 2), (12, 3), (13, 2)])
 @pytest.mark.parametrize("slab", [5, 7, 12])
 def test_groups_within_a_slab_across_its_edge_and_beyond_it(n, order, slab, monkeypatch):
-    monkeypatch.setattr(limits.Default, "SLAB_PLAYERS", slab)
+    for module in "ranked", "folding":
+        monkeypatch.setattr(f"symbolic_st.games.{module}.SLAB_PLAYERS", slab)
     monkeypatch.setattr(ranked, "_FIRST_PLAYERS", 4)
     values = normal(n) * np.logspace(-20, 20, 2**n)
     assert is_folded(values, order)
@@ -69,7 +69,7 @@ def test_groups_within_a_slab_across_its_edge_and_beyond_it(n, order, slab, monk
 @pytest.mark.slow
 def test_a_large_table_folded_and_not(n, order, monkeypatch):
     values = normal(n).astype(np.float32)
-    monkeypatch.setattr(limits.Default, "FOLDED_CELLS", 2**26)
+    monkeypatch.setattr("symbolic_st.games.folding._FOLDED_CELLS", 2**26)
     assert is_folded(values, order)
     game = from_vector(values, "binary")
     folded = game.derivative_sums(order)

@@ -61,14 +61,17 @@ def literal(model, x, background, mask):
     return sum(predict(model, row) for row in rows) / len(rows)
 
 
-def build(model, x, background=None, ours=None):
-    reading = Reading(
+def reading_of(model, ours=None):
+    return Reading(
         ours or model,
         lambda numbers, rows: np.array([leaf(model.trees[t], row) for t, row in zip(numbers, rows, strict=True)]),
         lambda rows: np.array([float(predict(model, row)) for row in rows]),
         together=2,
     )
-    return Prepared(reading).game(read_inputs(x, background), None, None, None, False, None)
+
+
+def build(model, x, background=None, ours=None):
+    return Prepared(reading_of(model, ours)).game(read_inputs(x, background), None, None, None, False, None)
 
 
 def grown(draw):
@@ -145,7 +148,7 @@ def test_batches_of_trees_at_every_order(seed, with_background):
 @pytest.mark.parametrize("cells", [2**20, 8])
 @pytest.mark.parametrize("seed", range(3))
 def test_batches_of_long_products_with_numbers_of_any_size(seed, cells, monkeypatch):
-    monkeypatch.setattr(limits.Default, "CELLS_AT_ONCE", cells)
+    monkeypatch.setattr("symbolic_st.models.trees.batches.CELLS_AT_ONCE", cells)
     draw, numbers = random.Random(seed), [0, 1, -1, 7, 2**53 + 1, 2**63, -(2**63) - 1, 3**200]
 
     def factor(player):

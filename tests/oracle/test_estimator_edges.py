@@ -12,6 +12,7 @@ from symbolic_st import limits
 from symbolic_st.oracle import audit_estimator, expectation
 from symbolic_st.oracle.audits.estimators import audit
 from symbolic_st.oracle.audits.estimators import runs as evidence
+from symbolic_st.oracle.audits.estimators.expectation import _RERUNS
 from symbolic_st.oracle.audits.estimators.runs import Experiment, SampledGame
 from symbolic_st.oracle.audits.isolation import NoVerdict
 from symbolic_st.oracle.options import check_options
@@ -68,7 +69,7 @@ def test_a_draw_that_numpy_refuses_has_no_mean(draw):
 def with_state(first, later):
     """It draws in one way during the first sequence of choices and its repeats, and in another from then on."""
     calls = count()
-    return lambda rng: 0 * (first if next(calls) <= limits.Effort.RERUNS else later)(rng)
+    return lambda rng: 0 * (first if next(calls) <= _RERUNS else later)(rng)
 
 
 @pytest.mark.parametrize(

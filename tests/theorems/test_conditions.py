@@ -7,7 +7,6 @@ import sympy
 from sympy import Eq, Ne, Rational, exp, false, gamma, log, sqrt
 
 import symbolic_st as sst
-from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
 from symbolic_st.theorems.axioms.conditions import vanishing
 from symbolic_st.theorems.solving import Ideal
@@ -80,7 +79,7 @@ def test_the_basis_is_that_of_sympy(seed):
 def test_what_takes_too_much_work_is_left_as_it_stands(monkeypatch):
     assert solved([q**1000 - q - 1]) == Eq(q**1000 - q - 1, 0)
     assert solved([q - 10**30], [2**q]) == Eq(q - 10**30, 0)
-    monkeypatch.setattr(limits.Effort, "SOLVING_STEPS", 5)
+    monkeypatch.setattr("symbolic_st.theorems.solving._SOLVING_STEPS", 5)
     assert solved([p + q - 2, p - q]) == Eq(p + q - 2, 0) & Eq(p - q, 0)
 
 

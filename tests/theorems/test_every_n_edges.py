@@ -9,7 +9,6 @@ import sympy
 from sympy import Rational, binomial, factorial
 
 import symbolic_st as sst
-from symbolic_st import limits
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.zero import equal
@@ -120,7 +119,7 @@ def test_what_no_formula_speaks_for_is_refused_for_its_own_reason(weight, reason
 
 
 def test_a_weight_that_does_not_end_is_refused(monkeypatch):
-    monkeypatch.setattr(limits.Effort, "STEPS_FOLLOWED", 100)
+    monkeypatch.setattr("symbolic_st.tracing.sizes._STEPS_FOLLOWED", 100)
     with pytest.raises(Untraceable, match="more than 100 steps"):
         formula_of(many_steps)
 

@@ -15,11 +15,10 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Literal
 
-from symbolic_st import limits
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.language import EAST_ASIAN, ENGLISH, Words
 from symbolic_st.explain.rounding import shortened
-from symbolic_st.games.coalitions import positions, set_text
+from symbolic_st.games.coalitions import SHOWN_MEMBERS, positions, set_text
 
 WIDTH = 380
 """Narrow enough for a phone to show a figure at nearly its own size. Wider pages enlarge it."""
@@ -273,7 +272,7 @@ class Wording:
         return self._set(self.short_names, coalition, _MOST_MEMBERS)
 
     def full_set(self, coalition: int) -> str:
-        return self._set(self.full_names, coalition, limits.Shown.MEMBERS)
+        return self._set(self.full_names, coalition, SHOWN_MEMBERS)
 
     def _set(self, names: Sequence[str], coalition: int, most: int) -> str:
         """A coalition with all its members, or with the first three, a count and the last."""

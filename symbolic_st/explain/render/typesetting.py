@@ -28,7 +28,7 @@ from symbolic_st.explain.document import (
 )
 from symbolic_st.explain.naming import Naming, is_numbering, value_formula
 from symbolic_st.explain.rounding import Numeral, shortened
-from symbolic_st.games.coalitions import positions
+from symbolic_st.games.coalitions import SHOWN_MEMBERS, positions
 
 _TOKEN = re.compile(r"-?\d[\d.]*(?:e[-+]?\d+)?|[A-Za-zδ]_.| and | ?[-=≠≈≤≥⊆∩] |, |.")
 _SIGNS: dict[str, m.Formula | str] = {" - ": "−", " ": "\u2009", " and ": m.Word(" and ")}
@@ -101,7 +101,7 @@ class _Preparation:
                 found = [self._formula(each, in_decimals) for each in part.parts]
                 return m.Written(tuple(filter(None, found))) if all(found) else None
             case tuple():
-                if len(part) > limits.Shown.MEMBERS or not all(_PLAIN_NAME.fullmatch(str(name)) for name in part):
+                if len(part) > SHOWN_MEMBERS or not all(_PLAIN_NAME.fullmatch(str(name)) for name in part):
                     return None
                 return m.Written(("{", *m.members(part), "}") if part else ("∅",))
             case range():

@@ -15,7 +15,7 @@ from symbolic_st.exact.form import Form
 from symbolic_st.explain.document import MOST_ROWS, DeltaSum, Document, Indented, Inline, Table, say
 from symbolic_st.explain.naming import GenericValues
 from symbolic_st.explain.rounding import DEFAULT_DIGITS, approximation, rounded
-from symbolic_st.games.coalitions import Player, set_text, up_to
+from symbolic_st.games.coalitions import SHOWN_MEMBERS, Player, set_text, up_to
 from symbolic_st.games.game import Game
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _cells(form: Form, generic: GenericValues, in_decimals: bool, digits: int | 
 
 
 def _whole_set(members: tuple[Player, ...]) -> str:
-    return Math(members) if len(members) <= limits.Shown.MEMBERS else "{" + ", ".join(map(str, members)) + "}"
+    return Math(members) if len(members) <= SHOWN_MEMBERS else "{" + ", ".join(map(str, members)) + "}"
 
 
 def table_document(

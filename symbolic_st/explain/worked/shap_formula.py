@@ -9,12 +9,11 @@ from itertools import combinations
 import numpy as np
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.calculus import orders
 from symbolic_st.errors import count_text
 from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import Form
-from symbolic_st.exact.text import exact_text
+from symbolic_st.exact.text import TYPED_DIGITS, exact_text
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Equation, Figure, Inline, Strong, Table, equation
 from symbolic_st.explain.figures.lattices import chain_figure
@@ -23,7 +22,7 @@ from symbolic_st.explain.naming import Naming
 from symbolic_st.explain.rounding import rounded
 from symbolic_st.explain.worked.derivation import Derivation
 from symbolic_st.games.coalitions import mask_of, positions
-from symbolic_st.models.model_game import ModelGame
+from symbolic_st.models.model_game import SHOWN_PREDICTIONS, ModelGame
 
 _DATA_COLUMNS = 6  # Of the rows that a model is given.
 
@@ -151,7 +150,7 @@ class ShapDerivation(Derivation):
     def _rows(self, coalition: int) -> tuple[tuple[Inline, ...], ...]:
         """The very rows that the model was given."""
         from_x = np.array([coalition >> owner & 1 for owner in self.model.owners], dtype=bool)
-        cells = self.model.rows.mixed(from_x[None]).rows(0, limits.Shown.PREDICTIONS).cells
+        cells = self.model.rows.mixed(from_x[None]).rows(0, SHOWN_PREDICTIONS).cells
         return tuple(
             tuple(Strong(_cell(row[c])) if from_x[c] else _cell(row[c]) for c in self.columns) for row in cells
         )
@@ -167,6 +166,6 @@ def _cell(value: object) -> str:
     """A number as it was typed. A float with more digits than people type is the result of some calculation."""
     if isinstance(value, float | np.floating) and math.isfinite(value):
         shortest = Decimal(str(value))
-        if len(shortest.normalize().as_tuple().digits) > limits.Shown.TYPED_DIGITS:
+        if len(shortest.normalize().as_tuple().digits) > TYPED_DIGITS:
             return str(rounded(sympy.Rational(*shortest.as_integer_ratio()), 5, for_example=True))
     return exact_text(value) if isinstance(value, sympy.Expr) else str(value)

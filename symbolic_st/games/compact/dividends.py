@@ -6,7 +6,6 @@ from typing import Any
 
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, placed
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
 from symbolic_st.exact.form import ZERO, Form, Scalar, total
@@ -15,7 +14,7 @@ from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import Players, Roster, holds, is_subset, labels_in, positions, sorted_labels
 from symbolic_st.games.compact.base import CompactGame
-from symbolic_st.games.game import Game
+from symbolic_st.games.game import SCANNED_PLAYERS, Game
 from symbolic_st.games.table import Row, keyed_rows
 
 
@@ -27,7 +26,7 @@ class DividendGame(CompactGame):
         self.dividends = {carrier: dividend for carrier, dividend in dividends.items() if dividend}
 
     def at(self, coalition: int) -> Form:
-        if self.n <= limits.Default.SCANNED_PLAYERS and len(self.dividends) > self.n:
+        if self.n <= SCANNED_PLAYERS and len(self.dividends) > self.n:
             value: Form = self._table[coalition]
             return value
         return total(dividend for carrier, dividend in self.dividends.items() if is_subset(carrier, coalition))
@@ -59,11 +58,7 @@ class DividendGame(CompactGame):
 
     @cached_property
     def magnitude(self) -> Scalar:
-        return (
-            super().magnitude
-            if self.n <= limits.Default.SCANNED_PLAYERS
-            else sum(map(size_of, self.dividends.values()))
-        )
+        return super().magnitude if self.n <= SCANNED_PLAYERS else sum(map(size_of, self.dividends.values()))
 
     @cached_property
     def spread(self) -> Scalar | None:

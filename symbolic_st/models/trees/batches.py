@@ -15,11 +15,14 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import positions
 from symbolic_st.models.trees.products import ProductBlock, Products, first_of_runs, fraction_sum, sums_by_key
 
+CELLS_AT_ONCE = 2**20  # Of trial rows, in one call of a model; and of terms, in one step of a batch.
+_BATCHED_TERMS_PER_LEAF = 1024  # Past this, a game of trees computes the values of a size one by one.
+_BATCHED_SUMS = 2**23  # So it does if a batch would hold more sums than this.
 SlotPlaces = list[tuple[int, ...]]
 """Subsets of the rows of a block."""
 
@@ -33,8 +36,8 @@ def fits_batch(products: Products, n: int, size: int) -> bool:
     """Whether all values of this size can be held, and cost so little that the first lookup may pay for them."""
     terms = term_count(products, size)
     held = min(terms, math.comb(n, size) * len(products.denominators))
-    is_cheap = terms <= max(limits.Default.CELLS_AT_ONCE, limits.Default.BATCHED_TERMS_PER_LEAF * products.count)
-    return is_cheap and held <= limits.Default.BATCHED_SUMS
+    is_cheap = terms <= max(CELLS_AT_ONCE, _BATCHED_TERMS_PER_LEAF * products.count)
+    return is_cheap and held <= _BATCHED_SUMS
 
 
 class SizeBatch:
@@ -52,7 +55,7 @@ class SizeBatch:
                 keys.append(self._keys(block, places))
                 sums.append(values.ravel())
                 waiting += values.size
-            if waiting > max(limits.Default.CELLS_AT_ONCE, len(keys[0])):
+            if waiting > max(CELLS_AT_ONCE, len(keys[0])):
                 merged = sums_by_key(np.concatenate(keys), np.concatenate(sums))
                 keys, sums, waiting = [merged[0]], [merged[1]], 0
         found, totals = sums_by_key(np.concatenate(keys), np.concatenate(sums))
@@ -101,7 +104,7 @@ def _parts(products: Products, size: int) -> Iterator[ProductBlock]:
     """The blocks that hold a coalition of this size, cut so that the work on one fits in memory."""
     for block in products.blocks:
         if terms := math.comb(len(block.players), size):
-            step = max(limits.Default.CELLS_AT_ONCE // (terms * (len(block.absent) + 1)), 1)
+            step = max(CELLS_AT_ONCE // (terms * (len(block.absent) + 1)), 1)
             for start in range(0, len(block.weights), step):
                 yield ProductBlock(*(part[..., start : start + step] for part in block))
 

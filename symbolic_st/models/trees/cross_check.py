@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import positions
+from symbolic_st.models.trees.batches import CELLS_AT_ONCE
 from symbolic_st.models.trees.encoding import EncodedRows, Vocabulary
 from symbolic_st.models.trees.ensemble import NO_EDGE, Ensemble, Nodes, Paths
 from symbolic_st.models.trees.leaves import Arrival
 from symbolic_st.models.trees.products import first_of_runs
 from symbolic_st.models.trees.readers.reading import Reading, asking
 
+_SUMMED_TRIALS = 256  # Trial rows on which the sum of a model's leaves is checked.
 Trials = Iterator[tuple[Array, Array, Array]]
 """Batches of rows. Each row has its tree, in ascending order, and the leaf of that tree at which we expect it."""
 
@@ -34,7 +35,7 @@ def mixed_rows(number: int, found: Sequence[Arrival], encoded: EncodedRows) -> T
             block[0, feature] = block[1, feature]
         batch.append((block, arrival.leaf))
         cells += block.size
-        if cells >= limits.Default.CELLS_AT_ONCE or arrival is found[-1]:
+        if cells >= CELLS_AT_ONCE or arrival is found[-1]:
             blocks, leaves = zip(*batch, strict=True)
             expected = np.repeat(leaves, list(map(len, blocks)))
             yield np.concatenate(blocks), np.full(len(expected), number), expected
@@ -67,7 +68,7 @@ class Steering:
             rest[int(nodes.tree[edge]), int(nodes.feature[paths.parent[edge]])].append(edge)
         for (number, feature), listed in rest.items():
             values = _candidates(ensemble, number, feature, vocabulary)
-            seen, step = ensemble.seen(values), max(limits.Default.CELLS_AT_ONCE // len(values), 1)
+            seen, step = ensemble.seen(values), max(CELLS_AT_ONCE // len(values), 1)
             for start in range(0, len(listed), step):
                 own = np.array(listed[start : start + step])
                 fits = paths.admit(np.repeat(own, len(values)), np.tile(seen, len(own))).reshape(len(own), -1)
@@ -85,7 +86,7 @@ class Steering:
             )
         trees, changed = nodes.tree[nodes.leaves], np.flatnonzero(~follows[paths.slots])
         owners = paths.owners[changed]
-        step = max(limits.Default.CELLS_AT_ONCE // len(x), 1)
+        step = max(CELLS_AT_ONCE // len(x), 1)
         for first, last in pairwise([*first_of_runs(trees // together).tolist(), len(trees)]):
             for start in range(first, last, step):
                 end = min(start + step, last)
@@ -120,7 +121,7 @@ class Steering:
         at, values = np.concatenate([np.zeros(0, int), *splits]), np.concatenate([np.zeros(0), *tried])
         by_node = np.argsort(at, kind="stable")
         at, values = at[by_node], values[by_node]
-        step = max(limits.Default.CELLS_AT_ONCE // encoded.rows.shape[1], 1)
+        step = max(CELLS_AT_ONCE // encoded.rows.shape[1], 1)
         for first, last in pairwise([*first_of_runs(nodes.tree[at] // together).tolist(), len(at)]):
             for start in range(first, last, step):
                 targets = at[start : min(start + step, last)]
@@ -183,7 +184,7 @@ class CrossCheck:
                 )
             starts = first_of_runs(numbers)
             middles = (starts + np.append(starts[1:], len(rows))) // 2
-            self._kept += list(rows[middles[: limits.Effort.SUMMED_TRIALS - len(self._kept)]])
+            self._kept += list(rows[middles[: _SUMMED_TRIALS - len(self._kept)]])
 
     def outputs(self, known: tuple[Array, Array] | None = None) -> None:
         """The whole model must give our sums, up to its rounding: on the input as given, and on some trial rows.
@@ -219,7 +220,7 @@ class CrossCheck:
         seen = ensemble.seen(self._encoded.all_known(rows))
         weights = np.array([float(tree.weight) for tree in ensemble.trees])
         sums, sizes = np.empty((2, len(rows)))
-        step = max(limits.Default.CELLS_AT_ONCE // max(len(weights), 1), 1)
+        step = max(CELLS_AT_ONCE // max(len(weights), 1), 1)
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
             shares = self._nodes.value[self._nodes.reached(seen[part])] * weights

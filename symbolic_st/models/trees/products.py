@@ -12,6 +12,9 @@ from symbolic_st import limits
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import positions
 
+_SHARED_DENOMINATOR_BITS = 1024  # Past this, leaves start a new common denominator.
+_DENSE_TREE_PLAYERS = 24  # With more, a coalition meets few of the leaves that share a denominator,
+_SPARSE_DENOMINATOR_BITS = 192  # and so they start a new one sooner.
 Factor = tuple[int, int, int]
 """A player, the factor while it is absent, and the factor while it is present."""
 Factors = tuple[Factor, ...]
@@ -57,8 +60,8 @@ class Products:
 
     def __init__(self, numerators: Array, denominators: list[int], slots: Slots) -> None:
         self.count, self.factors = len(denominators), len(slots.players)
-        is_sparse = np.count_nonzero(np.bincount(slots.players)) > limits.Default.DENSE_TREE_PLAYERS
-        bits = limits.Default.SPARSE_DENOMINATOR_BITS if is_sparse else limits.Default.SHARED_DENOMINATOR_BITS
+        is_sparse = np.count_nonzero(np.bincount(slots.players)) > _DENSE_TREE_PLAYERS
+        bits = _SPARSE_DENOMINATOR_BITS if is_sparse else _SHARED_DENOMINATOR_BITS
         groups, self.denominators = _shared(denominators, bits)
         weights = numerators * (object_array(self.denominators)[groups] // object_array(denominators))
 

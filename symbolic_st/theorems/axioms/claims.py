@@ -28,7 +28,7 @@ from symbolic_st.theorems.shapley_taylor import lattice, symmetry
 from symbolic_st.theorems.shapley_taylor.statement import Delivered, require_every_coalition
 from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally
 from symbolic_st.tracing.formulas import truth
-from symbolic_st.tracing.functions import DOES_NOT_REPEAT
+from symbolic_st.tracing.functions import DOES_NOT_REPEAT, REPEATS
 from symbolic_st.tracing.values import ValueTrace
 
 ABOUT_ALL_GAMES = Obstacle("this is a claim about all games, so it is checked on the generic game", is_size=False)
@@ -179,7 +179,7 @@ def _check_sum(case: Case, tally: Tally) -> None:
         return list(map(result.at, result.masks()))
 
     first = values()
-    if case.index.function and any(values() != first for _ in range(limits.Effort.REPEATS)):
+    if case.index.function and any(values() != first for _ in range(REPEATS)):
         tally.doubt = DOES_NOT_REPEAT
         return
     if case.index.function and not game.symbols:

@@ -16,6 +16,8 @@ from symbolic_st.exact.form import Form
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.theorems.solving import Ideal, NotDefined, NotShown, StandIns, put_in, vanishes
 
+_PARAMETERS_SOLVED = 8  # In the condition under which a claim holds. Each part such as 2^q counts as one.
+_CANDIDATES_TRIED = 256  # For the solutions of a condition.
 Candidate = dict[sympy.Expr, sympy.Expr]
 """Values of parameters, and of the unknowns from which they were found."""
 
@@ -60,7 +62,7 @@ class _System:
         usable = [equation for equation in self.equations if not equation.has(sympy.gamma)]
         numerators, poles = (list(map(self.stand_ins.numerator, each)) for each in (usable, self.poles))
         unknowns, inverse = _in_order(self.stand_ins.unknowns.values()), sympy.Dummy()
-        limits.require(len(unknowns), limits.Effort.PARAMETERS_SOLVED, "unknowns")
+        limits.require(len(unknowns), _PARAMETERS_SOLVED, "unknowns")
         ideal = Ideal([*unknowns, inverse])
         ideal.add(map(ideal.polynomial, [*numerators, *self.stand_ins.relations]))
         ideal.add_real_consequences()
@@ -82,7 +84,7 @@ class _System:
         is_rational = all(term.is_rational_function() and term.free_symbols == {*parameters} for term in self.terms)
         if is_polynomial and is_rational and len(parameters) == 1:  # Each root is a solution, and none is a pole.
             return sympy.Or(*(sympy.Eq(parameters[0], each[parameters[0]]) for each in found[0]))
-        limits.require(math.prod(map(len, found)), limits.Effort.CANDIDATES_TRIED, "candidates")
+        limits.require(math.prod(map(len, found)), _CANDIDATES_TRIED, "candidates")
         candidates = ({key: value for part in parts for key, value in part.items()} for parts in product(*found))
         return sympy.Or(*(self._checked(candidate, parameters) for candidate in candidates))
 

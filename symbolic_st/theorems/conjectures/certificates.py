@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from symbolic_st import limits, progress, recheck
+from symbolic_st import progress, recheck
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
 from symbolic_st.exact.form import ONE, UNIT, Form, Term, total
@@ -21,6 +21,7 @@ from symbolic_st.theorems.proof import Contradiction, Step, cited
 from symbolic_st.theorems.verdict import Report
 from symbolic_st.tracing.formulas import TRUE, Expression, Formula, Relation, relations
 from symbolic_st.tracing.statement import Statement
+from symbolic_st.tracing.values import SHOWN_DEPTH
 
 _BUILT_BY_THE_CHECKER = ("SV", "BV", "SII", "BII", "STII")
 
@@ -130,7 +131,7 @@ class _Writer:
                 return product
             case "/" if divisor := expression.operands[1].form.rational:
                 return operands[0] / divisor
-            case "^" if (exponent := expression.operands[1].form).rational in range(2, limits.Shown.EXPRESSION_DEPTH):
+            case "^" if (exponent := expression.operands[1].form).rational in range(2, SHOWN_DEPTH):
                 return algebra.power(operands[0], exponent)
         return expression.form
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from symbolic_st import limits
 from symbolic_st.exact.form import ONE, Form, total
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import everyone, up_to
@@ -13,6 +12,9 @@ from symbolic_st.shrinking import shrink, without_a_run
 from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally, holds
 from symbolic_st.theorems.witnesses import ordinary_games
 
+_SHRINKING_SECONDS = 3  # For the counterexample to a claim.
+PLAYERS_REPLAYED_IN_FULL = 4  # Up to here a true identity is replayed on every unanimity game.
+_SHRINKING_PARTS = 32  # Into which a counterexample is cut, to drop one at a time.
 _REACHES = (1, 3, 20, 10**6)
 _SIMPLE_DIVIDENDS = [Form.of(1), Form.of(-1), Form.of(2)]
 
@@ -27,7 +29,7 @@ def search(tally: Tally, games: Iterable[Dividends], equations_on: Callable[[Div
         for game in games:
             equations = list(equations_on(game))
             if _any_fails(equations):
-                smallest = shrink(game, simpler_games, fails, limits.Effort.SHRINKING_SECONDS)
+                smallest = shrink(game, simpler_games, fails, _SHRINKING_SECONDS)
                 equations = [*equations_on(smallest), *equations]
             for each in equations:
                 tally.compare_all(each)
@@ -44,7 +46,7 @@ def trial_games(n: int, every_unanimity_game: bool = True, ordinary: bool = True
     for carrier in up_to(n, n) if every_unanimity_game else prefixes:
         yield {carrier: ONE}
     if ordinary:
-        for players in up_to(n, n) if n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL else prefixes:
+        for players in up_to(n, n) if n <= PLAYERS_REPLAYED_IN_FULL else prefixes:
             if players.bit_count() > 1:
                 yield from (game for _, game in ordinary_games(n, players))
     for factor in (-1, 2):
@@ -86,7 +88,7 @@ def simpler_games(game: Dividends) -> Iterator[Dividends]:
     carriers = sorted(game, key=int.bit_count, reverse=True)
     if game:
         yield {}
-    for kept in without_a_run(carriers, limits.Effort.SHRINKING_PARTS):
+    for kept in without_a_run(carriers, _SHRINKING_PARTS):
         yield {carrier: game[carrier] for carrier in reversed(kept)}
     for carrier in carriers:
         for dividend in _SIMPLE_DIVIDENDS:

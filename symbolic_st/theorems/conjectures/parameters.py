@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import sympy
 
-from symbolic_st import limits
 from symbolic_st.exact.algebra import reciprocal
 from symbolic_st.exact.convert import Value
 from symbolic_st.exact.form import ZERO, Form, Scalar, Term, combine
@@ -22,6 +21,8 @@ from symbolic_st.theorems.witnesses import Dividends
 from symbolic_st.tracing.formulas import Expression, Relation, relations
 from symbolic_st.tracing.functions import Unfinished
 from symbolic_st.tracing.statement import Statement
+
+_PARTS_DECIDED = 256  # Linear programs, for the condition of an identity under premises.
 
 
 def has_parameters(statement: Statement) -> bool:
@@ -42,7 +43,7 @@ def telling_games(statement: Statement, premises: Premises, known: Facts) -> lis
     """
     unknowns, surpluses = premises.unknowns, (each.surplus for each in relations(statement.formula))
     parts = list(dict.fromkeys(part for surplus in surpluses for part in _by_parameters(surplus).values()))
-    if len(parts) > limits.Effort.PARTS_DECIDED or any(unknowns.others(unknowns.vector(part)) for part in parts):
+    if len(parts) > _PARTS_DECIDED or any(unknowns.others(unknowns.vector(part)) for part in parts):
         return None
 
     def at(part: Form, point: Vector) -> Scalar:

@@ -32,6 +32,8 @@ from symbolic_st.theorems.witnesses import Dividends
 from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation, members, truth
 from symbolic_st.tracing.functions import TracedGame, Unfinished
 
+_CASES_REPLAYED = 32  # Of a claim, for each of which its function is run on a game of numbers.
+_CORNERS_TRIED = 6  # Of a class of games, for a claim that is not linear.
 _NAMES = (
     *("zero-at-empty", "monotone", "capacity", "simple", "convex", "submodular", "totally-monotone"),
     *("superadditive", "subadditive", "symmetric", "constant-sum", "bounded"),
@@ -236,7 +238,7 @@ class Premises:
         chance, region = random.Random(0), known.region
         places = sorted({place for row in region.rows for place in row.vector if place >= 0})
         earlier: Vector = {}
-        for _ in range(limits.Effort.CORNERS_TRIED if places else 0):
+        for _ in range(_CORNERS_TRIED if places else 0):
             found = region.minimum({place: chance.choice((-2, -1, 1, 2)) for place in places}, enough=0)
             yield self.game_at(found.point)
             yield self.game_at(weighted_sum([(Fraction(1, 2), earlier), (Fraction(1, 2), found.point)]))
@@ -244,7 +246,7 @@ class Premises:
 
     def games_in(self, cases: list[Any]) -> Iterator[Dividends]:
         """One in each of the first cases and of the last, in which the function may have failed."""
-        for case in cases[: limits.Effort.CASES_REPLAYED] + cases[limits.Effort.CASES_REPLAYED :][-1:]:
+        for case in cases[:_CASES_REPLAYED] + cases[_CASES_REPLAYED:][-1:]:
             with suppress(Unfinished, SolverFault):
                 if isinstance(found := case.solve(), Facts):
                     yield self.game_at(found.region.point)

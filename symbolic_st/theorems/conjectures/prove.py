@@ -21,7 +21,13 @@ from symbolic_st.theorems import runner
 from symbolic_st.theorems.conjectures.cases import Facts
 from symbolic_st.theorems.conjectures.certificates import Inexpressible, rechecked
 from symbolic_st.theorems.conjectures.claims import UsersFunction, game_names
-from symbolic_st.theorems.conjectures.counterexamples import search, several_games, trial_games, with_normalised
+from symbolic_st.theorems.conjectures.counterexamples import (
+    PLAYERS_REPLAYED_IN_FULL,
+    search,
+    several_games,
+    trial_games,
+    with_normalised,
+)
 from symbolic_st.theorems.conjectures.parameters import condition, has_parameters, telling_games
 from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
 from symbolic_st.theorems.coverage import games_text, refuse_every_n
@@ -45,6 +51,7 @@ from symbolic_st.tracing.formulas import (
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT, Unfinished
 from symbolic_st.tracing.statement import Statement
 
+_CASES_BEFORE_SEARCH = 24  # Of a claim. If it has more, a counterexample is looked for first.
 NO_GAME = "no game meets the premises, so the claim says nothing"
 
 
@@ -103,7 +110,7 @@ def check_claim(function: Callable[..., Any], given: Given, case: Case, tally: T
     premises = Premises(given, roster, names)
     claim = UsersFunction(function, roster, names, premises.unknowns.names)
     attempt = _Attempt(claim, premises, tally)
-    for most_cases in (limits.Effort.CASES_BEFORE_SEARCH, limits.CASES):
+    for most_cases in (_CASES_BEFORE_SEARCH, limits.CASES):
         attempt.trace(most_cases)
         if doubt := claim.omission or premises.omission or (NO_GAME if attempt.has_no_game else None):
             tally.doubt = doubt
@@ -214,7 +221,7 @@ class _Attempt:
         """Ordinary games come first, as they make the plainest counterexamples."""
         premises, n, looks_true = self.premises, self.premises.roster.n, not any(self.doubts)
         is_linear = premises.is_linear and premises.unknowns.is_linear(self.statement.formula)
-        is_small, is_settled = n <= limits.Effort.PLAYERS_REPLAYED_IN_FULL, looks_true or (self.suspects and is_linear)
+        is_small, is_settled = n <= PLAYERS_REPLAYED_IN_FULL, looks_true or (self.suspects and is_linear)
         games = trial_games(n, every_unanimity_game=is_small or not is_settled, ordinary=is_small or not looks_true)
         if self.claim.refusal:  # A value may be an exponent, and the power would never be computed.
             games = (game for game in games if all(size_of(dividend) < 10**7 for dividend in game.values()))

@@ -13,7 +13,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.exact.form import Scalar
 from symbolic_st.theorems.linear.equations import (
     CONSTANT,
@@ -25,6 +25,7 @@ from symbolic_st.theorems.linear.equations import (
     weighted_sum,
 )
 
+_SOLVER_ROUNDS = 5  # In which HiGHS is asked, before exact steps take over.
 _LARGE = 1000
 
 
@@ -57,7 +58,7 @@ class LinearProgram:
         asked, constants = cost, [row.get(CONSTANT, 0) for row in self.rows]
         origin: Vector = {}
         zoom: Scalar = 1
-        for _ in range(limits.Effort.SOLVER_ROUNDS):
+        for _ in range(_SOLVER_ROUNDS):
             rows, fixed = self._suggester.corner(asked, constants)
             tight: dict[int, Vector] = {row: self.rows[row] for row in rows}
             tight |= {-2 - j: {j: 1, CONSTANT: -origin.get(j, 0) - quotient(x, zoom)} for j, x in fixed.items()}

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from symbolic_st import limits
 from symbolic_st.calculus.notation import Math
 from symbolic_st.theorems.runner import Case, Claim, Route
 from symbolic_st.theorems.shapley_taylor import counting, lattice, literal, steps, symmetry
 from symbolic_st.theorems.tally import Tally
+
+_TINY_PLAYERS = 5  # Up to here the method that is easiest to read costs nothing.
+_WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to check its values.
 
 
 def _call(method: Callable[[Case, Tally], object], claim: str, case: Case, tally: Tally) -> None:
@@ -17,11 +19,11 @@ def _call(method: Callable[[Case, Tally], object], claim: str, case: Case, tally
 
 
 def _is_tiny(case: Case) -> bool:
-    return case.n <= limits.Default.LITERAL_PLAYERS
+    return case.n <= _TINY_PLAYERS
 
 
 def _is_small(case: Case) -> bool:
-    return case.n <= limits.Default.WRITTEN_OUT_PLAYERS
+    return case.n <= _WRITTEN_OUT_PLAYERS
 
 
 def _literal(claim: str) -> Route:

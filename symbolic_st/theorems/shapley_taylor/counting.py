@@ -20,6 +20,7 @@ from symbolic_st.games.game import Integrands
 from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import Sides, number_of_coalitions, shapley_weight
 
+_VALUES_TIED = 2**12  # Of F, against which `counting` holds g_S at each end.
 NOTE = "of the players whom the game's parameters treat alike, one is checked for all"
 
 Tie = tuple[str, Form, Form, int]
@@ -66,7 +67,7 @@ class Counting(Sides[Form]):
         """
         roster, chosen = self.game.roster, [c for c, _ in representatives(self.game.classes, self.order)]
         largest = [c for c in chosen if c.bit_count() == self.order > 1]
-        step = 1 + (len(largest) << self.order) // limits.Effort.VALUES_TIED
+        step = 1 + (len(largest) << self.order) // _VALUES_TIED
         for coalition in [c for c in chosen if c.bit_count() <= 1] + largest[::step]:
             g = self._integrand(coalition)
             ends = (0, entries(g, 1)[0]), (roster.everyone & ~coalition, combine((sum(row), unit) for unit, row in g))

@@ -20,6 +20,9 @@ from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.literal import SingleOrders
 from symbolic_st.theorems.shapley_taylor.statement import Sides, shapley_weight
 
+_USUAL_PLAYERS = 14  # Up to here the generic game is compared coefficient by coefficient at every order,
+_LATTICE_COEFFICIENTS = 2**26  # and past that, if there are no more than so many.
+
 
 def obstacle(case: Case) -> Obstacle | None:
     if case.n > limits.LATTICE_PLAYERS:
@@ -35,13 +38,13 @@ def values_obstacle(case: Case) -> Obstacle | None:
 
 def is_default(case: Case) -> bool:
     """On a large generic game `symmetry` is instant, so it takes over long before the time limit."""
-    if not case.is_generic or case.n <= limits.Default.LATTICE_PLAYERS:
+    if not case.is_generic or case.n <= _USUAL_PLAYERS:
         return True
-    return count_up_to(case.n, case.order) << case.n <= limits.Default.LATTICE_COEFFICIENTS
+    return count_up_to(case.n, case.order) << case.n <= _LATTICE_COEFFICIENTS
 
 
 def per_order_is_default(case: Case) -> bool:
-    return is_default(case) and not (case.is_generic and case.n > limits.Default.LATTICE_PLAYERS + 2)
+    return is_default(case) and not (case.is_generic and case.n > _USUAL_PLAYERS + 2)
 
 
 class Lattice(Sides[Functional]):

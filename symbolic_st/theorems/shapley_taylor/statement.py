@@ -8,7 +8,7 @@ from functools import reduce
 from operator import add
 from typing import Generic, TypeVar
 
-from symbolic_st import limits, progress
+from symbolic_st import progress
 from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.convert import to_form
@@ -19,6 +19,7 @@ from symbolic_st.indices.interactions import Interactions, interactions
 from symbolic_st.theorems.runner import Case
 from symbolic_st.theorems.tally import Tally
 
+_LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.
 S = TypeVar("S", Form, Functional)
 
 
@@ -92,7 +93,7 @@ class Delivered:
         self._case = case
         self._whole = interactions(case.game, case.index, case.order)
         self._sizes_asked_alone: set[int] = set()
-        if count_up_to(case.n, case.order) * case.game.width <= limits.Effort.LISTED_TERMS:
+        if count_up_to(case.n, case.order) * case.game.width <= _LISTED_TERMS:
             require_every_coalition(self._whole.listed(), case, tally)
 
     def values(self, coalition: int) -> Iterator[Form]:

@@ -8,12 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.ensemble import Ensemble, Split, Tree
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
+from symbolic_st.models.trees.readers.reading import (
+    TREES_AT_ONCE,
+    Reading,
+    cells,
+    chosen_output,
+    column,
+    margin_of,
+    require_columns,
+)
 
 Node = dict[str, Any]
 """As CatBoost saves a tree that is not symmetric: `split`, `left` and `right`, or `value` and `weight`."""
@@ -57,7 +64,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         return column(model.predict(rows, prediction_type="RawFormulaVal"), position)
 
     ensemble = Ensemble([tree for tree, _ in found], float(np.ravel(biases)[position % np.size(biases)]), np.float32)
-    return Reading(ensemble, leaves, outputs, together=limits.Default.TREES_AT_ONCE)
+    return Reading(ensemble, leaves, outputs, together=TREES_AT_ONCE)
 
 
 def count(model: Any) -> int:

@@ -8,14 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.layers import Array
 from symbolic_st.models.inputs import Inputs, own_names, require_readable_by_lightgbm
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble, Tree
 from symbolic_st.models.trees.readers.from_treelite import trees_of
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
+from symbolic_st.models.trees.readers.reading import (
+    TREES_AT_ONCE,
+    Reading,
+    cells,
+    chosen_output,
+    column,
+    margin_of,
+    require_columns,
+)
 
 _ZERO_THRESHOLD = float(np.float32(1e-35))  # LightGBM's kZeroThreshold
 
@@ -55,7 +62,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
 
     ensemble = Ensemble([tree for tree, _ in completed], zero_band=_ZERO_THRESHOLD)
     vocabulary = _vocabulary(booster.pandas_categorical or [], inputs)
-    together = max(limits.Default.TREES_AT_ONCE // per_round, 1)
+    together = max(TREES_AT_ONCE // per_round, 1)
     return Reading(ensemble, leaves, outputs, vocabulary, require_readable=_require_readable, together=together)
 
 

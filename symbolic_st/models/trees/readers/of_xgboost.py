@@ -12,14 +12,21 @@ from typing import Any
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.layers import Array
 from symbolic_st.models.inputs import Inputs
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble
 from symbolic_st.models.trees.readers.from_treelite import output_count, trees_of
-from symbolic_st.models.trees.readers.reading import Reading, cells, chosen_output, column, margin_of, require_columns
+from symbolic_st.models.trees.readers.reading import (
+    TREES_AT_ONCE,
+    Reading,
+    cells,
+    chosen_output,
+    column,
+    margin_of,
+    require_columns,
+)
 
 # The numbers by which a saved model names the type of its integer categories.
 _INTEGER_TYPES = dict(enumerate(["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"], start=9))
@@ -80,7 +87,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     start = booster.predict(blank, output_margin=True, validate_features=False, iteration_range=(1, 1))
     ensemble = Ensemble(trees, float(column(start, position)[0]), np.float32, missing, offset_replaces_intercept=True)
     vocabulary = {} if inputs.frame is None else categories
-    together = max(limits.Default.TREES_AT_ONCE // output_count(lite), 1)
+    together = max(TREES_AT_ONCE // output_count(lite), 1)
     return Reading(ensemble, leaves, outputs, vocabulary, np.float32, _largest(missing), together=together)
 
 

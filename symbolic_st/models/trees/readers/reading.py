@@ -17,6 +17,8 @@ from symbolic_st.models.inputs import Inputs, require_names
 from symbolic_st.models.trees.encoding import Vocabulary
 from symbolic_st.models.trees.ensemble import Ensemble
 
+TREES_AT_ONCE = 25  # Of XGBoost and LightGBM, in one call that checks their routing.
+
 
 class Margin(Enum):
     TARGET = auto()

@@ -27,6 +27,8 @@ from symbolic_st.oracle.audits.estimators.choices import (
 from symbolic_st.oracle.audits.isolation import NoVerdict
 from symbolic_st.oracle.audits.runner import WrappedBackend, definition_of
 
+_RERUNS = 12  # Of an estimator's first sequence of choices, and fewer of the next, to see that it repeats itself.
+_REAL_RUNS = 32  # Of an estimator with NumPy's own generator, against which the stand-in is checked.
 Estimator = Callable[[Callable[[Any], Array], int, int, int, np.random.Generator], Any]
 Numbers = dict[tuple[str, Any], Any]
 
@@ -95,7 +97,7 @@ class Expectation(WrappedBackend):
         for number in range(limits.CHOICE_SEQUENCES):
             assert start is not None
             choices, result = self._run(question, start)
-            for _ in range(limits.Effort.RERUNS // (1 + number)):
+            for _ in range(_RERUNS // (1 + number)):
                 if _key(self._run(question, start)[1]) != _key(result):
                     raise CannotFollow(ANOTHER_SOURCE)
             outcomes.append((choices.probability, result))
@@ -112,7 +114,7 @@ class Expectation(WrappedBackend):
         chances: dict[object, Fraction] = defaultdict(Fraction)
         for probability, result in outcomes:
             chances[_key(result)] += probability
-        runs = limits.Effort.REAL_RUNS
+        runs = _REAL_RUNS
         seen = Counter(_key(self._real_run(question, seed)) for seed in range(runs))
         if any(math.comb(runs, times) * chances[key] ** times < _IMPLAUSIBLE for key, times in seen.items()):
             raise CannotFollow(_ACTS_OTHERWISE)
@@ -132,7 +134,7 @@ class Expectation(WrappedBackend):
         except Exception as error:
             if choices.obstacle:
                 raise CannotFollow(choices.obstacle) from None
-            for seed in range(limits.Effort.REAL_RUNS):  # The error is the estimator's only if one of these has it.
+            for seed in range(_REAL_RUNS):  # The error is the estimator's only if one of these has it.
                 self._real_run(question, seed)
             raise CannotFollow(
                 f"it raises {type(error).__name__} on the stand-in for `rng`, but not on NumPy's"

@@ -12,7 +12,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError, counted
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import Reported
@@ -25,6 +24,8 @@ from symbolic_st.oracle.options import CheckOptions, Precision
 from symbolic_st.oracle.reading.names import OutputRow
 from symbolic_st.oracle.reading.results import read_result
 from symbolic_st.shrinking import without_a_run
+
+_FEWEST_TRAINING_ROWS = 5  # Below this a probe's training data is shrunk no further.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -200,7 +201,7 @@ class ModelProbe(ExplainerProbe):
                 yield self._with_features(kept)
         if self.order > 1:
             yield replace(self, order=self.order - 1)
-        if len(self.rows) >= limits.Effort.FEWEST_TRAINING_ROWS:
+        if len(self.rows) >= _FEWEST_TRAINING_ROWS:
             for kept in _fewer_positions(len(self.rows)):
                 keeps_the_classes = self.output is None or set(self.targets[kept]) == set(self.targets)
                 if keeps_the_classes:

@@ -23,7 +23,7 @@ from symbolic_st.formats.results import Reported, from_document
 from symbolic_st.games.coalitions import Roster, everyone
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.known import find
-from symbolic_st.oracle.audits.games.probes import GameProbe, fixed_probes
+from symbolic_st.oracle.audits.games.probes import DENSE_PROBE_PLAYERS, GameProbe, fixed_probes
 from symbolic_st.oracle.audits.isolation import Failure, UnreadableAnswer, Worker, answer, exit_text
 from symbolic_st.oracle.audits.probe import Probe, checked_orders, has_too_many_coalitions
 from symbolic_st.oracle.audits.runner import Ask, WrappedBackend, definition_of, run_probes, try_probe
@@ -71,7 +71,7 @@ def audit(
         # The weights are read at the order that failed, or else at the probed order that is nearest to 2.
         k = wrong.order if wrong else min((probe.order for probe in probes), key=lambda k: abs(k - 2))
         n = max(min(_PLAYERS_FOR_WEIGHTS, max_players), min_players, wrong.n if wrong else k)
-        if n > limits.Effort.DENSE_PROBE_PLAYERS:
+        if n > DENSE_PROBE_PLAYERS:
             return result
         return replace(result, weights=tuple(_weights(ask, options, n, k)))
 

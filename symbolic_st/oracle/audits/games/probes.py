@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
-from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
@@ -24,6 +23,11 @@ from symbolic_st.oracle import strategies
 from symbolic_st.oracle.audits.probe import Probe
 from symbolic_st.shrinking import without_a_run
 from symbolic_st.theorems.witnesses import describe
+
+_GENERATED_PROBES = 30  # Drawn at random in one audit.
+DENSE_PROBE_PLAYERS = 10  # In a probe with a dividend for every coalition.
+_TABLE_PROBE_PLAYERS = 12  # In a probe that is rounded to a table of doubles.
+_FULL_ORDER_PROBE_PLAYERS = 8  # In a probe whose order is n.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +54,11 @@ class GameProbe(Probe):
     def traits(self) -> frozenset[str]:  # type: ignore[override]
         if self.hunts_scale:
             return frozenset(["scale"])
-        return frozenset(["size"] if self.n > limits.Effort.DENSE_PROBE_PLAYERS else [])
+        return frozenset(["size"] if self.n > DENSE_PROBE_PLAYERS else [])
 
     @cached_property
     def table(self) -> Array | None:
-        if self.n > limits.Effort.TABLE_PROBE_PLAYERS:
+        if self.n > _TABLE_PROBE_PLAYERS:
             return None
         dividends = object_array(self.dividends.get(carrier, 0) for carrier in range(2**self.n))
         return subset_sums(dividends, 1).astype(float)
@@ -204,7 +208,7 @@ def _games(max_players: int) -> Iterator[tuple[str, int, dict[int, Scalar]]]:
         chance = random.Random(n)  # Only `random()` is promised to give the same numbers in every Python.
         return dividends_of([(Fraction(chance.random()) * 2 - 1) * scale + offset for _ in range(2**n)])
 
-    small, dense = min(max_players, 4), min(max_players, limits.Effort.DENSE_PROBE_PLAYERS)
+    small, dense = min(max_players, 4), min(max_players, DENSE_PROBE_PLAYERS)
     yield "one-player", 1, {1: 1}
     yield "one-player", 1, {0: 2, 1: -3}
     for n in range(2, min(max_players, 6) + 1):
@@ -223,7 +227,7 @@ def _games(max_players: int) -> Iterator[tuple[str, int, dict[int, Scalar]]]:
     yield "mixed-scale", small, {c: Fraction(1, 32 ** (c % 7)) for c in range(1, 2**small)}
     for n in range(2, dense + 1):
         yield "order-one" if n % 2 and 6 < n < dense else "dense", n, table(n)
-        if 6 < n <= limits.Effort.FULL_ORDER_PROBE_PLAYERS:
+        if 6 < n <= _FULL_ORDER_PROBE_PLAYERS:
             yield "full-order", n, table(n)
     yield "full-order", small, table(small, offset=3)
     yield "order-one", small, table(small, offset=-3)
@@ -243,15 +247,15 @@ def _last_players(count: int, n: int) -> int:
 def generated_probes(least: int, most: int, orders: list[int] | None) -> list[GameProbe]:
     drawn: list[tuple[Game, int]] = []
     least = max(least, min(orders or [1]))
-    if least > min(most, limits.Effort.DENSE_PROBE_PLAYERS):
+    if least > min(most, DENSE_PROBE_PLAYERS):
         return []
-    source = strategies.sparse_games(least, min(most, limits.Effort.DENSE_PROBE_PLAYERS))
+    source = strategies.sparse_games(least, min(most, DENSE_PROBE_PLAYERS))
     if least <= 5:
         source |= strategies.games(least, min(most, 5))
 
     @seed(0)
     @settings(
-        max_examples=limits.Effort.GENERATED_PROBES,
+        max_examples=_GENERATED_PROBES,
         database=None,
         deadline=None,
         derandomize=False,

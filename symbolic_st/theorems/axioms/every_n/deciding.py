@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from symbolic_st import limits
 from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.form import ONE, ZERO, Form
@@ -25,6 +24,11 @@ from symbolic_st.theorems.runner import Case
 from symbolic_st.theorems.tally import Equations, Refuted, Tally
 from symbolic_st.theorems.verdict import Witness
 from symbolic_st.tracing.ratios import R, Ratio, recurrence
+
+_SIZES_TIED = 8  # Further r at which such a formula is held against the weights that the values use.
+_WEIGHTS_SEARCHED = 24  # Up to this n, a weight that cannot be followed is tried for a counterexample.
+_PLAYERS_SEARCHED = 5  # The same, for a claim for every n that is no identity in the weights.
+_WITNESS_EQUATIONS = 2**16  # Past this, its witness is evaluated on one coalition of each size.
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def decide(question: Question, case: Case, tally: Tally) -> None:
 def search_games(axiom: Axiom, reason: str, case: Case, tally: Tally) -> None:
     """Where there are no identities, the check for each small n may still refute."""
     tally.doubt, is_least = reason, True
-    for n in range(case.n, limits.Effort.PLAYERS_SEARCHED + 1):
+    for n in range(case.n, _PLAYERS_SEARCHED + 1):
         check = runner.plan(claim_of("", axiom), Case(generic(n), case.order, index=case.index)).run()
         tally.compared += check.compared
         if check.witness:
@@ -75,7 +79,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
 
     def ties_hold() -> bool:
         try:
-            ties = [tie for each in followed for tie in each.ties(last + limits.Effort.SIZES_TIED)]
+            ties = [tie for each in followed for tie in each.ties(last + _SIZES_TIED)]
         except InputError as error:
             raise Untraceable(error) from None
         tally.confirm("the formula in r differs from the weights from which the values are computed", ties)
@@ -113,7 +117,7 @@ def _all_hold(identities: Sequence[Identity], last: int, weights_at: Callable[[i
 def _search_weights(question: Question, case: Case, tally: Tally, reason: str) -> None:
     """The weights may depend on n, so each n is tried with every r."""
     tally.doubt = reason
-    for n in range(case.n, limits.Effort.WEIGHTS_SEARCHED + 1):
+    for n in range(case.n, _WEIGHTS_SEARCHED + 1):
         try:
             rows = [
                 [each.weights(n, question.order, s) for s in range(question.order + 1)] for each in question.indices
@@ -158,7 +162,7 @@ def _first_failure(
 def _refute(question: Question, identity: Identity, r: int, n: int, case: Case, tally: Tally) -> None:
     """Evaluate the axiom itself on the unanimity game of r players among n."""
     plain, roster, game = Tally(generic(n)), Roster(n), {everyone(r): ONE}
-    if n * count_up_to(n, case.order) <= limits.Effort.WITNESS_EQUATIONS:
+    if n * count_up_to(n, case.order) <= _WITNESS_EQUATIONS:
         equations = list(question.axiom.statement(Statements(case.evaluation, roster, case.order), game))
     else:
         equations = [_by_one_coalition_of_each_size(question, identity, r, roster)]
