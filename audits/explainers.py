@@ -69,6 +69,24 @@ def lightgbm_contributions(model: Any, x: Any, background: None, order: int) -> 
     return model.predict(_row(x), pred_contrib=True)
 
 
+def catboost_shap_values(model: Any, x: Any, background: Any, order: int) -> Any:
+    """With a background, CatBoost insists on targets, which play no part. The axis of classes comes first."""
+
+    def pool(rows: Any) -> Any:
+        return import_module("catboost").Pool(rows, [0] * len(rows))
+
+    reference = None if background is None else pool(background)
+    values = model.get_feature_importance(pool(_row(x)), "ShapValues", thread_count=1, reference_data=reference)[0]
+    return values if values.ndim == 1 else list(values)
+
+
+def woodelf_values(model: Any, x: Any, background: Any, order: int) -> Any:
+    """Woodelf takes only frames."""
+    frame = import_module("pandas").DataFrame
+    explainer = import_module("woodelf").WoodelfExplainer(model, None if background is None else frame(background))
+    return explainer.shap_values(frame(_row(x)), verbose=False)
+
+
 def _subject(library: str, title: str, backend: Callable[..., Any], reading: Reading, **options: Any) -> Subject:
     return Subject(library, title, audit_explainer, backend, {"timeout": 120, **options}, reading)
 
@@ -141,6 +159,32 @@ _BOOSTERS = [
     ),
 ]
 
+_ON_CATBOOST = {"index": "SV", "libraries": "catboost", "models": "all"}
+_CATBOOST = [
+    _subject("catboost", "ShapValues", catboost_shap_values, "bug", path_dependent=True, **_ON_CATBOOST),
+    _subject("catboost", "ShapValues with reference data", catboost_shap_values, "not supported", **_ON_CATBOOST),
+    _subject(
+        "shap",
+        "trees of CatBoost, with a background",
+        shap_interventional,
+        "bug",
+        precision="float32",
+        **_ON_CATBOOST,
+    ),
+]
+_WOODELF = [
+    _subject(
+        "woodelf-explainer",
+        f"shap_values, {kind}",
+        woodelf_values,
+        "bug",
+        index="SV",
+        precision="float32",
+        path_dependent=kind == "path-dependent",
+    )
+    for kind in ("path-dependent", "interventional")
+]
+
 SUBJECTS: list[Subject] = [
     *_SHAPIQ,
     *(_ordinary(subject, "bug", faults=_ON_ARRAYS) for subject in _SHAPIQ),
@@ -170,6 +214,8 @@ SUBJECTS: list[Subject] = [
     _ordinary(replace(_SHAP_EXACT, backend=shap_exact_margin), "bug", libraries="lightgbm", faults=_ON_ARRAYS),
     *_BOOSTERS,
     *(_ordinary(subject, "right") for subject in _BOOSTERS),
+    *_CATBOOST,
+    *_WOODELF,
     _subject(
         "lightgbm",
         "pred_contrib, 40 features on a path",

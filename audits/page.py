@@ -14,8 +14,8 @@ _INTRODUCTION = """\
 # What the audit finds
 
 This page reports what [`audit`](maintainers.md#audit-a-backend) and [`audit_explainer`](explainers.md) find in
-released versions of shapiq, shap, nshap, XGBoost and LightGBM. The [estimators that sample](findings-estimators.md)
-have a page of their own. `python -m audits > docs/findings.md` writes this one, from a clone with the extra `backends`
+released versions of shapiq, shap, nshap, XGBoost, LightGBM, CatBoost and Woodelf. The
+[estimators that sample](findings-estimators.md) have a page of their own. `python -m audits > docs/findings.md` writes this one, from a clone with the extra `backends`
 installed.
 
 To see whether a fault affects you, find your call in the table and follow its links. Each bug comes with a few lines of
@@ -28,13 +28,14 @@ every audit runs, and none was written for a particular library. The column *Ass
 - A **documented approximation** is inexact in a way that the library says it is.
 - **Limited precision** means a right method that loses more digits than a direct sum would. It passes if a wider
   tolerance is stated.
+- **Not supported** means that the library refuses the input, and says so.
 
 A difference of [convention](maintainers.md#what-it-reads), such as a matrix that holds half of each pair's value in
 each of two cells, is not counted as a fault.
 
 [Ordinary models](explainers.md#ordinary-models) are classifiers, models with categories, pandas input and histogram
 boosting. shapiq and shap's Exact explainer are given their rows as arrays only, and the Exact explainer is given only
-LightGBM's models. XGBoost's values, and shap's values for trees with a background, are judged at float32 precision.
+LightGBM's models. The values of XGBoost and Woodelf, and shap's values for trees with a background, are judged at float32 precision.
 """
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from symbolic_st.oracle.judgement import Audit
 
-Reading = Literal["right", "bug", "documented approximation", "limited precision"]
+Reading = Literal["right", "bug", "documented approximation", "limited precision", "not supported"]
 
 
 @dataclass(frozen=True)

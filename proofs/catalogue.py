@@ -221,6 +221,20 @@ THEOREMS = (
         "These are the Moebius weights of the Shapley value.",
     ),
     Theorem(
+        "identity_for_recursion",
+        "From the weights to recursion",
+        small_cases.from_identity("recursion"),
+        "The dividend of R ∪ {j} is that of R in the game that j has joined, less that of R in the game without j. "
+        "So the two sides agree term by term.",
+    ),
+    Theorem(
+        "identity_for_derivative_weights",
+        "From derivative weights to Moebius weights",
+        small_cases.derivative_weights,
+        "Let the average of u^t be p(s + t, s, t). By the recurrence, that of u^t (1 − u)^(n − s − t) is p(n, s, t). "
+        "Both sides are then the average of g_S.",
+    ),
+    Theorem(
         "efficiency_of_k_SII",
         "Efficiency of k-SII",
         verified("efficiency", index="k-SII"),

@@ -20,8 +20,8 @@ def verified(*claims: str, index: str | None = None) -> SmallCase:
 
 @cache
 def _is_verified(n: int, claims: tuple[str, ...], index: str | sst.indices.Index | None) -> bool:
-    asked = [claim for claim in claims if claim != "symmetry" or n > 1]  # One player cannot be swapped.
-    return bool(sst.verify(sst.games.generic(n), claim=asked, index=index))
+    asked = [claim for claim in claims if n > 1 or claim not in ("symmetry", "recursion")]  # These need two players.
+    return not asked or bool(sst.verify(sst.games.generic(n), claim=asked, index=index))
 
 
 def moebius_inversion(n: int) -> bool:
@@ -70,6 +70,17 @@ def equal_weights(n: int) -> bool:
     return dict(sst.interactions(game, one, n)) == dict(sst.interactions(game, other, n))
 
 
+def derivative_weights(n: int) -> bool:
+    """Every solution of the recurrence is made of differences of its values at n = s + t."""
+
+    def weight(n: int, s: int, t: int) -> sympy.Expr:
+        return sum((-1) ** j * sympy.binomial(n - s - t, j) * _any_weight(s, s + t + j) for j in range(n - s - t + 1))
+
+    both = sst.indices.from_derivative_weights(weight), sst.indices.from_moebius_weights(_any_weight)
+    first, second = (dict(sst.interactions(sst.games.generic(n), index, n)) for index in both)
+    return first == second
+
+
 def _holds_with(weight: Callable[..., object], claims: tuple[str, ...], n: int) -> bool:
     return _is_verified(n, claims, sst.indices.from_moebius_weights(weight))
 
@@ -92,6 +103,7 @@ _OBEYING: dict[str, Callable[..., object]] = {
     "efficiency-sum": lambda k, s, r: _efficient_weight(k, s, r) if s else _any_weight(s, r),
     "empty-set": lambda s, r: _any_weight(s, r) if s else int(r == 0),
     "interaction-distribution": lambda k, s, r: 0 if s < k and s < r else _any_weight(s, r),
+    "recursion": lambda s, r: _any_weight(0, r - s),
     "shapley-value": lambda s, r: 1 / r if s == 1 else _any_weight(s, r),
 }
 

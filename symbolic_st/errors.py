@@ -15,9 +15,7 @@ class InputError(ValueError):
 class LimitError(InputError):
     """The work is past a stated limit. The message names a cheaper way, where there is one."""
 
-
-class TimeLimitError(LimitError):
-    """A job has reached the time limit, or clearly would."""
+    is_of_time = False
 
 
 class CoalitionError(InputError, KeyError):

@@ -16,7 +16,7 @@ from time import monotonic as monotonic
 from typing import Any, NoReturn, TypeVar
 
 from symbolic_st import limits
-from symbolic_st.errors import InputError, TimeLimitError, brief
+from symbolic_st.errors import InputError, LimitError, brief
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,7 +36,7 @@ class _Job:
     seconds: float
     start: float
     """It moves on with any time that is not counted."""
-    error: TimeLimitError | None = None
+    error: LimitError | None = None
     """Once a job is stopped it stays so, even if a user's function swallows the error."""
 
     def elapsed(self) -> float:
@@ -45,10 +45,11 @@ class _Job:
     def stop(self, needed: float | None = None) -> NoReturn:
         fate = "was stopped at" if needed is None else f"would take {_duration(needed)}, which is past"
         wait = "SECONDS" if needed is None or needed > 10**9 else math.ceil(1.5 * needed)
-        self.error = self.error or TimeLimitError(
+        self.error = self.error or LimitError(
             f"{self.name} {fate} the time limit. {self.instead} "
             f"To wait, pass --time-limit {wait}, or use `with symbolic_st.time_limit(...)`."
         )
+        self.error.is_of_time = True
         raise self.error
 
 

@@ -1,9 +1,9 @@
 """Check a certificate: python recheck.py CERTIFICATE. This file needs only Python's standard library.
 
 A certificate claims statements about all games that meet some premises. Each is proved by contradiction. Its opposite
-is assumed, and split into cases. In each case, multiples of known relations add up to something false, such as 0 > 0.
-An example shows that some games meet the premises. The program prints what it has checked, and exits with 0 only if
-every step is right.
+is assumed, and split into cases. In each case, multiples of known relations, and squares, add up to something false,
+such as 0 > 0. An example shows that some games meet the premises. The program prints what it has checked, and exits
+with 0 only if every step is right.
 
 A sum maps terms to exact numbers. A term is "1", or a product such as "F{1}^2*q" of these:
 
@@ -20,7 +20,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
-from math import comb, prod
+from math import comb, lcm, prod
 from typing import Any
 
 Coalition = frozenset[int]
@@ -70,8 +70,24 @@ def added(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial:
     return {term: coefficient for term, coefficient in total.items() if coefficient}
 
 
-def multiplied(left: Polynomial, right: Polynomial) -> Polynomial:
-    return added((c, {tuple(sorted(term + other)): d for other, d in right.items()}) for term, c in left.items())
+def products(parts: Iterable[tuple[Fraction, Polynomial, Polynomial]]) -> Polynomial:
+    """The sum of each number times its two polynomials. It is added up in integers, which is far quicker."""
+    scaled = [(factor / a / b, left, right) for factor, *pair in parts for (left, a), (right, b) in [map(whole, pair)]]
+    common, rows = lcm(*(factor.denominator for factor, _, _ in scaled)), dict[tuple[str, ...], dict[Any, Any]]()
+    for factor, left, right in scaled:
+        times = int(factor * common)
+        for term, c in left.items():
+            row, multiple = rows.setdefault(term, {}), times * c
+            for other, d in right.items():
+                row[other] = row.get(other, 0) + multiple * d
+    sums = added((1, {tuple(sorted(term + other)): c for other, c in row.items()}) for term, row in rows.items())
+    return {term: Fraction(c, common) for term, c in sums.items()}
+
+
+def whole(polynomial: Polynomial) -> tuple[dict[tuple[str, ...], int], int]:
+    """A multiple with whole coefficients, and which multiple it is."""
+    scale = lcm(*(c.denominator for c in polynomial.values()))
+    return {term: c.numerator * (scale // c.denominator) for term, c in polynomial.items()}, scale
 
 
 def subsets(players: Iterable[int]) -> list[Coalition]:
@@ -166,15 +182,19 @@ class Language:
             self.meanings[term] = self.parse(term)
         return self.meanings[term]
 
-    def parse(self, term: str) -> Polynomial:
-        need("1" not in re.split(r"\*|\^[0-9]+", term), f"{term!a} is not a value of these games")
+    def factors(self, term: str) -> tuple[Polynomial, Polynomial]:
+        """Two whose product is the term."""
+        need(term == "1" or "1" not in re.split(r"\*|\^[0-9]+", term), f"{term!a} is not a value of these games")
         if found := re.fullmatch(r"([^*]+)\*(.+)", term):
-            return multiplied(self.meaning(found[1]), self.meaning(found[2]))
+            return self.meaning(found[1]), self.meaning(found[2])
         if found := re.fullmatch(r"([^^]+)\^([1-9][0-9]*)", term):
-            power = self.meaning("1")
-            for _ in range(int(found[2])):
-                power = multiplied(power, self.meaning(found[1]))
-            return power
+            return self.meaning(found[1]), self.meaning(f"{found[1]}^{int(found[2]) - 1}" if found[2] != "1" else "1")
+        need(not re.search("[*^]", term), f"{term!a} is not a value of these games")
+        return self.meaning("1"), self.meaning(term)
+
+    def parse(self, term: str) -> Polynomial:
+        if re.search("[*^]", term):
+            return self.expanded({term: Fraction(1)})
         found = re.fullmatch(rf"(?:d\{{{MEMBERS}\}})?([^{{]+)\{{{MEMBERS}\}}", term)
         if found and found[2] in self.games:
             s, t = self.coalition(found[1] or ""), self.coalition(found[3])
@@ -190,7 +210,7 @@ class Language:
         return {(term,): Fraction(1)}
 
     def expanded(self, total: TermSum) -> Polynomial:
-        return added((coefficient, self.meaning(term)) for term, coefficient in total.items())
+        return products((coefficient, *self.factors(term)) for term, coefficient in total.items())
 
     def side(self, record: Any) -> tuple[Polynomial, str]:
         total = {term: number(coefficient) for term, coefficient in record.items()}
@@ -232,23 +252,31 @@ def assumed(name: str, fact: Fact) -> dict[str, Fact]:
     }
 
 
-def check_step(step: Any, known: dict[str, Fact]) -> None:
+def check_step(step: Any, known: dict[str, Fact], language: Language) -> None:
     """Raises `ValueError` unless the step shows that the known facts contradict each other."""
     if "split" in step:
         name, steps = fields(step, "split", "cases")
         need(name in known and known[name][0] == "or", f"{name!a} cannot be split into cases")
         need(len(listed(steps)) == len(known[name][1]), f"{name!a} has {len(known[name][1])} cases")
         for case, inner in zip(known[name][1], steps, strict=True):
-            check_step(inner, known | assumed(name, case))
+            check_step(inner, known | assumed(name, case), language)
         return
-    multiples, slack = fields(step, "multiples", "slack")
+    multiples, slack, squares, factors = fields(
+        {"squares": [], "products": {}} | step, "multiples", "slack", "squares", "products"
+    )
     need(number(slack) >= 0, "the slack, the constant beside the multiples, is negative")
     for name, multiple in multiples.items():
         need(name in known and known[name][0] != "or", f"{name!a} is not among the conditions")
         need(number(multiple) >= 0 or known[name][0] == "=", f"the multiple of {name} is negative")
     parts = [(number(multiple), known[name][1]) for name, multiple in multiples.items()]
+    bases = [(number(weight), language.side(total)[0]) for weight, total in listed(squares)]
+    quadratic = [(weight, base, base) for weight, base in bases]
+    need(all(weight >= 0 for weight, _, _ in quadratic), "the weight of a square is negative")
+    for name, total in factors.items():
+        need(name in known and known[name][0] == "=", f"{name!a} is not an equation, so it takes no such factor")
+        quadratic.append((Fraction(1), known[name][1], language.side(total)[0]))
     is_positive = number(slack) or any(number(multiples[name]) and known[name][0] == ">" for name in multiples)
-    is_zero = not added([*parts, (number(slack), {(): Fraction(1)})])
+    is_zero = not added([*parts, (1, products(quadratic)), (number(slack), {(): Fraction(1)})])
     need(is_positive and is_zero, "the multiples do not add up to the statement")
 
 
@@ -317,7 +345,7 @@ def check_proof(proof: Any) -> Iterator[str]:
     for statement in statements:
         claim, step = fields(statement, "claim", "proof")
         _, opposite, text = language.formula(claim)
-        check_step(step, known | assumed("claim", opposite))
+        check_step(step, known | assumed("claim", opposite), language)
         yield f"    {text}"
 
 

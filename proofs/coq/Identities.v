@@ -105,3 +105,81 @@ have efficient : efficiency k (@by_dividends K n m').
 have [_ <-] := efficient F; apply: eq_bigr => S /andP[S_nonempty _].
 by apply: equality_from_identity => r _; case: #|S| S_nonempty.
 Qed.
+
+Section Recursion.
+Variables (K : field0) (n : nat) (F : game K n.+1) (j : 'I_n.+1).
+Implicit Types (R S T : coalition n).
+Let one_to_one := @lift_inj _ j.
+
+Lemma j_is_new R : j \notin lift j @: R.
+Proof. by apply/imsetP => [[i _ /eqP]]; rewrite (negbTE (neq_lift j i)). Qed.
+
+(* A derivative in the smaller game is one of F. A constant shows only in δ_∅. *)
+Lemma lifted_delta (G : game K n) (A : coalition n.+1) c R T : (forall U, G U = F (A :|: lift j @: U) - c) ->
+  delta R G T = delta (lift j @: R) F (A :|: lift j @: T) - (if R == set0 then c else 0).
+Proof.
+move=> G_is; elim/set_induction: R T => [|i R i_new IH] T; first by rewrite imset0 !delta_empty eqxx.
+rewrite imsetU1 !delta_add ?(mem_imset _ _ one_to_one) // !IH imsetU1 setUCA opprB addrA subrK.
+by rewrite ifN ?subr0 //; apply/set0Pn; exists i; rewrite setU11.
+Qed.
+
+Lemma dividend_with_j R : R != set0 ->
+  dividend F (j |: lift j @: R) = dividend (joined_by j F) R - dividend (without j F) R.
+Proof.
+move=> /negbTE R_nonempty; rewrite /dividend delta_add ?j_is_new //.
+rewrite (@lifted_delta _ [set j] (F [set j])) // (@lifted_delta (without j F) set0 0) => [|U].
+  by rewrite R_nonempty !subr0 imset0 set0U.
+by rewrite set0U subr0.
+Qed.
+
+Lemma lifted_back R : lift j @^-1: (j |: lift j @: R) = R.
+Proof. by apply/setP => i; rewrite !inE eq_sym (negbTE (neq_lift j i)) (mem_imset _ _ one_to_one). Qed.
+
+Lemma lifted_again (U : coalition n.+1) : j \in U -> j |: lift j @: (lift j @^-1: U) = U.
+Proof.
+move=> j_in_U; apply/setP => i; rewrite in_setU1; case: (unliftP j i) => [i' -> | ->]; last by rewrite eqxx.
+by rewrite eq_sym (negbTE (neq_lift j i')) (mem_imset _ _ one_to_one) inE.
+Qed.
+
+Theorem recursion_from_identity m m' S : S != set0 ->
+  (forall r, (#|S| <= r <= n)%N -> m #|S|.+1 r.+1 = m' #|S| r) ->
+  by_dividends m F (j |: lift j @: S) = by_dividends m' (joined_by j F) S - by_dividends m' (without j F) S.
+Proof.
+move=> S_nonempty identity; rewrite /by_dividends -sumrB.
+rewrite (reindex_onto (fun R => j |: lift j @: R) (fun U => lift j @^-1: U)) /=; last first.
+  by move=> U /subsetP inside; apply/lifted_again/inside/setU11.
+have same_subsets R : (j |: lift j @: S \subset j |: lift j @: R) = (S \subset R).
+  apply/idP/idP => [/(preimsetS (lift j)) | inside]; first by rewrite !lifted_back.
+  exact/setUS/imsetS.
+apply: eq_big => R; rewrite lifted_back eqxx andbT same_subsets // => S_in_R.
+rewrite !cardsU1 !j_is_new !(card_imset _ one_to_one) !add1n -mulrBr identity.
+  by rewrite dividend_with_j //; apply: contra S_nonempty => /eqP R_empty; rewrite -subset0 -R_empty.
+by rewrite subset_leq_card //= -[X in (_ <= X)%N]card_ord max_card.
+Qed.
+End Recursion.
+
+(* Let the average of u^t be p(s + t, s, t). By the recurrence, that of u^t (1 − u)^rest is p(s + t + rest, s, t). *)
+Theorem derivative_weights_from_identity (K : field0) n (F : game K n) (p : nat -> nat -> nat -> K) (S : coalition n) :
+  (forall n' t, (#|S| + t <= n')%N -> p n' #|S| t = p n'.+1 #|S| t + p n'.+1 #|S| t.+1) ->
+  by_derivatives (p n) F S = by_dividends (fun s r => p r s (r - s)%N) F S.
+Proof.
+move=> recurrence; pose moment t := p (#|S| + t)%N #|S| t.
+pose average (q : {poly K}) := \sum_(t < size q) q`_t * moment t.
+have padded (q : {poly K}) length : (size q <= length)%N -> average q = \sum_(t < length) q`_t * moment t.
+  move=> fits; rewrite /average (big_ord_widen _ (fun t => q`_t * moment t) fits) big_mkcond.
+  by apply: eq_bigr => t _; case: ltnP => // /(nth_default 0)->; rewrite mul0r.
+have is_linear : scalar average.
+  move=> c q1 q2; pose length := maxn (size (c *: q1 + q2)) (maxn (size q1) (size q2)).
+  rewrite !(padded _ length) /length ?leq_max ?leqnn ?orbT // mulr_sumr -big_split; apply: eq_bigr => t _.
+  by rewrite coefD coefZ mulrDl mulrA.
+have of_power t : average 'X^t = moment t.
+  rewrite /average size_polyXn big_ord_recr /= coefXn eqxx mul1r big1 ?add0r // => i _.
+  by rewrite coefXn ltn_eqF ?mul0r.
+have of_product rest t : average ('X^t * (1 - 'X) ^+ rest) = p (#|S| + t + rest)%N #|S| t.
+  elim: rest t => [|rest IH] t; first by rewrite mulr1 addn0 of_power.
+  rewrite exprS mulrA mulrBr mulr1 -exprSr mulrBl addrC -scaleN1r is_linear !IH mulN1r.
+  by rewrite (recurrence (#|S| + t + rest)%N) ?leq_addr // !addnS addSn addrC addrK.
+rewrite -(@average_by_derivatives K n F S average is_linear) => [|t rest all_players]; last first.
+  by rewrite of_product all_players.
+by apply: average_by_dividends => // t; rewrite addKn of_power.
+Qed.

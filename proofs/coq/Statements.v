@@ -104,6 +104,11 @@ Definition five_axioms := [/\ linearity, dummy, symmetry, efficiency & interacti
 End Axioms.
 End Definitions.
 
+(* The two games without the player j, whose other players keep their sequence: F itself, and T ↦ F(T ∪ {j}) − F({j}). *)
+Definition without (K : field0) n (j : 'I_n.+1) (F : game K n.+1) : game K n := fun T => F (lift j @: T).
+Definition joined_by (K : field0) n (j : 'I_n.+1) (F : game K n.+1) : game K n :=
+  fun T => F (j |: lift j @: T) - F [set j].
+
 (** * Statements *)
 
 (* For i ∈ S: δ_S F(T) = δ_{S − i} F(T ∪ {i}) − δ_{S − i} F(T). And δ_∅ F(T) = F(T). *)
@@ -235,3 +240,13 @@ Definition identity_for_shapley_value := forall K n (F : game K n) m i,
 (* If m(|S|, r) = m'(|S|, r) for r ≥ |S|, then the two indices agree at S. *)
 Definition identity_for_equality := forall K n (F : game K n) m m' (S : coalition n),
   (forall r, (#|S| <= r)%N -> m #|S| r = m' #|S| r) -> by_dividends m F S = by_dividends m' F S.
+
+(* If S ≠ ∅ and m(|S| + 1, r + 1) = m'(|S|, r), then I(S ∪ {j}) is I'(S) where j has joined, less I'(S) without j. *)
+Definition identity_for_recursion := forall K n (F : game K n.+1) m m' (j : 'I_n.+1) (S : coalition n), S != set0 ->
+  (forall r, (#|S| <= r <= n)%N -> m #|S|.+1 r.+1 = m' #|S| r) ->
+  by_dividends m F (j |: lift j @: S) = by_dividends m' (joined_by j F) S - by_dividends m' (without j F) S.
+
+(* If p(n, s, t) = p(n + 1, s, t) + p(n + 1, s, t + 1) for n ≥ s + t, then the Moebius weights are p(r, s, r − s). *)
+Definition identity_for_derivative_weights := forall K n (F : game K n) (p : nat -> nat -> nat -> K) (S : coalition n),
+  (forall n' t, (#|S| + t <= n')%N -> p n' #|S| t = p n'.+1 #|S| t + p n'.+1 #|S| t.+1) ->
+  by_derivatives (p n) F S = by_dividends (fun s r => p r s (r - s)%N) F S.

@@ -127,3 +127,9 @@ Proof. by move=> K n F m i; apply: shapley_value_from_identity. Qed.
 
 Theorem identity_for_equality_holds : identity_for_equality.
 Proof. by move=> K n F m m' S; apply: equality_from_identity. Qed.
+
+Theorem identity_for_recursion_holds : identity_for_recursion.
+Proof. by move=> K n F m m' j S; apply: recursion_from_identity. Qed.
+
+Theorem identity_for_derivative_weights_holds : identity_for_derivative_weights.
+Proof. exact: derivative_weights_from_identity. Qed.

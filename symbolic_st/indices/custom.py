@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from itertools import pairwise, product
 from math import comb
 from typing import Any
@@ -12,15 +13,17 @@ from sympy.polys.matrices import DomainMatrix
 
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, placed
-from symbolic_st.exact.convert import RoundedFloatError, meant_exactly
-from symbolic_st.exact.form import Form, Scalar, scalar
+from symbolic_st.exact.algebra import multiply
+from symbolic_st.exact.convert import RoundedFloatError, export, meant_exactly, whole_number
+from symbolic_st.exact.form import Form, Scalar, combine, scalar, total
 from symbolic_st.exact.layers import entries, layered, over_common_denominator
 from symbolic_st.exact.observer import Untraceable, running
 from symbolic_st.exact.text import exact_text
-from symbolic_st.games.coalitions import Roster
+from symbolic_st.games.coalitions import Player, Roster, is_subset, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.indices import definitions
 from symbolic_st.indices.index import Caveats, Definition, Index, IndexFunction, Rows, WeightedIndex, WeightSource
+from symbolic_st.indices.known import find
 from symbolic_st.indices.shared import ByOverlap, Division, SharedIndex
 from symbolic_st.tracing.rebinding import Rebound, rebound_call
 from symbolic_st.tracing.trace import Trace
@@ -50,6 +53,75 @@ def from_derivative_weights(weight: Callable[..., object], name: str = "my index
     `weight` takes any of n, k, s = |S| and t = |T|. Otherwise this works like `from_moebius_weights`.
     """
     return WeightedIndex(str(name), (), _OnDividends(UsersWeight(weight, "nkst")), baseline=baseline)
+
+
+def from_index(index: str | Index, order: int, weight: Callable[..., object], name: str = "my index") -> Index:
+    """Make the index J(S) = Σ_{T ⊇ S} weight · I(T), where I is `index` at this order. J(∅) is I(∅).
+
+    `weight` takes any of n, k, s = |S| and t = |T|, as in `from_moebius_weights`. The order of J need not be that of I.
+
+    >>> import symbolic_st as sst
+    >>> shared_out = from_index("STII", 3, lambda t: 1 / t)
+    >>> sst.verify("all", order=1, index=shared_out, claim="shapley-value").verdict
+    'proved'
+    """
+    base, order = find(index), whole_number("order", order, 1)
+    if not base.takes(order):
+        raise InputError(f"{base.name} is a value of single players, so its order is 1, not {order}.")
+    summed = SummedWeights(base, order, UsersWeight(weight, "nkst"))
+    return WeightedIndex(str(name), (), summed) if base.has_weights else _SummedIndex(str(name), summed)
+
+
+@dataclass(frozen=True)
+class SummedWeights:
+    """Those of an index that is made from another."""
+
+    base: Index
+    order: int
+    factor: "UsersWeight"
+
+    @property
+    def caveats(self) -> Caveats:
+        both = self.base.caveats, self.factor.caveats
+        sizes = {n for each in both for n in each.divisors}
+        divisors = {n: set().union(*(each.divisors.get(n, ()) for each in both)) for n in sizes}
+        return Caveats(both[0].doubt or both[1].doubt, divisors)
+
+    def __call__(self, n: int, k: int, s: int, r: int) -> Form:
+        """R has C(r - s, t - s) subsets T of size t that hold S."""
+        assert isinstance(self.base, WeightedIndex)
+        of_base = partial(self.base.weight_at, max(n, self.order), self.order)
+        if not s:
+            return of_base(0, r)
+        sizes = range(s, min(r, self.order) + 1)
+        return combine((comb(r - s, t - s), multiply(self.factor(n, k, s, t), of_base(t, r))) for t in sizes)
+
+
+class _SummedIndex(Index):
+    """From the values of an index that has no weights. Its order is lowered to the number of players."""
+
+    def __init__(self, name: str, summed: SummedWeights) -> None:
+        self.name, self._summed, base = name, summed, summed.base
+        self.is_linear, self.is_symmetric, self.players = base.is_linear, base.is_symmetric, base.players
+        self.function = None if base.function is None else self._value
+
+    @property
+    def caveats(self) -> Caveats:
+        return self._summed.caveats
+
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+        own = min(self._summed.order, game.n)
+        base = cache(self._summed.base.on(game, own))
+
+        def value(coalition: int) -> Form:
+            supersets = (each for each in up_to(game.n, own) if is_subset(coalition, each))
+            factor = partial(self._summed.factor, game.n, order, coalition.bit_count())
+            return total(multiply(factor(each.bit_count()), base(each)) for each in supersets) if coalition else base(0)
+
+        return value
+
+    def _value(self, game: Game, coalition: frozenset[Player], order: int) -> object:
+        return export(self.on(game, order)(game.roster.mask(coalition)))
 
 
 def from_function(function: IndexFunction, name: str = "my index") -> Index:
@@ -85,14 +157,15 @@ class _OnDividends:
     """The Moebius weights, from those on derivatives."""
 
     def __init__(self, weight: "UsersWeight") -> None:
-        self.on_derivatives, self.caveats = weight, weight.caveats
+        self._weight, self.caveats = weight, weight.caveats
+        self.source = replace(weight.source, is_on_derivatives=True)
         self._known: dict[tuple[int, int, int], list[Form]] = {}
 
     def __call__(self, n: int, k: int, s: int, r: int) -> Form:
         """δ_S F(T) holds the dividend of R if T holds R - S. The sums over those T follow Pascal's rule."""
         if r == s or (n, k, s) not in self._known:  # A claim must see the user's weight being asked.
             sizes = progress.track(range(n - s + 1), n - s + 1, "weights")
-            layers = layered([self.on_derivatives(n, k, s, t) for t in sizes])
+            layers = layered([self._weight(n, k, s, t) for t in sizes])
             self._known[n, k, s] = entries([(unit, _pascal_sums(row)) for unit, row in layers], n - s + 1)
         return self._known[n, k, s][r - s]
 

@@ -51,6 +51,8 @@ class WeightSource:
     function: Callable[..., object]
     named: frozenset[str] | None = None
     """The arguments that it takes by name, as SymPy integers. With None it takes n, k, s and r, as Python's."""
+    is_on_derivatives: bool = False
+    """If so, it takes t in place of r."""
 
 
 @dataclass
@@ -166,11 +168,12 @@ class WeightedIndex(Index):
         return getattr(self.weight, "caveats", Caveats())
 
     def weights(self, n: int, order: int, size: int) -> list[Form]:
-        if self.baseline and not size:
-            return [Form.of(int(not carrier)) for carrier in range(n + 1)]
         carriers = progress.track(range(size, n + 1), n + 1 - size, "weights")
-        weights = (self.weight(n, order, size, carrier) for carrier in carriers)
-        return [weight if isinstance(weight, Form) else Form.of(weight) for weight in weights]
+        return [self.weight_at(n, order, size, carrier) for carrier in carriers]
+
+    def weight_at(self, n: int, order: int, size: int, carrier: int) -> Form:
+        weight = int(not carrier) if self.baseline and not size else self.weight(n, order, size, carrier)
+        return weight if isinstance(weight, Form) else Form.of(weight)
 
     def weight_source(self, size: int) -> WeightSource | None:
         if self.baseline and not size:

@@ -13,7 +13,7 @@ from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.extension import arrival_positions
 from symbolic_st.calculus.orders import predecessors
 from symbolic_st.display import Displayable
-from symbolic_st.errors import CoalitionError, InputError, TimeLimitError, brief, counted, optional
+from symbolic_st.errors import CoalitionError, InputError, LimitError, brief, counted, optional
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import Form
 from symbolic_st.exact.observer import Label, running
@@ -134,7 +134,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
 
     def __getstate__(self) -> dict[str, object]:
         """Another process gets the values. Only if they are too many does it get the index and the game instead."""
-        with suppress(TimeLimitError):
+        with suppress(LimitError):
             if self.count * self._width <= _PICKLED_TERMS:
                 values = {coalition: self.at(coalition) for coalition in self.masks()}
                 plain: dict[str, object] = {

@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from symbolic_st import progress
-from symbolic_st.errors import TimeLimitError, brief, counted
+from symbolic_st.errors import LimitError, brief, counted
 from symbolic_st.exact.convert import export
 from symbolic_st.exact.form import Form
 from symbolic_st.games.coalitions import Roster
@@ -114,7 +114,7 @@ def diagnosed(
     if (number := verdicts.index("wrong") if "wrong" in verdicts else next(in_doubt, -1)) < 0:
         return 0, []
     found = []
-    with suppress(TimeLimitError), progress.job("Diagnosing", ""):  # The verdict stands without a diagnosis.
+    with suppress(LimitError), progress.job("Diagnosing", ""):  # The verdict stands without a diagnosis.
         read = cache(read)
         reference, cells = reference_for(games[number], options, order), read(order, options.conventions)[number].cells
         first = WrongRow(number, reference, measure_row(reference, OutputRow(cells), options, order))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from symbolic_st.exact.form import Scalar
+from symbolic_st.exact.form import Form, Scalar
 from symbolic_st.tracing.formulas import Formula
 
 CLAIM = "claim"
@@ -25,10 +25,15 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class Contradiction:
-    """The surpluses of some relations, times their Farkas multipliers, add up to minus the slack."""
+    """The surpluses of some relations, times their Farkas multipliers, add up to minus the slack.
+
+    Weighted squares may be added too, and the surpluses of equations times any linear factors.
+    """
 
     multipliers: tuple[tuple[Scalar, Fact], ...]
     slack: Scalar
+    squares: tuple[tuple[Scalar, Form], ...] = ()
+    products: tuple[tuple[Form, Fact], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ def contradictions(step: Step, path: tuple[Formula, ...] = ()) -> Iterator[tuple
 
 def cited(step: Step) -> Iterator[Fact]:
     if isinstance(step, Contradiction):
-        yield from (fact for _, fact in step.multipliers)
+        yield from (fact for _, fact in (*step.multipliers, *step.products))
     else:
         yield step.fact
         for _, inner in step.cases:

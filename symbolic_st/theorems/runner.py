@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import Sign, alternating
 from symbolic_st.calculus.multilinear import Kernel, taylor_kernel
-from symbolic_st.errors import LimitError, OtherPlayersError, TimeLimitError
+from symbolic_st.errors import LimitError, OtherPlayersError
 from symbolic_st.games.coalitions import count_up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.table import GenericGame
@@ -155,9 +155,9 @@ class Job:
         try:
             with progress.job(name, "Try a smaller case.", progress.allowed_seconds()), suppress(Refuted):
                 route.run(case, tally)
-        except TimeLimitError:
+        except LimitError as error:
             progress.tick()
-            if claim.essential or self.is_optional:
+            if not error.is_of_time or claim.essential or self.is_optional:
                 raise
             note = f"the method {route.method} does not fit in the time limit; to wait for it, raise --time-limit"
             return replace(check, note=note, owed=self.owed)
@@ -232,7 +232,7 @@ def run(jobs: Sequence[Job], show: bool = False, executor: Executor | None = Non
 
     with progress.job("Running these checks", FEWER_CHECKS, limits.SWEEP_JOBS * allowed):
         run_those(are_optional=False)
-    with suppress(TimeLimitError), progress.job("Running further orders", "", allowed - (progress.monotonic() - start)):
+    with suppress(LimitError), progress.job("Running further orders", "", allowed - (progress.monotonic() - start)):
         run_those(are_optional=True)
     checks = [
         found[number] if number in found else replace(job, route=None, why_not=_TIME_IS_SPENT).run()

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
 from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.exact.text import exact_text
 from symbolic_st.exact.zero import equal
@@ -15,6 +17,9 @@ from symbolic_st.games.coalitions import Players, Roster, count_up_to, everyone,
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.known import find
 from symbolic_st.theorems.axioms.evaluation import Evaluation, NoValue
+from symbolic_st.theorems.axioms.every_n.claims import least_case
+from symbolic_st.theorems.axioms.every_n.closed_forms import closed_forms
+from symbolic_st.theorems.coverage import means_every_n
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT
 
 
@@ -23,12 +28,12 @@ class SizeWeights(Displayable):
     """I(S) = Σ_{R ⊇ S} moebius[s, r] δ_R F(∅) = Σ_T derivative[s, t] δ_S F(T), where s = |S| is at most the order."""
 
     index: str
-    n: int
+    n: int | Literal["all"]
     order: int
-    moebius: Mapping[tuple[int, int], Value]
-    """For s = |S| and r = |R|: the weight of the dividend δ_R F(∅) in I(S)."""
-    derivative: Mapping[tuple[int, int], Value]
-    """For s = |S| and t = |T|: the weight of the derivative δ_S F(T) in I(S)."""
+    moebius: Mapping[Any, Value]
+    """For s = |S| and r = |R|: the weight of the dividend δ_R F(∅) in I(S). For every n: for s, a formula in r."""
+    derivative: Mapping[Any, Value]
+    """For s = |S| and t = |T|: the weight of the derivative δ_S F(T) in I(S). For every n: for s, one in n and t."""
 
     def __repr__(self) -> str:
         return str(self)
@@ -41,10 +46,26 @@ def weights(index: str | Index, n: Players, order: int | None = None) -> SizeWei
     Here s = |S|, r = |R| and t = |T|. `n` is the number of players, or their names. Some indices have no weights that
     depend on these sizes alone. For those an `InputError` names a game that shows it.
 
+    With n="all", `.moebius[s]` is a formula in the symbol r that holds for every n. `.derivative[s]` is one in n and t,
+    for each s for which a closed form is found.
+
     >>> found = weights("STII", n=4, order=2)
     >>> found.moebius[2, 3], found.derivative[2, 1]
     (1/3, 1/6)
+    >>> weights("STII", "all", order=2).moebius[2]
+    2/(r*(r - 1))
     """
+    if means_every_n(n):
+        case = least_case(find(index), order)
+        try:
+            formulas = closed_forms(case.index, case.order)
+            if doubt := case.index.caveats.doubt:
+                raise Untraceable(doubt)
+        except Untraceable as reason:
+            raise InputError(
+                f"{case.index.name} has no weights for every n, as far as can be shown: {reason}."
+            ) from None
+        return SizeWeights(case.index.name, "all", case.order, *formulas)
     index, roster = find(index), Roster(n)
     order = index.order_for(roster, order)
     if index.has_weights:

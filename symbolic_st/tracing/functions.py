@@ -287,16 +287,22 @@ class TracedFunction:
         """The function from a form in the unknowns to its value on these games."""
         values = [game.at(coalition) for game in games for coalition in range(1 << game.n)]
         point = dict(zip(self.unknowns, values, strict=True)) | {UNIT: ONE}
-        for unknown, extreme in self.names.extremes.items():
-            operands = [_substituted(point, operand.form) for operand in extreme.operands]
-            point[unknown] = Form.of(_extreme_value(extreme.operator, operands))
         numbers = {term: value.rational for term, value in point.items() if value.rational is not None}
         scale = lcm(*(number.denominator for number in numbers.values()))
         numerators = {term: int(number * scale) for term, number in numbers.items()}
 
-        def value(form: Form) -> Form:
+        def of_known_terms(form: Form) -> Form:
             is_linear = form.coefficients.keys() <= numerators.keys()
             return _linear_at(form, numerators) / scale if is_linear else _substituted(point, form)
+
+        def value(form: Form) -> Form:
+            named = self.names.extremes
+            if not named.keys() <= point.keys() and not form.coefficients.keys() <= point.keys():
+                for unknown, extreme in named.items():
+                    operands = [of_known_terms(operand.form) for operand in extreme.operands]
+                    is_a_sum = extreme.operator == "+"
+                    point[unknown] = operands[0] if is_a_sum else Form.of(_extreme_value(extreme.operator, operands))
+            return of_known_terms(form)
 
         return value
 

@@ -10,6 +10,8 @@ from functools import reduce
 from itertools import pairwise
 from math import factorial
 
+import sympy
+
 from symbolic_st import limits
 from symbolic_st.exact import algebra
 from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, combine
@@ -51,6 +53,12 @@ class Ratio:
         for factor in self.factors.elements():
             value = algebra.divide(value, value_at(factor, r))
         return value
+
+    def expression(self, r: sympy.Expr) -> sympy.Expr:
+        def summed(terms: GrowthSum) -> sympy.Expr:
+            return sympy.Add(*(c.expression() * sympy.Rational(base) ** r * r**degree for (base, degree), c in terms))
+
+        return summed(self.numerator) / sympy.Mul(*map(summed, self.factors.elements()))
 
     def __add__(self, other: Ratio) -> Ratio:
         common = self.factors | other.factors

@@ -181,7 +181,8 @@ class Notation:
         for factor in sympy.Mul.make_args(of_games) if of_games != UNIT else ():
             base, exponent = factor.as_base_exp()
             if base in self.extremes and not self._is_nested(base):
-                pieces += [" ", *self.expression(self.extremes[base])]
+                named = self.extremes[base]
+                pieces += [" ", *(self._factor(named.operands[0]) if named.operator == "+" else self.expression(named))]
             else:
                 pieces += [" ", self.values.get(base) or str(getattr(base, "name", base))]
             pieces += [Exponent(Form({UNIT: int(exponent)}))] if exponent != 1 else []

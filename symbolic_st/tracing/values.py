@@ -41,6 +41,7 @@ from symbolic_st.tracing.formulas import (
 )
 from symbolic_st.tracing.trace import Trace, Traced, current_trace, is_traced
 
+_MULTIPLIED_OUT = 300  # The most terms of a product of two linear values. Past this, each factor stays whole.
 SHOWN_DEPTH = 12  # Of the operations in one side of a statement. Past this, the side is written out.
 SHOWN_SIZE = 2**12  # The same, for the values in it.
 Extreme = Literal["abs", "max", "min"]
@@ -57,8 +58,10 @@ class Names:
     def __init__(self) -> None:
         self.labelled: dict[Label, Expression] = {}
         self.extremes: dict[Term, Expression] = {}
-        """Each abs, max and min under its unknown, in the sequence in which they were met."""
+        """Each abs, max and min under its unknown, in the sequence in which they were met. So is each long sum that is
+        a factor of a product, with the operator +."""
         self._unknowns: dict[tuple[Extreme, tuple[Expression, ...]], Term] = {}
+        self._factors: dict[Form, Term] = {}
 
     def value(self, form: Form, label: Label) -> Expression:
         while (known := self.labelled.setdefault(label, Expression(form, label, is_of_a_game=True))).form != form:
@@ -69,6 +72,23 @@ class Names:
         unknown = self._unknowns.setdefault((name, operands), Unknown(f"{name}{len(self._unknowns) + 1}", 0))
         self.extremes.setdefault(unknown, Expression(Form({unknown: 1}), None, name, operands, is_of_a_game=True))
         return Expression(Form({unknown: 1}), is_of_a_game=True)
+
+    def is_linear(self, value: Expression) -> bool:
+        """Whether it is a sum of several values of games, with rational coefficients."""
+        terms = value.form.coefficients.keys() - {sympy.S.One}
+        return len(terms) > 1 and all(type(term) is Unknown and term not in self.extremes for term in terms)
+
+    def factor(self, value: Expression) -> Form:
+        """An unknown that stands for a long sum."""
+        if value.form not in self._factors:
+            self._factors[value.form] = unknown = Unknown(f"sum{len(self._factors) + 1}", 0)
+            self.extremes[unknown] = Expression(Form({unknown: 1}), None, "+", (value,), is_of_a_game=True)
+        return Form({self._factors[value.form]: 1})
+
+    def multiplied_out(self, form: Form) -> Form:
+        """Without those unknowns, which serve only up to the degree 2."""
+        sums = {unknown: known.expression() for known, unknown in self._factors.items() if unknown in form.symbols}
+        return algebra.from_expression(form.expression().xreplace(sums)) if sums else form
 
 
 class Shortcuts:
@@ -208,7 +228,13 @@ def _combined(trace: ValueTrace, left: Expression, sign: Operator, right: Expres
     if left.form == neutral and not left.is_of_a_game and sign in "+*":
         return right
     operands = (*left.operands, right) if left.operator == sign and sign in "+*" else (left, right)
-    return _operation(trace.checked(_OPERATIONS[sign], left.form, right.form), sign, operands)
+    first, second, names = left.form, right.form, trace.names
+    factors = (left, right) if sign == "*" else (left, left) if sign == "^" and second.rational == 2 else ()
+    if factors and len(first) * len(factors[1].form) > _MULTIPLIED_OUT and all(map(names.is_linear, factors)):
+        first, second = names.factor(left), names.factor(right) if sign == "*" else second
+    elif sign == "^" or (sign != "+" and first.rational is None and second.rational is None):
+        first, second = (trace.checked(names.multiplied_out, each) for each in (first, second))
+    return _operation(trace.checked(_OPERATIONS[sign], first, second), sign, operands)
 
 
 def is_number(thing: object) -> bool:

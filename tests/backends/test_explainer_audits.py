@@ -34,8 +34,10 @@ KNOWN = {
     "shap TreeExplainer, interventional values": ROUTING | {"lightgbm/decimal-midpoint"},
     "shap TreeExplainer, interventional interaction values": {"scikit-learn/and"},
     "shap TreeExplainer, path-dependent interaction values": ROUTING - {"scikit-learn/decimal-midpoint"},
-    "shap Exact explainer": {f"{library}/near-background" for library in recipes.LIBRARIES},
+    "shap Exact explainer": {f"{library}/near-background" for library in ("scikit-learn", "xgboost", "lightgbm")},
     "shapiq TreeExplainer, interventional, ordinary models": {"scikit-learn/unused-feature+categorical"},
+    "catboost ShapValues": {"catboost/ensemble"},
+    "woodelf-explainer shap_values, path-dependent": ROUTING - {"lightgbm/nan-unseen"},
     "lightgbm pred_contrib, 40 features on a path": {"lightgbm/deep-chain"},
 }
 

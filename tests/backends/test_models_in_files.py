@@ -56,6 +56,14 @@ def test_catboost_with_a_background_and_its_interactions():
     assert sst.oracle.check_model(model, rows[8:14], exact, "SV", background=rows[1:5])
 
 
+@pytest.mark.parametrize("policy", ["Depthwise", "Lossguide"])
+def test_catboosts_trees_that_are_not_symmetric(policy):
+    model = catboost.CatBoostRegressor(3, depth=8, grow_policy=policy, verbose=0, allow_writing_files=False).fit(X, Y)
+    rows = X.to_numpy()
+    exact = shap.explainers.Exact(model.predict, rows[1:5])(rows[8:14])
+    assert sst.oracle.check_model(model, rows[8:14], exact, "SV", background=rows[1:5])
+
+
 def test_a_linear_model_of_thirty_features():
     rows = RANDOM.normal(size=(50, 30))
     ridge, logistic = Ridge().fit(rows, rows.sum(axis=1)), LogisticRegression().fit(rows, rows[:, 0] > 0)

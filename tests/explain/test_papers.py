@@ -227,7 +227,7 @@ def test_of_two_games_only_the_one_that_is_not_listed_gets_a_table():
         ("values -n 2 -k 1", 0),
         ("trace -n 2 --coalition 1,2", 0),
         ("verify -n 2 -k 2 --index SII --claim efficiency", 1),
-        ("axioms -n all -k 2 --index SII", 3),
+        ("axioms -n all -k 2 --index SGV", 3),
         ("uniqueness -n 3 -k 2 --without symmetry", 1),
     ],
 )

@@ -69,7 +69,7 @@ def test_symbolic_models():
         ((lambda rows: rows[:, 1], [1, np.nan], [0, 0]), {}, "the prediction for {1}, background row 0"),
         ((predict, [1, 2, 3], [0, 0, 0]), {"groups": {"a": [0, 1], "b": [1]}}, "shares a column"),
         ((predict, [1, 2, 3], [0, 0, 0]), {"groups": {2: [0, 1]}}, "Two players"),
-        ((predict, np.ones(30), np.ones(30)), {}, "from_trees"),
+        ((predict, np.ones(30), np.zeros(30)), {}, "from_trees"),
         (("a*b*c", [1, 2], [0, 0]), {}, "Give x as {variable: value}"),
         (("1/a", [1], [0]), {}, "not finite"),
     ],

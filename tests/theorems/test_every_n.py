@@ -32,7 +32,8 @@ def surjections(k, s):
 @pytest.mark.parametrize("index", [*KNOWN, K_ADD_SHAP], ids=lambda index: index.name)
 def test_the_known_indices_get_the_verdicts_of_single_sizes(index):
     order = 3 if index.takes(3) else 1
-    for each in sst.verify("all", order, index=index, claim=list(identities.IDENTITIES)):
+    claims = [name for name in identities.IDENTITIES if order > 1 or name != "recursion"]
+    for each in sst.verify("all", order, index=index, claim=claims):
         sizes = range(order, each.n + 1 if each.witness else 5)
         plain = [sst.verify(sst.games.generic(n), order, index=index, claim=each.claim).checks[0] for n in sizes]
         assert [c.verdict for c in plain] == ["proved"] * (len(plain) - 1) + [each.verdict]
@@ -166,14 +167,14 @@ def test_equality_with_the_known_indices():
     table = sst.axioms("all", 2, sst.indices.from_moebius_weights(lambda s, r: 1 / (r - s + 1), "mine", baseline=True))
     assert [c.claim for c in table.comparisons if c] == ["equals SII"]
     assert table["mine", "equals SII"].note == "but not on ∅" and table["mine", "equals BII"].witness.game.n == 3
-    assert table.n == "all" and table["mine", "recursion"].verdict == "undecided" and not table.is_decided
+    assert table.n == "all" and table["mine", "recursion"] and table.is_decided
 
 
 def test_the_scope_is_said_exactly():
     report = sst.verify("all", 2, index="SII", claim=["dummy", "efficiency", "recursion", "theorem-3"])
     assert report.summary == (
-        "REFUTED: efficiency of SII (n=2, k=2). Undecided: recursion of SII, theorem-3 of SII (n≥2, k=2). "
-        "Proved for every game with 2 players or more, k=2: dummy of SII."
+        "REFUTED: efficiency of SII (n=2, k=2). Undecided: theorem-3 of SII (n≥2, k=2). "
+        "Proved for every game with 2 players or more, k=2: dummy of SII, recursion of SII."
     )
     assert sst.verify("all", 1, index="SII", claim="efficiency").checks[0].fails_at_empty_set_only
     function = sst.indices.from_function(lambda game, coalition, order: 0)

@@ -164,7 +164,7 @@ def test_what_is_not_linear_can_be_refuted(claim, premises):
 @pytest.mark.parametrize(
     "claim",
     [
-        lambda F: F[1] ** 2 >= 0,
+        lambda F: F[1] ** 4 >= 0,
         lambda F: c**2 * F[1] >= 0,
         lambda F: c**2 >= c,
         lambda F: F[1] + 0 * len(str(F[1] >= 0)) >= 0,

@@ -28,7 +28,7 @@ def is_number(value):
 
 def all_but_rarely(F):
     """It is false where F({1}) is within 1 of RARE, which no trial game is."""
-    return (F[1] - RARE) ** 2 >= 1
+    return (F[1] - RARE) ** 4 >= 1
 
 
 @pytest.mark.parametrize(

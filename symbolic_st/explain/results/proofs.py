@@ -20,7 +20,7 @@ from symbolic_st.exact.text import rational_text
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Calculation, Inline, NextLine, Strong, Table, say
 from symbolic_st.explain.naming import GenericValues, value_formula
-from symbolic_st.theorems.proof import CLAIM, Contradiction, Fact, Proof, Step, contradictions
+from symbolic_st.theorems.proof import CLAIM, Contradiction, Fact, Proof, Step, cited, contradictions
 from symbolic_st.tracing.formulas import Expression, Formula, Relation
 from symbolic_st.tracing.statement import SIGNS, Exponent, Notation, Piece, Statement
 
@@ -62,11 +62,22 @@ def deductions(step: Step, notation: Notation) -> Iterator[Deduction]:
         if isinstance(opposite, Relation) and opposite.sign != "=":
             others = (pair for pair in leaf.multipliers if pair not in claimed)
             lines = [_multiple(Fraction(c, scale), fact, notation) for c, fact in others]
+            lines += _quadratic_lines(leaf, scale, notation)
             sides = ("left", "right") if "<" in opposite.sign else ("right", "left")
             cases = tuple(each for each in path if each is not opposite)
             yield Deduction(cases, sides, lines, Fraction(leaf.slack, scale))
         else:
-            yield Deduction(path, None, [_multiple(c, fact, notation) for c, fact in leaf.multipliers], leaf.slack)
+            lines = [_multiple(c, fact, notation) for c, fact in leaf.multipliers]
+            yield Deduction(path, None, [*lines, *_quadratic_lines(leaf, 1, notation)], leaf.slack)
+
+
+def _quadratic_lines(leaf: Contradiction, scale: Scalar, notation: Notation) -> Iterator[Multiple]:
+    for weight, base in leaf.squares:
+        square = Expression(base, None, "^", (Expression(base), Expression(Form.of(2))))
+        yield Multiple(Fraction(weight, scale), list(notation.expression(square)), "≥", "a square")
+    for factor, fact in leaf.products:
+        line = _multiple(Fraction(1, scale), fact, notation)
+        yield line._replace(of=["(", *notation.expression(Expression(factor)), ")", " ", "(", *line.of, ")"])
 
 
 def _multiple(factor: Scalar, fact: Fact, notation: Notation) -> Multiple:
@@ -86,7 +97,7 @@ def _multiple(factor: Scalar, fact: Fact, notation: Notation) -> Multiple:
 def needs_no_premise(step: Step) -> bool:
     """Whether this proof only shows that the sides of an equation are the same."""
     leaves = [leaf for _, leaf in contradictions(step)]
-    is_bare = (not leaf.slack and [fact.name for _, fact in leaf.multipliers] == [CLAIM] for leaf in leaves)
+    is_bare = (not (leaf.slack or leaf.squares) and [fact.name for fact in cited(leaf)] == [CLAIM] for leaf in leaves)
     return not isinstance(step, Contradiction) and isinstance(step.fact.formula, Relation) and all(is_bare)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
 
+import sympy
+
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.calculus.notation import Math, with_math
@@ -118,14 +120,28 @@ def weights_document(weights: SizeWeights, for_paper: bool = False) -> Document:
         count = len(weights.moebius) + len(weights.derivative)
         limits.require(2 * count, limits.PAPER_TERMS, "terms to typeset", "Ask for a lower order, or fewer players.")
     sentence = "The weight in $I(S)$ of the {0}, where ${1}$ {2} $S$, by the sizes $s$ of $S$ and ${3}$ of ${1}$:"
+    table = _formulas_table if weights.n == "all" else _weights_table
+    sizes = f"every $n$, $k={weights.order}$" if weights.n == "all" else f"$n={weights.n}$, $k={weights.order}$"
     blocks = (
-        say(f"Weights of {weights.index} for ", with_math(f"$n={weights.n}$, $k={weights.order}$")),
+        say(f"Weights of {weights.index} for ", with_math(sizes)),
         say(with_math(sentence.format("dividend $δ_R F(∅)$", "R", "contains", "r"))),
-        Indented((_weights_table(weights.moebius, "r", for_paper),)),
+        Indented((table(weights.moebius, "r", for_paper),)),
         say(with_math(sentence.format("derivative $δ_S F(T)$", "T", "is outside", "t"))),
-        Indented((_weights_table(weights.derivative, "t", for_paper),)),
+        Indented((table(weights.derivative, "t", for_paper),)),
     )
     return Document("Weights", (), blocks)
+
+
+def _formulas_table(weights: Mapping[int, Value], letter: str, is_whole: bool) -> Table:
+    """A row for each size of S that has a formula, and for each exception to that."""
+    rows: list[tuple[Inline, ...]] = []
+    for size, formula in weights.items():
+        *exceptions, (otherwise, _) = formula.args if formula.is_Piecewise else [(formula, sympy.true)]
+        for value, condition in exceptions:
+            places = (str(equation.rhs) for equation in sorted(condition.atoms(sympy.Eq), key=lambda each: each.rhs))
+            rows.append((Math(f"s={size}"), Math(f"{letter}={','.join(places)}"), Math(value)))
+        rows.append((Math(f"s={size}"), "otherwise" if exceptions else "", Math(otherwise)))
+    return Table(("", "", "weight"), tuple(rows))
 
 
 def _weights_table(weights: Mapping[tuple[int, int], Value], letter: str, is_whole: bool) -> Table:

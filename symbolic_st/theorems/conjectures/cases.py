@@ -1,7 +1,8 @@
 """Whether some game meets some formulas: such a game, or a tree of cases of which each is a contradiction.
 
 Every term that is not a value of a game, such as a product, a parameter or a logarithm, is an unknown of its own. So a
-contradiction always holds, but a point is a game only if the formulas are linear.
+contradiction always holds, but a point is a game only if the formulas are linear. A case that has a point may still be
+refuted by one quadratic row whose opposite is a sum of squares.
 """
 
 from __future__ import annotations
@@ -16,9 +17,10 @@ from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.form import UNIT, Form, Scalar, Term
 from symbolic_st.exact.zero import holds, is_zero
 from symbolic_st.games.coalitions import Roster
+from symbolic_st.theorems.conjectures.squares import SumOfSquares, as_products, sum_of_squares
 from symbolic_st.theorems.linear.equations import CONSTANT, Vector, value_at, weighted_sum
 from symbolic_st.theorems.linear.region import Farkas, Region, Row, SolverFault
-from symbolic_st.theorems.proof import CLAIM, Contradiction, Fact, Split, Step
+from symbolic_st.theorems.proof import CLAIM, Contradiction, Fact, Split, Step, cited
 from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation, negation, relations
 from symbolic_st.tracing.functions import TOO_MANY_CASES, Unfinished, unknowns_of
 from symbolic_st.tracing.values import Names
@@ -56,6 +58,10 @@ class Unknowns:
     def others(self, vector: Vector) -> list[int]:
         """Its places that are not values of a game."""
         return [place for place in vector if place >= self.count]
+
+    @property
+    def has_products(self) -> bool:
+        return any(not term.is_Atom for term in self._terms[self.count :])
 
     def extreme(self, place: int) -> Expression | None:
         return self.names.extremes.get(self._terms[place])
@@ -117,6 +123,11 @@ def _parts(fact: Fact) -> Iterator[Fact]:
         yield fact
 
 
+def _surplus(fact: Fact) -> Form:
+    assert isinstance(fact.formula, Relation)
+    return fact.formula.surplus
+
+
 def _is_a_row(formula: Formula) -> bool:
     return isinstance(formula, Relation) and formula.sign != "!="
 
@@ -130,6 +141,8 @@ class Facts:
     choices: tuple[Fact, ...] = ()
     defined: frozenset[int] = frozenset()
     """The places of each abs, max and min whose definition is among the facts. A row that holds one brings that in."""
+    suspects: tuple[Vector, ...] = ()
+    """For each quadratic row, a point that meets it and the linear equations."""
 
     @staticmethod
     def none(unknowns: Unknowns) -> Facts:
@@ -196,7 +209,8 @@ class Facts:
         point = dict(self.region.point)
         broken = next((choice for choice in self.choices if not self._holds(choice.formula, point)), None)
         if broken is None:
-            return self
+            end = self._by_squares() if self.unknowns.has_products else self
+            return end if isinstance(end, Facts) else (end, {fact.name for fact in cited(end)})
         rest = replace(self, choices=tuple(choice for choice in self.choices if choice is not broken))
         steps, needed = [], {broken.name}
         for case in alternatives(broken.formula):
@@ -217,6 +231,20 @@ class Facts:
             steps.append((case, step))
             needed |= names - of_the_case
         return Split(broken, tuple(steps)), needed
+
+    def _by_squares(self) -> Contradiction | Facts:
+        rows, unknowns, suspects = self.region.rows, self.unknowns, []
+        equations = [row.origin[1]() for row in rows if row.origin[0] < 0 and not unknowns.others(row.vector)]
+        for row in (row for row in rows if not all(map(unknowns.extreme, unknowns.others(row.vector)))):
+            sign, fact = row.origin[0], row.origin[1]()
+            if (opposite := as_products(_surplus(fact) * -sign, unknowns.names.extremes)) is None:
+                continue
+            found = sum_of_squares(opposite, list(map(_surplus, equations)), is_strict=not row.is_strict)
+            if isinstance(found, SumOfSquares):
+                products = tuple(pair for pair in zip(found.factors, equations, strict=True) if pair[0])
+                return Contradiction(((sign, fact),), found.constant, tuple(found.squares), products)
+            suspects.append(unknowns.vector(Form(found)))
+        return replace(self, suspects=tuple(suspects))
 
     def _holds(self, formula: Formula, point: dict[int, Scalar]) -> bool:
         match formula:

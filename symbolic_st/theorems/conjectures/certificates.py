@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from symbolic_st import progress, recheck
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact import algebra
 from symbolic_st.exact.form import ONE, UNIT, Form, Term, total
 from symbolic_st.exact.observer import Label, Unknown
@@ -68,7 +68,7 @@ def rechecked(statement: Statement, classes: Sequence[str], example: Vector, ste
         "definitions": writer.definitions,
         "premises": premises,
         "example": {cited_as(name, 0, at): rational_text(example.get(game << n | at, 0)) for game, name, at in places},
-        "statements": [{"claim": claim, "proof": _step(step)} for claim, step in zip(claims, steps, strict=True)],
+        "statements": [{"claim": claim, "proof": writer.step(step)} for claim, step in zip(claims, steps, strict=True)],
     }
     for _line in recheck.check_proof(json.loads(json.dumps(proof))):
         progress.tick()
@@ -77,13 +77,6 @@ def rechecked(statement: Statement, classes: Sequence[str], example: Vector, ste
 
 def _document(proofs: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return {"format": "symbolic-st/certificate", "version": 2, "proofs": list(proofs)}
-
-
-def _step(step: Step) -> dict[str, Any]:
-    if isinstance(step, Contradiction):
-        multiples = {fact.name: rational_text(multiplier) for multiplier, fact in step.multipliers}
-        return {"multiples": multiples, "slack": rational_text(step.slack)}
-    return {"split": step.fact.name, "cases": [_step(inner) for _, inner in step.cases]}
 
 
 class _Writer:
@@ -100,9 +93,21 @@ class _Writer:
         for unknown in self.notation.extremes_in(sides):
             if unknown not in self._names:
                 extreme = self.notation.extremes[unknown]
-                self.definitions[definition_name(unknown)] = [extreme.operator, *map(self._side, extreme.operands)]
+                operands = list(map(self._side, extreme.operands))
+                is_a_sum = extreme.operator == "+"
+                self.definitions[definition_name(unknown)] = operands[0] if is_a_sum else [extreme.operator, *operands]
                 self._names[unknown] = definition_name(unknown)
         return self._formula(formula)
+
+    def step(self, step: Step) -> dict[str, Any]:
+        if not isinstance(step, Contradiction):
+            return {"split": step.fact.name, "cases": [self.step(inner) for _, inner in step.cases]}
+        multiples = {fact.name: rational_text(multiplier) for multiplier, fact in step.multipliers}
+        record: dict[str, Any] = {"multiples": multiples, "slack": rational_text(step.slack)}
+        if step.squares or step.products:
+            record["squares"] = [[rational_text(weight), self._written_out(form)] for weight, form in step.squares]
+            record["products"] = {fact.name: self._written_out(form) for form, fact in step.products}
+        return record
 
     def _formula(self, formula: Formula) -> list[Any]:
         if isinstance(formula, Relation):
@@ -112,7 +117,7 @@ class _Writer:
     def _side(self, side: Expression) -> dict[str, str]:
         try:
             return self._sum(self._in_names(side))
-        except Inexpressible:  # As in sqrt(2) F(1) / sqrt(2), the value may be a polynomial all the same.
+        except (Inexpressible, LimitError):  # As in sqrt(2) F(1) / sqrt(2), the value may be a polynomial all the same.
             return self._written_out(side.form)
 
     def _in_names(self, expression: Expression) -> Form:

@@ -30,6 +30,7 @@ from symbolic_st.theorems.conjectures.counterexamples import (
 )
 from symbolic_st.theorems.conjectures.parameters import condition, has_parameters, telling_games
 from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
+from symbolic_st.theorems.conjectures.squares import rounded_points
 from symbolic_st.theorems.coverage import games_text, refuse_every_n
 from symbolic_st.theorems.linear.equations import Vector, weighted_sum
 from symbolic_st.theorems.linear.region import SolverFault
@@ -63,7 +64,8 @@ def prove(
     The claim is a function of one game or more, and says in ordinary Python what is to hold: with comparisons, `and`,
     `or`, `not`, `if`, `all`, `any`, `abs`, `min`, `max` and `sorted`. A list of comparisons means `and`, and a pair
     `(left, right)` means `==`. `given` states premises: named classes of games such as "monotone", and functions like
-    the claim. Every claim that is linear in the games is decided, up to a limit on the number of cases.
+    the claim. Every claim that is linear in the games is decided, up to a limit on the number of cases. So is a
+    quadratic comparison, if the premises are equations.
 
     The function is run on values that stand for any number, once for each way in which its tests can come out. Each
     check has the `statement` that this gives. A proof has passed `symbolic-st recheck`, unless its note says otherwise,
@@ -153,6 +155,7 @@ class _Attempt:
         """Prove each part of the statement, up to the first that fails."""
         self.steps: list[Step] = []
         self.suspects: list[Dividends] = []
+        self.is_pinned_down = False
         self.doubts: list[str | None] = [self.claim.doubt, self.obstacle]
         parts = [] if self.claim.refusal or self.obstacle else self.statement.parts
         for part in progress.track(parts, len(parts), "statements"):
@@ -165,8 +168,11 @@ class _Attempt:
             if not isinstance(found, Facts):
                 self.steps.append(found)
                 continue
-            point = {place: x for place, x in found.plain_point().items() if place < self.premises.unknowns.count}
-            self.suspects += map(self.premises.game_at, (_in_whole_numbers(point), point))
+            near = [each for suspect in found.suspects for each in rounded_points(suspect)]
+            for point in [*near, *(weighted_sum([(-1, each)]) for each in found.suspects), found.plain_point()]:
+                point = {place: x for place, x in point.items() if place < self.premises.unknowns.count}
+                self.suspects += map(self.premises.game_at, (_in_whole_numbers(point), point))
+            self.is_pinned_down = bool(found.suspects) and not self.premises
             self.doubts.append(self._why_no_counterexample(part))
             if self.premises.is_linear and self.premises.unknowns.is_linear(part):
                 break
@@ -211,7 +217,7 @@ class _Attempt:
         if not self.premises.unknowns.is_linear(part):
             if isinstance(part, Relation) and part.sign == "=" and not self.premises:
                 return "the sides cannot be shown to be equal"
-            return "the claim is not linear in the game with rational coefficients, so it can be refuted but not proved"
+            return "the claim is not linear in the game with rational coefficients, and no sum of squares proves it"
         if not self.premises.is_linear:
             reason = self.premises.left_out or "a premise is not linear"
             return f"the claim does not follow from the linear premises, and {reason}"
@@ -221,7 +227,10 @@ class _Attempt:
         """Ordinary games come first, as they make the plainest counterexamples."""
         premises, n, looks_true = self.premises, self.premises.roster.n, not any(self.doubts)
         is_linear = premises.is_linear and premises.unknowns.is_linear(self.statement.formula)
-        is_small, is_settled = n <= PLAYERS_REPLAYED_IN_FULL, looks_true or (self.suspects and is_linear)
+        is_small, is_settled = (
+            n <= PLAYERS_REPLAYED_IN_FULL,
+            looks_true or self.is_pinned_down or (self.suspects and is_linear),
+        )
         games = trial_games(n, every_unanimity_game=is_small or not is_settled, ordinary=is_small or not looks_true)
         if self.claim.refusal:  # A value may be an exponent, and the power would never be computed.
             games = (game for game in games if all(size_of(dividend) < 10**7 for dividend in game.values()))

@@ -102,7 +102,10 @@ def _tree(root: Node, features: list[dict[str, Any]], output: int, scale: Fracti
             leaves[node] = float(np.ravel(own["value"])[output])
             our_nodes.append(node)
             return node
-        left, right = add(own["left"]), add(own["right"])
+        if "split" in own["left"] and "split" not in own["right"]:  # CatBoost counts a leaf before a subtree beside it.
+            right, left = add(own["right"]), add(own["left"])
+        else:
+            left, right = add(own["left"]), add(own["right"])
         covers[node] = covers[left] + covers[right]
         if not covers[node] and left in leaves and leaves[left] == leaves.get(right):
             leaves[node] = leaves.pop(left)

@@ -45,7 +45,8 @@ def audit_explainer(
     additions. Then `explain` must return the values of every class, and x may be a frame of one row. `models` may also
     be a pair `(model, X)`, of a fitted tree model of your own and some of its rows, or a list of any of these.
 
-    `libraries` names some of scikit-learn, xgboost and lightgbm; by default, those that are installed. XGBoost
+    `libraries` names some of scikit-learn, xgboost, lightgbm and catboost; by default, those of the first three that
+    are installed. XGBoost
     predicts in float32, so its models are allowed that much rounding. `faults` keeps only the probes for the named
     faults, which docs/explainers.md lists. The other options are those of `audit`.
     """

@@ -58,7 +58,9 @@ def literal(array: Array, copies: int = 1) -> str:
     return text if copies == 1 else f"{text}.repeat({copies}, axis=0)"
 
 
-LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm"}
+LIBRARIES = {"scikit-learn": "sklearn", "xgboost": "xgboost", "lightgbm": "lightgbm", "catboost": "catboost"}
+_ON_REQUEST = "catboost"  # Many explainers do not claim to read it.
+_CATBOOST = {"n_estimators": 2, "max_depth": 4, "thread_count": 1, "verbose": 0, "allow_writing_files": False}
 OPTIONS = ("dart", "forest", "link", "early-stopping")
 _INSTALL = 'In a clone, run: pip install ".[backends]"'
 
@@ -165,6 +167,8 @@ def learners(library: str, are_ordinary: bool) -> list[Learner]:
         }
         return [Learner("lightgbm", "LGBM", {**trees, "n_jobs": 1, "verbose": -1}, traits)]
     seeded, categories = {**trees, "random_state": 0}, ("categorical", "pandas-categorical")
+    if library == "catboost":
+        return [Learner("catboost", "CatBoost", _CATBOOST, {"link": {"loss_function": "Poisson"}}, categories)]
     forest = Learner("sklearn.ensemble", "RandomForest", seeded, lacks=categories, has_margins=False)
     if not are_ordinary:
         return [forest]
@@ -182,9 +186,11 @@ def learners(library: str, are_ordinary: bool) -> list[Learner]:
 
 
 def tree(library: str) -> Recipe:
-    """One tree, which is free to give every row a leaf of its own."""
+    """One tree, which is free to give every row a leaf of its own. CatBoost's is symmetric, and so stays shallow."""
     if library == "scikit-learn":
         return Recipe("sklearn.tree", "DecisionTreeRegressor", {"random_state": 0})
+    if library == "catboost":
+        return Recipe("catboost", "CatBoostRegressor", _CATBOOST).but(n_estimators=1, learning_rate=1.0, max_depth=8)
     single = {"n_estimators": 1, "learning_rate": 1.0, "n_jobs": 1}
     if library == "xgboost":
         return Recipe("xgboost", "XGBRegressor", single).but(max_depth=64, reg_lambda=0, base_score=0.0)
@@ -204,6 +210,8 @@ def boosted(library: str) -> Recipe:
 
 
 def ensembles(library: str) -> list[Recipe]:
+    if library == "catboost":
+        return [boosted(library).but(grow_policy=policy) for policy in ("SymmetricTree", "Depthwise", "Lossguide")]
     forest = Recipe("sklearn.ensemble", "RandomForestRegressor", {"n_estimators": 3, "max_depth": 4, "random_state": 0})
     return [boosted(library), forest] if library == "scikit-learn" else [boosted(library)]
 
@@ -212,7 +220,7 @@ def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], 
     """Those to use, and a remark on each of the others."""
     installed = [name for name, module in LIBRARIES.items() if is_installed(module)]
     if libraries is None:
-        if not (chosen := installed):
+        if not (chosen := [name for name in installed if name != _ON_REQUEST]):
             raise InputError(f"Auditing an explainer needs one of {', '.join(LIBRARIES)}. {_INSTALL}")
     else:
         names = one_or_many(libraries)
@@ -221,14 +229,14 @@ def chosen_libraries(libraries: str | Iterable[str] | None) -> tuple[list[str], 
             raise InputError(f"libraries={brief(libraries)} must name some of {', '.join(LIBRARIES)}.")
         chosen = [name for name in LIBRARIES if name in wanted]
     absent = [name for name in chosen if name not in installed]
-    # All three libraries' regressors are built on scikit-learn's, and treelite reads their trees.
+    # The learners are built on scikit-learn's, and treelite reads their trees.
     absent += [name for name in ("scikit-learn", "treelite") if not is_installed(LIBRARIES.get(name, name))]
     if absent:
         raise InputError(f"This audit needs {absent[0]}, which is not installed. {_INSTALL}")
     return chosen, [
         f"models of {name}, which {'was not chosen' if name in installed else 'is not installed'}"
         for name in LIBRARIES
-        if name not in chosen
+        if name not in chosen and (name != _ON_REQUEST or name in installed)
     ]
 
 

@@ -21,9 +21,8 @@ from symbolic_st.theorems.coverage import EVERY_GAME, EVERY_N
 from symbolic_st.theorems.runner import Case, Claim, Route
 from symbolic_st.theorems.verdict import Check, Report
 
-_NO_WEIGHTS = "for every n, only an index that is given by Moebius weights on sizes is decided"
+_NO_WEIGHTS = "for every n, only an index that is given by weights on sizes is decided"
 _NO_ORDER = "For every n, name the order (-k)."
-_NO_IDENTITY = "this axiom is not decided for every n"
 _NO_AXIOM = "only the built-in axioms are decided for every n"
 
 
@@ -90,8 +89,10 @@ def _route(name: str, case: Case) -> Route:
     axiom, index = NAMED_AXIOMS[name], case.index
     if axiom.construction(index):
         return Route("declaration", partial(take_declaration, axiom))
-    if name not in IDENTITIES or not index.has_weights:
-        return _by_search(axiom, _NO_IDENTITY if index.has_weights else _NO_WEIGHTS)
+    if not index.has_weights:
+        return _by_search(axiom, _NO_WEIGHTS)
+    if name == "recursion":
+        return _by_identities(Question(axiom, IDENTITIES[name](case.order), (index, index), case.order, (0, 1)))
     order = 1 if name == "shapley-value" else case.order
     return _by_identities(Question(axiom, IDENTITIES[name](order), (index,), order))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from symbolic_st.calculus.notation import SUM_OF_VALUES
@@ -39,10 +39,26 @@ class Question:
     identities: Sequence[Identity]
     indices: tuple[Index, ...]
     order: int
+    shifts: tuple[int, ...] = (0, 0)
+    """For each index, how many players its games lack."""
+
+    @property
+    def parts(self) -> list[tuple[Index, int]]:
+        return list(zip(self.indices, self.shifts, strict=False))
 
 
 def decide(question: Question, case: Case, tally: Tally) -> None:
-    """The case has the fewest players that its order allows."""
+    """The case has the fewest players that its order allows. With a player less, the order would be lower too."""
+    if any(question.shifts):
+        check = runner.plan(claim_of("", question.axiom), case).run()
+        tally.compared += check.compared
+        if check.witness:
+            _take_witness(check.witness, True, tally)
+            return
+        if not check:
+            tally.doubt = f"at n={case.n}, {check.note}"
+            return
+        case = replace(case, game=generic(case.n + 1))
     try:
         _decide_by_formulas(question, case, tally)
     except (Untraceable, LimitError) as reason:
@@ -64,7 +80,9 @@ def search_games(axiom: Axiom, reason: str, case: Case, tally: Tally) -> None:
 
 def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
     order = question.order
-    followed = [case.once((each, order), partial(FollowedWeights, each, order)) for each in question.indices]
+    followed = [
+        case.once((each, order, shift), partial(FollowedWeights, each, order, shift)) for each, shift in question.parts
+    ]
     formulas, threshold = [each.large[0] for each in followed], max(each.large[1] for each in followed)
     residuals = [
         (identity, Ratio.__sub__(*identity.sides(R, formulas)).numerator)
@@ -119,8 +137,10 @@ def _search_weights(question: Question, case: Case, tally: Tally, reason: str) -
     tally.doubt = reason
     for n in range(case.n, _WEIGHTS_SEARCHED + 1):
         try:
+            sizes = range(question.order + 1)
             rows = [
-                [each.weights(n, question.order, s) for s in range(question.order + 1)] for each in question.indices
+                [[ZERO] * less + each.weights(n - less, question.order, s) for s in sizes]
+                for each, less in question.parts
             ]
         except InputError as error:
             if n == case.n:
@@ -178,13 +198,15 @@ def _refute(question: Question, identity: Identity, r: int, n: int, case: Case, 
 
 def _by_one_coalition_of_each_size(question: Question, identity: Identity, r: int, roster: Roster) -> Equations:
     """Where the coalitions are too many to go through. The players of a unanimity game are alike."""
-    game, sizes = DividendGame(roster, {everyone(r): ONE}), range(min(question.order, r) + 1)
-    chosen = [roster.members(everyone(size)) for size in sizes]
-    results = [interactions(game, index, question.order, coalitions=chosen) for index in question.indices]
-    values = [[Ratio.of(result.at(everyone(size))) for size in sizes] for result in results]
+    values = []
+    for index, less in question.parts:
+        game = DividendGame(Roster(roster.n - less), {everyone(r - less): ONE})
+        masks = [everyone(size) for size in range(min(question.order, r - less) + 1)]
+        result = interactions(game, index, question.order, coalitions=map(roster.members, masks))
+        values.append([Ratio.of(result.at(mask)) for mask in masks])
     left, right = identity.sides(Ratio.of(r), values)
     subject = SUM_OF_VALUES if identity.size is None else "I({S})"
-    return Equations(game.dividends, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
+    return Equations({everyone(r): ONE}, subject, [everyone(identity.size or 0)], [left.at(r)], [right.at(r)])
 
 
 def _take_witness(witness: Witness, is_least: bool, tally: Tally) -> None:

@@ -59,6 +59,11 @@ def shapley_value(order: int) -> list[Identity]:
     return [Identity(_equal_share, 1, 1)]
 
 
+def recursion(order: int) -> list[Identity]:
+    """m(s, r) = m(s - 1, r - 1) for 2 ≤ s ≤ k, with more than k players. The second weights are those at r - 1."""
+    return [Identity(partial(_one_less, size), size, size) for size in range(2, order + 1)]
+
+
 def equality(on_empty_set: bool, order: int) -> list[Identity]:
     """Two indices have the same weights: on ∅, or on every other size."""
     return [Identity(partial(_both, size), size, size) for size in ([0] if on_empty_set else range(1, order + 1))]
@@ -77,6 +82,10 @@ def _equal_share(r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Rati
     return weights[0][1], Ratio.of(1) / r
 
 
+def _one_less(size: int, r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
+    return weights[0][size], weights[1][size - 1]
+
+
 def _both(size: int, r: Ratio, weights: Sequence[WeightColumn]) -> tuple[Ratio, Ratio]:
     return weights[0][size], weights[1][size]
 
@@ -87,5 +96,6 @@ IDENTITIES: dict[str, Callable[[int], list[Identity]]] = {
     "efficiency-sum": efficiency_sum,
     "empty-set": empty_set,
     "interaction-distribution": interaction_distribution,
+    "recursion": recursion,
     "shapley-value": shapley_value,
 }
