@@ -15,7 +15,8 @@ _INTRODUCTION = """\
 
 This page reports what [`audit`](maintainers.md#audit-a-backend) and [`audit_explainer`](explainers.md) find in
 released versions of shapiq, shap, nshap, XGBoost, LightGBM, CatBoost and Woodelf. The
-[estimators that sample](findings-estimators.md) have a page of their own. `python -m audits > docs/findings.md` writes this one, from a clone with the extra `backends`
+[estimators that sample](findings-estimators.md) have a page of their own.
+`python -m audits > docs/findings.md` writes this one, from a clone with the extra `backends`
 installed.
 
 To see whether a fault affects you, find your call in the table and follow its links. Each bug comes with a few lines of
@@ -35,7 +36,8 @@ each of two cells, is not counted as a fault.
 
 [Ordinary models](explainers.md#ordinary-models) are classifiers, models with categories, pandas input and histogram
 boosting. shapiq and shap's Exact explainer are given their rows as arrays only, and the Exact explainer is given only
-LightGBM's models. The values of XGBoost and Woodelf, and shap's values for trees with a background, are judged at float32 precision.
+LightGBM's models. The values of XGBoost and Woodelf, and shap's values for trees with a background, are judged at
+float32 precision.
 """
 
 

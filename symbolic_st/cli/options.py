@@ -184,7 +184,7 @@ def time_limit(command: Command) -> Command:
         default=limits.SECONDS,
         show_default=True,
         metavar="SECONDS",
-        help="A job that is forecast to take longer is refused before it starts.",
+        help="Stop a job after so many seconds, or as soon as its rate shows that it needs far more.",
     )
     @wraps(command)
     def with_time_limit(seconds: float, **arguments: Any) -> None:

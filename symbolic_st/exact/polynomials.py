@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from symbolic_st import progress
+
 Polynomial = tuple[int, ...]
 
 
@@ -39,6 +41,7 @@ def on_sizes(weights: Sequence[Any]) -> list[Any]:
     """
     result = []
     while weights:
+        progress.tick()
         result.append(weights[-1])
         weights = [a - b for a, b in pairwise(weights)]
     return result[::-1]

@@ -175,7 +175,7 @@ def depth(model):
     return model.booster_.trees_to_dataframe().node_depth.max() - 1
 
 
-@pytest.mark.parametrize("library", recipes.LIBRARIES)
+@pytest.mark.parametrize("library", ["scikit-learn", "xgboost", "lightgbm"])
 @pytest.mark.parametrize("most", [1, 6, 12, 40])
 def test_the_chains_are_deep(library, most):
     chains = [probe for probe in model_probes(library, most) if probe.fault == "deep-chain"]

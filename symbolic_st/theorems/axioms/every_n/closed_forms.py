@@ -83,8 +83,7 @@ def _transformed(formula: sympy.Expr, exceptions: dict[int, sympy.Expr], size: i
     last = -min(poles, default=-1)
     residues = {-pole: (remainder / below.diff(x)).subs(x, pole) for pole in poles}
     shares = (c * sympy.rf(t + 1, a - 1) * sympy.rf(t + u + a + 1, last - a) for a, c in residues.items())
-    factorials = sympy.factorial(t) * sympy.factorial(u) / sympy.factorial(t + u + last)
-    result = sympy.factor(sympy.expand_func(sympy.Add(*shares))) * factorials
+    result = _times_factorials(sympy.expand_func(sympy.Add(*shares)), t, u) / sympy.factorial(t + u + last)
     for i in range(sympy.degree(polynomial, x) + 1 if polynomial else 0):
         coefficient = sum((-1) ** (i - j) * sympy.binomial(i, j) * polynomial.subs(x, j) for j in range(i + 1))
         if base == 1:
@@ -100,3 +99,13 @@ def _transformed(formula: sympy.Expr, exceptions: dict[int, sympy.Expr], size: i
         for own in range(max(gaps, default=-1) + 1)
     }
     return _by_cases(t, corrected, result)
+
+
+def _times_factorials(polynomial: sympy.Expr, *arguments: sympy.Expr) -> sympy.Expr:
+    """As a paper would write it: (u + 1) u! becomes (u + 1)!."""
+    factorials = []
+    for argument in arguments:
+        while polynomial != 0 and (quotient := sympy.cancel(polynomial / (argument + 1))).is_polynomial(n, t):
+            polynomial, argument = quotient, argument + 1
+        factorials.append(sympy.factorial(argument))
+    return sympy.Mul(sympy.factor(polynomial), *factorials)
