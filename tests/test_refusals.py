@@ -4,7 +4,7 @@ import pytest
 
 import symbolic_st as sst
 from symbolic_st import limits
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.parse import parse
 from symbolic_st.games import from_dividends, from_vector, generic, symmetric
 
@@ -38,9 +38,9 @@ def test_each_limit_on_a_value_refuses_by_itself(text, counted):
 
 
 def test_depth_counts_brackets_within_each_other_and_not_side_by_side():
-    assert parse("+".join(["(1)"] * 200)) == Form.of(200)
+    assert parse("+".join(["(1)"] * 200)) == LinearForm.of(200)
     depth = limits.EXPRESSION_DEPTH - 1
-    assert parse("(" * depth + "1" + ")" * depth) == Form.of(1)
+    assert parse("(" * depth + "1" + ")" * depth) == LinearForm.of(1)
 
 
 @pytest.mark.parametrize(

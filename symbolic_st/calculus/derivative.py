@@ -10,7 +10,7 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.form import LinearForm, combine
 from symbolic_st.exact.layers import Array, Functional
 from symbolic_st.games.coalitions import Coalition, Player, Roster, by_size, submasks, subset_array
 from symbolic_st.games.game import Game, require_game
@@ -30,7 +30,7 @@ def signed_corners(coalition: int, sign: Sign = alternating) -> Sequence[tuple[i
     return [(sign(size, corner.bit_count()), corner) for corner in submasks(coalition)]
 
 
-def derivative(game: Game, coalition: int, at: int = 0, sign: Sign = alternating) -> Form:
+def derivative(game: Game, coalition: int, at: int = 0, sign: Sign = alternating) -> LinearForm:
     limits.require(coalition.bit_count(), limits.DERIVATIVE_MEMBERS, "players in S, where δ_S has 2^|S| terms")
     return combine([(s, game.at(at | corner)) for s, corner in signed_corners(coalition, sign)])
 

@@ -12,7 +12,7 @@ from symbolic_st.calculus import lattice, multilinear, orders
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import Value, export, form_at
-from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, total
 from symbolic_st.exact.layers import dot, entries, layered, object_array, subset_sums
 from symbolic_st.exact.observer import Label
 from symbolic_st.games.coalitions import Coalition, Player, labels_in, positions, submasks
@@ -49,7 +49,7 @@ class MultilinearExtension:
         members = self.game.roster.mask(coalition)
         return export(
             total(
-                multiply(dividend, Form({sympy.Mul(*(self.variables[i] for i in positions(rest))): 1}))
+                multiply(dividend, LinearForm({sympy.Mul(*(self.variables[i] for i in positions(rest))): 1}))
                 for rest in submasks(self.game.roster.everyone & ~members)
                 if (dividend := self._dividends[members | rest])
             )
@@ -57,7 +57,7 @@ class MultilinearExtension:
 
     def diagonal(self, coalition: Coalition = ()) -> Value:
         """Δ_S f(t, ..., t). For S = ∅ that is g(t)."""
-        return export(_evaluate(_diagonal(self.game, self.game.roster.mask(coalition)), Form({self.t: 1})))
+        return export(_evaluate(_diagonal(self.game, self.game.roster.mask(coalition)), LinearForm({self.t: 1})))
 
     def __call__(self, *point: object) -> Value:
         if len(point) != self.game.n:
@@ -75,7 +75,7 @@ class MultilinearExtension:
         return f"<multilinear extension of {self.game!r}>"
 
     @cached_property
-    def _dividends(self) -> list[Form]:
+    def _dividends(self) -> list[LinearForm]:
         n, width = self.game.n, self.game.width
         size = 3**n if width == 1 << n else width << n  # With a term for each coalition, a dividend has 2^|S|.
         limits.require(size, limits.POLYNOMIAL_TERMS, "terms of f", "Use diagonal(), which does not write f out.")
@@ -128,7 +128,7 @@ def taylor_expansion(game: Game, order: int, about: object = 0) -> TaylorExpansi
         size = game.n**2 * game.width * max(len(centre.symbols), 1) * (game.n if centre.symbols else 1)
         limits.require(size, limits.OUTPUT_TERMS, "terms in an expansion about a point", "Expand about 0.")
     t = variable("t", game.symbols | centre.symbols)
-    step = Form({t: 1}) - centre
+    step = LinearForm({t: 1}) - centre
     g = _diagonal(game, 0)
     shifted = _shifted(g, centre)  # Entry j is g^(j)(about) / j!.
     terms = [_evaluate([ZERO] * j + [shifted[j]], step) for j in range(order)]
@@ -143,25 +143,25 @@ def taylor_expansion(game: Game, order: int, about: object = 0) -> TaylorExpansi
         order,
         export(centre),
         t,
-        export(_evaluate(g, Form({t: 1}))),
+        export(_evaluate(g, LinearForm({t: 1}))),
         tuple(map(export, terms)),
         export(_evaluate([ZERO] * order + rest, step)),
     )
 
 
-def _diagonal(game: Game, coalition: int) -> list[Form]:
+def _diagonal(game: Game, coalition: int) -> list[LinearForm]:
     return entries(game.integrand(coalition), game.n - coalition.bit_count() + 1)
 
 
-def _evaluate(coefficients: Sequence[Form], x: Form) -> Form:
+def _evaluate(coefficients: Sequence[LinearForm], x: LinearForm) -> LinearForm:
     power, parts = ONE, []
     for coefficient in coefficients:
-        parts += [multiply(coefficient, Form({term: c})) for term, c in power.coefficients.items()]
+        parts += [multiply(coefficient, LinearForm({term: c})) for term, c in power.coefficients.items()]
         power = multiply(power, x)
     return total(parts)
 
 
-def _shifted(coefficients: list[Form], centre: Form) -> list[Form]:
+def _shifted(coefficients: list[LinearForm], centre: LinearForm) -> list[LinearForm]:
     """The coefficients of g(centre + v) in powers of v."""
     if not centre:
         return coefficients
@@ -181,7 +181,7 @@ def permutation_average(game: Game, coalition: Coalition) -> Value:
     """
     members = _non_empty(game, coalition)
     if (sums := game.sums_by_size(members)) is not None:
-        mean = dot(sums, layered(list(map(Form.of, orders.shares_by_size(game.n, members.bit_count())))))
+        mean = dot(sums, layered(list(map(LinearForm.of, orders.shares_by_size(game.n, members.bit_count())))))
     else:
         limits.require(game.n, limits.LATTICE_PLAYERS, "players whose orders are counted", "Use shapley_taylor.")
         mean = game.evaluate(orders.mean_by_chains(game.n, lattice.chains(game.roster), members))

@@ -12,7 +12,7 @@ import numpy as np
 import sympy
 from sympy.polys.rings import PolyElement, ring
 
-from symbolic_st.exact.form import Form, Scalar, Term, scalar
+from symbolic_st.exact.form import LinearForm, Scalar, Term, scalar
 from symbolic_st.exact.layers import Array, Functional, Layered, dot, over_common_denominator
 from symbolic_st.exact.polynomials import Polynomial, UnitIntegral, differentiated, raised, times
 from symbolic_st.games.coalitions import positions
@@ -82,11 +82,11 @@ class Extension:
         place = self.ring.index(self.u)
         return self.ring.from_dict({powers: c / powers[place] for powers, c in (polynomial * self.u).items()})
 
-    def at_origin(self, coalition: int) -> Form:
+    def at_origin(self, coalition: int) -> LinearForm:
         """Δ_S f(0)."""
         return self.value(self.diagonal(self.partial(coalition), self.u).subs(self.u, 0))
 
-    def integral(self, coalition: int, kernel: Polynomial) -> Form:
+    def integral(self, coalition: int, kernel: Polynomial) -> LinearForm:
         """The integral from 0 to 1 of kernel(u) Δ_S f(u, ..., u)."""
         weight = sum(coefficient * self.u**power for power, coefficient in enumerate(kernel))
         primitive = self.antiderivative(weight * self.diagonal(self.partial(coalition), self.u))
@@ -99,19 +99,19 @@ class Extension:
                 result[powers] += coefficient
         return self.ring.from_dict(result)
 
-    def coefficients(self, polynomial: PolyElement) -> dict[tuple[int, ...], Form]:
+    def coefficients(self, polynomial: PolyElement) -> dict[tuple[int, ...], LinearForm]:
         """The value that multiplies each monomial in x_1, ..., x_n, t, u, a."""
         result: dict[tuple[int, ...], dict[Term, Scalar]] = defaultdict(dict)
         for powers, coefficient in polynomial.items():
             result[powers[:-1]][self._terms[powers[-1]]] = scalar(coefficient)
-        return {powers: Form(terms) for powers, terms in result.items()}
+        return {powers: LinearForm(terms) for powers, terms in result.items()}
 
-    def value(self, constant: PolyElement) -> Form:
+    def value(self, constant: PolyElement) -> LinearForm:
         if any(any(powers[:-1]) for powers in constant):
             raise ValueError("A variable is left in what should be a value.")
-        return Form({self._terms[powers[-1]]: scalar(coefficient) for powers, coefficient in constant.items()})
+        return LinearForm({self._terms[powers[-1]]: scalar(coefficient) for powers, coefficient in constant.items()})
 
-    def _lift(self, form: Form) -> PolyElement:
+    def _lift(self, form: LinearForm) -> PolyElement:
         return self.sum(
             self._tags[term] * sympy.QQ(c.numerator, c.denominator) for term, c in form.coefficients.items()
         )
@@ -173,8 +173,8 @@ def outside_integrals(others: int, kernel: Polynomial) -> list[Fraction]:
     return result[::-1]
 
 
-def integrator(kernel: Polynomial, degree: int) -> Callable[[Layered], Form]:
+def integrator(kernel: Polynomial, degree: int) -> Callable[[Layered], LinearForm]:
     """The function that takes the coefficients of g_S to the integral of kernel(u) g_S(u)."""
     integrate = UnitIntegral(degree + len(kernel))
-    moments = [(Form.of(Fraction(1, integrate.denominator)), [integrate(kernel, j) for j in range(degree + 1)])]
+    moments = [(LinearForm.of(Fraction(1, integrate.denominator)), [integrate(kernel, j) for j in range(degree + 1)])]
     return lambda integrand: dot(integrand, moments)

@@ -11,7 +11,7 @@ from itertools import combinations, permutations
 
 from symbolic_st.calculus.derivative import Sign, alternating, derivative, weighted_derivatives
 from symbolic_st.calculus.lattice import Chains, chains_by_size
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.form import LinearForm, combine
 from symbolic_st.exact.layers import Array, Functional
 from symbolic_st.games.coalitions import everyone, positions, subset_array
 from symbolic_st.games.game import Game
@@ -31,7 +31,7 @@ def walk_orders(n: int, coalition: int, last: bool = False) -> Counter[int]:
     return Counter(predecessors(arrival, coalition, last) for arrival in permutations(range(n)))
 
 
-def mean_by_walking(game: Game, coalition: int, sign: Sign = alternating, last: bool = False) -> Form:
+def mean_by_walking(game: Game, coalition: int, sign: Sign = alternating, last: bool = False) -> LinearForm:
     """The mean over all orders of δ_S F(predecessors)."""
     counts = walk_orders(game.n, coalition, last)
     return combine((count, derivative(game, coalition, at, sign)) for at, count in counts.items()) / counts.total()

@@ -10,7 +10,7 @@ from sympy.ntheory.multinomial import multinomial_coefficients
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.exact.form import ONE, UNIT, Form, Scalar, Term, combine, scalar, total
+from symbolic_st.exact.form import ONE, UNIT, LinearForm, Scalar, Term, combine, scalar, total
 from symbolic_st.exact.intervals import enclose, is_positive, nonzero_at
 from symbolic_st.exact.observer import has_unknowns, refuse_in_a_trace, running
 from symbolic_st.exact.text import exact_text
@@ -52,10 +52,10 @@ def _require_small(argument: sympy.Expr) -> None:
     limits.require(abs(int(constant)), limits.GAMMA_ARGUMENT, "the argument of gamma, beta or binomial")
 
 
-def from_expression(expression: sympy.Expr) -> Form:
+def from_expression(expression: sympy.Expr) -> LinearForm:
     """A SymPy expression with no Float in it, multiplied out."""
     if expression.is_Rational:
-        return Form.of(scalar(expression))
+        return LinearForm.of(scalar(expression))
     if expression.is_Add:
         return total(map(from_expression, expression.args))
     if expression.is_Mul:
@@ -67,13 +67,13 @@ def from_expression(expression: sympy.Expr) -> Form:
     return _atom(expression)
 
 
-def digits(form: Form) -> int:
+def digits(form: LinearForm) -> int:
     """About how many decimal digits its longest numerator or denominator has."""
     bits = (max(c.numerator.bit_length(), c.denominator.bit_length()) for c in form.coefficients.values())
     return max(bits, default=0) * 3 // 10
 
 
-def multiply(left: Form, right: Form) -> Form:
+def multiply(left: LinearForm, right: LinearForm) -> LinearForm:
     if (factor := right.rational) is not None:
         return left * factor
     if (factor := left.rational) is not None:
@@ -86,11 +86,11 @@ def multiply(left: Form, right: Form) -> Form:
     )
 
 
-def divide(numerator: Form, denominator: Form) -> Form:
+def divide(numerator: LinearForm, denominator: LinearForm) -> LinearForm:
     return multiply(numerator, reciprocal(denominator))
 
 
-def reciprocal(form: Form) -> Form:
+def reciprocal(form: LinearForm) -> LinearForm:
     """1 / form, once the form is shown not to be zero. With symbols, that means not zero for all their values."""
     if trace := running.get():
         trace.note_divisor(form)
@@ -104,10 +104,10 @@ def reciprocal(form: Form) -> Form:
     content, primitive = form.expression().primitive()
     if primitive.could_extract_minus_sign():
         content, primitive = -content, -primitive
-    return Form({1 / primitive: Fraction(1, scalar(content))})
+    return LinearForm({1 / primitive: Fraction(1, scalar(content))})
 
 
-def power(base: Form, exponent: Form) -> Form:
+def power(base: LinearForm, exponent: LinearForm) -> LinearForm:
     number = exponent.rational
     if (number is None or number.denominator > 1) and (has_unknowns(base) or has_unknowns(exponent)):
         refuse_in_a_trace("takes a power that is not defined in every game")
@@ -122,11 +122,11 @@ def power(base: Form, exponent: Form) -> Form:
     if rest and base:
         _require_positive(base, "the base of a root")
         limits.require(digits(base) * rest.denominator // 2, limits.ROOT_DIGITS, "digits under a root")
-        return multiply(result, _settled(base.expression() ** Form.of(rest).expression()))
+        return multiply(result, _settled(base.expression() ** LinearForm.of(rest).expression()))
     return base if rest else result
 
 
-def logarithm(argument: Form) -> Form:
+def logarithm(argument: LinearForm) -> LinearForm:
     """The natural logarithm. That of a rational is split into primes, so that log(4) - 2 log(2) cancels."""
     _require_positive(argument, "the argument of log")
     number = argument.rational
@@ -135,13 +135,13 @@ def logarithm(argument: Form) -> Form:
         return _atom(result) if isinstance(result, sympy.log) else from_expression(result)
     limits.require(digits(argument), limits.ROOT_DIGITS, "digits under a logarithm")
     return combine(
-        (sign * int(count), Form({sympy.log(int(prime)): 1}))
+        (sign * int(count), LinearForm({sympy.log(int(prime)): 1}))
         for sign, part in ((1, number.numerator), (-1, number.denominator))
         for prime, count in sympy.factorint(part, limit=TRIAL_DIVISION).items()
     )
 
 
-def exponential(argument: Form) -> Form:
+def exponential(argument: LinearForm) -> LinearForm:
     expression = argument.expression()
     for coefficient in argument.coefficients.values():  # SymPy turns exp(c log x) into x^c.
         limits.require(abs(math.ceil(coefficient)), limits.EXPONENT // limits.ROOT_DIGITS * 10, "the argument of exp")
@@ -150,7 +150,7 @@ def exponential(argument: Form) -> Form:
     return from_expression(sympy.exp(expression))
 
 
-def is_polynomial(form: Form) -> bool:
+def is_polynomial(form: LinearForm) -> bool:
     """Whether all terms are products of whole powers of symbols. Such terms are linearly independent."""
     return all(
         term is UNIT or all(base.is_Symbol and exp.is_Integer for base, exp in _powers(term))
@@ -158,7 +158,7 @@ def is_polynomial(form: Form) -> bool:
     )
 
 
-def is_small_rational_function(form: Form) -> bool:
+def is_small_rational_function(form: LinearForm) -> bool:
     """Whether SymPy can be trusted to cancel it quickly: it would take exp(0.7312) for a power 457 of exp(1/625)."""
     expression = form.expression()
     return len(form) <= 100 and all(
@@ -180,7 +180,7 @@ def _powers(term: Term) -> list[tuple[sympy.Expr, sympy.Expr]]:
     return [factor.as_base_exp() for factor in sympy.Mul.make_args(term)]
 
 
-def _whole_power(base: Form, exponent: int) -> Form:
+def _whole_power(base: LinearForm, exponent: int) -> LinearForm:
     if exponent < 2 or not base:
         return base if exponent else ONE
     if base != ONE:
@@ -188,7 +188,7 @@ def _whole_power(base: Form, exponent: int) -> Form:
     for term in base.coefficients:
         for inner_base, inner in _powers(term):
             if inner.is_Rational and term is not UNIT:
-                length = digits(Form.of(scalar(inner_base))) + 1 if inner_base.is_Rational else 1
+                length = digits(LinearForm.of(scalar(inner_base))) + 1 if inner_base.is_Rational else 1
                 limits.require(int(abs(inner) * exponent) * length, limits.EXPONENT, "an exponent")
     if len(base) > 1:
         limits.require(exponent, limits.EXPRESSION_TERMS, "terms in a power", "Give the sum a symbol of its own.")
@@ -196,34 +196,34 @@ def _whole_power(base: Form, exponent: int) -> Form:
     size = count * (1 + (digits(base) + 1) * exponent // 1000 + len(base) // 10)
     limits.require(size, limits.EXPRESSION_TERMS, "terms in a power", "Give the sum a symbol of its own.")
     terms, coefficients = zip(*base.coefficients.items(), strict=True)
-    weighted: list[tuple[Scalar, Form]] = []
+    weighted: list[tuple[Scalar, LinearForm]] = []
     for counts, ways in multinomial_coefficients(len(base), exponent).items():
         weight = int(ways) * math.prod(c**e for c, e in zip(coefficients, counts, strict=True))
         weighted.append((weight, _settled(sympy.Mul(*(t**e for t, e in zip(terms, counts, strict=True) if e)))))
     return combine(weighted)
 
 
-def _settled(product: sympy.Expr) -> Form:
+def _settled(product: sympy.Expr) -> LinearForm:
     """A product of terms as a form. SymPy may have turned it into a number or a sum: sqrt(a + b)^2 is a + b."""
     if any(base.is_Add and exp.is_Rational and exp >= 1 for base, exp in _powers(product)):
         return from_expression(product)
     coefficient, term = product.as_coeff_Mul()
-    return Form({term: scalar(coefficient)} if coefficient else {})
+    return LinearForm({term: scalar(coefficient)} if coefficient else {})
 
 
-def _atom(expression: sympy.Expr) -> Form:
+def _atom(expression: sympy.Expr) -> LinearForm:
     if expression.is_Symbol and expression.is_commutative:
-        return Form({} if expression.is_zero else {expression: 1})
+        return LinearForm({} if expression.is_zero else {expression: 1})
     if expression.is_Rational:
-        return Form.of(scalar(expression))
+        return LinearForm.of(scalar(expression))
     if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
         raise InputError(f"{exact_text(expression)} is not finite")
     is_function = isinstance(expression, Application | sympy.Pow | sympy.NumberSymbol) and expression.is_commutative
     if not is_function or (expression.is_number and not expression.is_real):
         raise InputError(f"{exact_text(expression)} is not a real value")
-    return Form({expression: 1})
+    return LinearForm({expression: 1})
 
 
-def _require_positive(form: Form, role: str) -> None:
+def _require_positive(form: LinearForm, role: str) -> None:
     if form.expression().is_negative if form.symbols else not is_positive(form.expression()):
         raise InputError(f"{role} must be positive, and {exact_text(form.expression())} cannot be shown to be")

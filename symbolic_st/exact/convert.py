@@ -16,7 +16,7 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import denominators, from_expression, is_small_rational_function, with_gammas_reduced
-from symbolic_st.exact.form import Form, scalar
+from symbolic_st.exact.form import LinearForm, scalar
 from symbolic_st.exact.observer import Concealed, Label, Untraceable, has_unknowns, running
 from symbolic_st.exact.parse import parse
 
@@ -32,16 +32,16 @@ def check_floats(floats: object) -> None:
         raise InputError(f"floats={brief(floats)} must be 'binary' (a float's exact value) or 'decimal' (as printed).")
 
 
-def to_form(value: object, floats: Floats = "binary") -> Form:
+def to_form(value: object, floats: Floats = "binary") -> LinearForm:
     """A number, a text or a SymPy expression, exactly."""
     if isinstance(value, Concealed):
         return value._form
-    if isinstance(value, Form):
+    if isinstance(value, LinearForm):
         return value
     if type(value) is int:
-        return Form.of(value)
+        return LinearForm.of(value)
     if isinstance(value, sympy.Rational):
-        return Form.of(scalar(value))
+        return LinearForm.of(scalar(value))
     if isinstance(value, str | Decimal):
         return parse(str(value))
     if isinstance(value, sympy.Expr):
@@ -50,17 +50,19 @@ def to_form(value: object, floats: Floats = "binary") -> Form:
     if np.ma.is_masked(value) or isinstance(value, np.timedelta64):
         raise InputError(f"{brief(value)} is not a plain number")
     if isinstance(value, numbers.Integral | np.bool_):
-        return Form.of(int(value))
+        return LinearForm.of(int(value))
     if isinstance(value, numbers.Rational):
-        return Form.of(scalar(value))
+        return LinearForm.of(scalar(value))
     if isinstance(value, float | np.floating):
         if not np.isfinite(value):
             raise InputError(f"the value {value} is not finite")
-        return parse(str(value)) if floats == "decimal" else Form.of(Fraction(*value.as_integer_ratio()))
+        return parse(str(value)) if floats == "decimal" else LinearForm.of(Fraction(*value.as_integer_ratio()))
     if isinstance(value, np.ndarray) and value.size == 1:
         return to_form(value.ravel()[0], floats)
     with suppress(AttributeError, TypeError):  # The rationals of FLINT and of SymPy's domains are no `Rational`.
-        return Form.of(scalar(Fraction(*map(operator.index, operator.attrgetter("numerator", "denominator")(value)))))
+        return LinearForm.of(
+            scalar(Fraction(*map(operator.index, operator.attrgetter("numerator", "denominator")(value))))
+        )
     raise InputError(f"{brief(value)} is not a value: give a real number, a text such as '1/3', or a SymPy expression")
 
 
@@ -73,13 +75,13 @@ def has_decimals(values: Iterable[object]) -> bool:
     )
 
 
-def given_form(value: object, floats: Floats = "binary") -> Form:
+def given_form(value: object, floats: Floats = "binary") -> LinearForm:
     """A value that a user gives to a game. Inside a claim, a float must not have been rounded."""
     trace = running.get()
     return trace.exactly(value) if trace and floats == "binary" else to_form(value, floats)
 
 
-def form_at(place: str, value: object, floats: Floats = "binary") -> Form:
+def form_at(place: str, value: object, floats: Floats = "binary") -> LinearForm:
     """`given_form`, with the place named in any error."""
     with placed(place):
         return given_form(value, floats)
@@ -100,7 +102,7 @@ def one_or_many(things: Any) -> Iterable[Any]:
     return things if isinstance(things, Iterable) and not isinstance(things, str) else [things]
 
 
-def export(form: Form, label: Callable[[], Label | None] | None = None) -> Value:
+def export(form: LinearForm, label: Callable[[], Label | None] | None = None) -> Value:
     """The value as users get it. Fractions over a few different sums are joined. A trace asks for its label."""
     if trace := running.get():
         return trace.hand_out(form, label() if label else None)
@@ -111,7 +113,7 @@ def export(form: Form, label: Callable[[], Label | None] | None = None) -> Value
     return sympy.cancel(form.expression()) if _is_worth_joining(form) else form.expression()
 
 
-def _is_worth_joining(form: Form) -> bool:
+def _is_worth_joining(form: LinearForm) -> bool:
     """Whether the common denominator is short. Its terms multiply, and so does the time to cancel it."""
     powers: dict[sympy.Expr, int] = {}
     for term in form.coefficients:
@@ -147,7 +149,7 @@ def floats_in(value: Any) -> list[Any]:
     return [cell for cell in cells if issubclass(type(cell), float | np.floating | sympy.Float)]
 
 
-def meant_exactly(value: object) -> Form:
+def meant_exactly(value: object) -> LinearForm:
     """A float passes if it is short in binary, as 0.5 is. 1/3 has been rounded, in any precision."""
     for number in floats_in(value):
         if _may_be_rounded(number):

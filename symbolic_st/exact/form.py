@@ -13,7 +13,7 @@ Term: TypeAlias = sympy.Expr
 UNIT: Term = sympy.S.One
 
 
-class Form:
+class LinearForm:
     """A sum of rational multiples of terms. It is never changed once made.
 
     A term is a product of powers of symbols, atoms such as log(3), and reciprocals of sums. The term of the rational
@@ -27,8 +27,8 @@ class Form:
         self.coefficients = coefficients  # None of them is zero.
 
     @staticmethod
-    def of(number: Scalar) -> Form:
-        return Form({UNIT: number} if number else {})
+    def of(number: Scalar) -> LinearForm:
+        return LinearForm({UNIT: number} if number else {})
 
     @property
     def rational(self) -> Scalar | None:
@@ -45,27 +45,27 @@ class Form:
         """The terms added up in SymPy, as they stand."""
         return sympy.Add(*(sympy.Rational(c.numerator, c.denominator) * term for term, c in self.coefficients.items()))
 
-    def __add__(self, other: Form | Scalar) -> Form:
-        return combine([(1, self), (1, other if isinstance(other, Form) else Form.of(other))])
+    def __add__(self, other: LinearForm | Scalar) -> LinearForm:
+        return combine([(1, self), (1, other if isinstance(other, LinearForm) else LinearForm.of(other))])
 
     __radd__ = __add__
 
-    def __sub__(self, other: Form | Scalar) -> Form:
-        return combine([(1, self), (-1, other if isinstance(other, Form) else Form.of(other))])
+    def __sub__(self, other: LinearForm | Scalar) -> LinearForm:
+        return combine([(1, self), (-1, other if isinstance(other, LinearForm) else LinearForm.of(other))])
 
-    def __neg__(self) -> Form:
+    def __neg__(self) -> LinearForm:
         return self * -1
 
-    def __mul__(self, factor: Scalar) -> Form:
-        return Form({term: c * factor for term, c in self.coefficients.items()} if factor else {})
+    def __mul__(self, factor: Scalar) -> LinearForm:
+        return LinearForm({term: c * factor for term, c in self.coefficients.items()} if factor else {})
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: Scalar) -> Form:
+    def __truediv__(self, divisor: Scalar) -> LinearForm:
         return self * Fraction(1, divisor)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Form) and self.coefficients == other.coefficients
+        return isinstance(other, LinearForm) and self.coefficients == other.coefficients
 
     def __hash__(self) -> int:
         return hash(frozenset(self.coefficients.items()))
@@ -74,14 +74,14 @@ class Form:
         return len(self.coefficients)
 
     def __repr__(self) -> str:
-        return f"Form({self.coefficients})"
+        return f"LinearForm({self.coefficients})"
 
 
-ZERO = Form({})
-ONE = Form.of(1)
+ZERO = LinearForm({})
+ONE = LinearForm.of(1)
 
 
-def combine(weighted: Iterable[tuple[Scalar, Form]]) -> Form:
+def combine(weighted: Iterable[tuple[Scalar, LinearForm]]) -> LinearForm:
     """The sum of weight * form."""
     sums: dict[Term, Scalar] = {}
     for weight, form in weighted:
@@ -91,10 +91,10 @@ def combine(weighted: Iterable[tuple[Scalar, Form]]) -> Form:
             share = coefficient if weight == 1 else coefficient * weight
             earlier = sums.get(term)
             sums[term] = share if earlier is None else earlier + share
-    return Form(sums if all(sums.values()) else {term: c for term, c in sums.items() if c})
+    return LinearForm(sums if all(sums.values()) else {term: c for term, c in sums.items() if c})
 
 
-def total(forms: Iterable[Form]) -> Form:
+def total(forms: Iterable[LinearForm]) -> LinearForm:
     return combine((1, form) for form in forms)
 
 

@@ -10,7 +10,7 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult, to_rational
 
 from symbolic_st.errors import InputError
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 
 _POINTS_TRIED = 8  # To show that a value with symbols is not zero.
 _BINARY_EXPONENT = 2**22  # Of a number that is enclosed in an interval.
@@ -42,7 +42,7 @@ def enclose(expression: sympy.Expr, bits: int, point: Point | None = None) -> tu
     return Fraction(*map(int, to_rational(low))), Fraction(*map(int, to_rational(high)))
 
 
-def nonzero_at(form: Form) -> Point | None:
+def nonzero_at(form: LinearForm) -> Point | None:
     """Values of the symbols at which the form is certainly not zero, or None if none were found."""
     expression = form.expression()
     for point in _points(sorted(form.symbols, key=sympy.default_sort_key)):
@@ -53,7 +53,7 @@ def nonzero_at(form: Form) -> Point | None:
     return None
 
 
-def size_of(constant: Form) -> Scalar:
+def size_of(constant: LinearForm) -> Scalar:
     """The absolute value of a rational, or a close upper bound on that of another constant."""
     if (number := constant.rational) is not None:
         return -number if number < 0 else number

@@ -17,15 +17,15 @@ from numpy.typing import NDArray
 
 from symbolic_st import limits, progress
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import ONE, Form, Scalar, Term, combine
+from symbolic_st.exact.form import ONE, LinearForm, Scalar, Term, combine
 
 SLAB_PLAYERS = 16  # 2^16 entries, and what is made of them, stay in the processor's cache.
 _CELLS_AS_LIMBS = 2**8  # From here a table of Python integers is cut into machine integers.
 _BITS_AS_LIMBS = 384  # Past this, its integers are so long that they are faster whole.
 _TERMS_AS_LAYERS = 32  # Past this, a table is held as one array of forms.
 Array = NDArray[Any]
-Layer = tuple[Form, Array]
-Layered = Sequence[tuple[Form, Sequence[int]]]
+Layer = tuple[LinearForm, Array]
+Layered = Sequence[tuple[LinearForm, Sequence[int]]]
 
 _SMALLER_TABLE = "Round the values to a common number of decimals, or use fewer players."
 
@@ -37,7 +37,7 @@ class Places(NamedTuple):
     top: int
 
 
-def layered(forms: Sequence[Form]) -> Layered:
+def layered(forms: Sequence[LinearForm]) -> Layered:
     """One layer of Python integers for each term, over that term's common denominator."""
     columns: dict[Term, dict[int, Scalar]] = {}
     for position, form in enumerate(forms):
@@ -49,7 +49,7 @@ def layered(forms: Sequence[Form]) -> Layered:
         integers = [0] * len(forms)
         for position, coefficient in column.items():
             integers[position] = coefficient.numerator * (common // coefficient.denominator)
-        result.append((Form({term: Fraction(1, common)}), integers))
+        result.append((LinearForm({term: Fraction(1, common)}), integers))
     return result
 
 
@@ -63,12 +63,12 @@ def common_denominator(denominators: Iterable[int], cells: int) -> int:
     return common
 
 
-def entries(vector: Layered, length: int) -> list[Form]:
+def entries(vector: Layered, length: int) -> list[LinearForm]:
     """The inverse of `layered`. Short layers count as padded with zeros."""
     return [combine((row[i], unit) for unit, row in vector if i < len(row)) for i in range(length)]
 
 
-def dot(left: Layered, right: Layered) -> Form:
+def dot(left: Layered, right: Layered) -> LinearForm:
     """The sum of the products of entries."""
     return combine(
         (1, multiply(combine((sum(map(operator.mul, row, other)), unit) for unit, row in left), factor))
@@ -76,7 +76,7 @@ def dot(left: Layered, right: Layered) -> Form:
     )
 
 
-def form_layers(forms: Sequence[Form]) -> Iterator[Layer]:
+def form_layers(forms: Sequence[LinearForm]) -> Iterator[Layer]:
     """Layers of Python integers; or, if there are so many terms that most entries would be 0, the forms themselves."""
     if len({term for form in forms for term in form.coefficients}) > _TERMS_AS_LAYERS:
         yield ONE, object_array(forms)
@@ -96,9 +96,9 @@ def array_layers(values: Array) -> Iterator[Layer]:
     return _float_limbs(values, width) if values.dtype.kind == "f" else _integer_limbs(values, width)
 
 
-def machine_layers(unit: Form, table: Array) -> list[Layer]:
+def machine_layers(unit: LinearForm, table: Array) -> list[Layer]:
     """A layer of short Python integers as int64 limbs, of which no signed sum overflows. Any other stays as it is."""
-    if table.dtype != object or len(table) < _CELLS_AS_LIMBS or isinstance(table[0], Form):
+    if table.dtype != object or len(table) < _CELLS_AS_LIMBS or isinstance(table[0], LinearForm):
         return [(unit, table)]
     integers = table.tolist()
     bits = max(map(int.bit_length, integers))
@@ -150,9 +150,9 @@ def _integer_limbs(values: Array, width: int) -> Iterator[Layer]:
     rest = values.astype(np.uint64 if values.dtype.kind == "u" else np.int64, copy=False)
     shift = 0
     while max(int(rest.max()), -int(rest.min())) >> width:
-        yield Form.of(1 << shift), (rest & (2**width - 1)).astype(np.int64)
+        yield LinearForm.of(1 << shift), (rest & (2**width - 1)).astype(np.int64)
         rest, shift = rest >> width, shift + width
-    yield Form.of(1 << shift), rest.astype(np.int64)
+    yield LinearForm.of(1 << shift), rest.astype(np.int64)
 
 
 def _float_limbs(values: Array, width: int) -> Iterator[Layer]:
@@ -169,7 +169,7 @@ def _float_limbs(values: Array, width: int) -> Iterator[Layer]:
             limb = head.astype(np.int64)
             rest -= np.ldexp(head, shift, out=head)
         del head
-        yield Form.of(Fraction(2) ** shift), limb
+        yield LinearForm.of(Fraction(2) ** shift), limb
 
 
 def widened(integers: Array, growth: int) -> Array:
@@ -231,16 +231,16 @@ class Functional:
         """The inverse of `on_unanimity_games`."""
         return self._folded(-1)
 
-    def apply(self, layers: Iterable[Layer]) -> Form:
+    def apply(self, layers: Iterable[Layer]) -> LinearForm:
         """The value on a table. Entries are added up by coefficient first, which cannot overflow a layer."""
         support = np.flatnonzero(self.numerators)
         distinct, group = np.unique(self.numerators[support], return_inverse=True)
-        weighted: list[tuple[Scalar, Form]] = []
+        weighted: list[tuple[Scalar, LinearForm]] = []
         for unit, table in layers:
             sums = np.zeros(len(distinct), dtype=table.dtype)
             np.add.at(sums, group, table[support])
             for weight, part in zip(distinct.tolist(), sums.tolist(), strict=True):
-                weighted.append((weight, part) if isinstance(part, Form) else (weight * part, unit))
+                weighted.append((weight, part) if isinstance(part, LinearForm) else (weight * part, unit))
         return combine(weighted) / self.denominator
 
     def _times(self, factor: int) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn, Protocol
 
 import sympy
 
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 
 
 class Untraceable(Exception):
@@ -21,7 +21,7 @@ class Unknown(sympy.Dummy):  # type: ignore[misc]
 class Concealed:
     """A traced value, as the lower packages know it."""
 
-    _form: Form
+    _form: LinearForm
 
 
 class Label(NamedTuple):
@@ -38,11 +38,11 @@ class Label(NamedTuple):
 
 
 class Observer(Protocol):
-    def hand_out(self, form: Form, label: Label | None) -> Concealed: ...
+    def hand_out(self, form: LinearForm, label: Label | None) -> Concealed: ...
 
-    def exactly(self, value: object) -> Form: ...
+    def exactly(self, value: object) -> LinearForm: ...
 
-    def note_divisor(self, divisor: Form) -> None: ...
+    def note_divisor(self, divisor: LinearForm) -> None: ...
 
     def note_hashed(self, game: object) -> None: ...
 
@@ -60,5 +60,5 @@ def refuse_in_a_trace(action: str) -> None:
         trace.refuse(action)
 
 
-def has_unknowns(form: Form) -> bool:
+def has_unknowns(form: LinearForm) -> bool:
     return any(type(term) is Unknown if term.is_Atom else term.has(Unknown) for term in form.coefficients)

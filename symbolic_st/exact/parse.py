@@ -17,7 +17,7 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact import algebra
-from symbolic_st.exact.form import Form, Scalar, combine
+from symbolic_st.exact.form import LinearForm, Scalar, combine
 
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _SIGNED_NUMBER = re.compile(rf"[+-]?{_NUMBER}")
@@ -43,15 +43,15 @@ _NOT_A_VALUE = {
     "true",
     "false",
 }
-_FUNCTIONS: dict[str, Callable[[Form], Form]] = {
+_FUNCTIONS: dict[str, Callable[[LinearForm], LinearForm]] = {
     "log": algebra.logarithm,
     "ln": algebra.logarithm,
     "exp": algebra.exponential,
-    "sqrt": lambda form: algebra.power(form, Form.of(Fraction(1, 2))),
+    "sqrt": lambda form: algebra.power(form, LinearForm.of(Fraction(1, 2))),
 }
 
 
-def parse(text: str) -> Form:
+def parse(text: str) -> LinearForm:
     """The exact value of a text. Every name that is not called as a function is a plain symbol.
 
     >>> parse("0.1 + (E + 1)^2").expression()
@@ -61,7 +61,7 @@ def parse(text: str) -> Form:
     clean = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).strip()
     try:
         if _SIGNED_NUMBER.fullmatch(clean):
-            return Form.of(parse_number(clean))
+            return LinearForm.of(parse_number(clean))
         if clean.lower() in _NOT_A_VALUE:
             raise InputError("it stands for no number; write the value out, as 0, 1/3 or 0.25")
         return _Parser(clean).whole()
@@ -95,7 +95,7 @@ class _Parser:
         found = f"{brief(self.token)} at character {self.column}" if self.token else "the end"
         return InputError(f"expected {wanted}, found {found}")
 
-    def counted(self, form: Form) -> Form:
+    def counted(self, form: LinearForm) -> LinearForm:
         """Charge a result to the budget of the whole text, so that many allowed steps cannot add up to a hang."""
         length = algebra.digits(form)
         limits.require(length, limits.NUMBER_DIGITS, "digits in a number")
@@ -103,13 +103,13 @@ class _Parser:
         limits.require(self.work, self.budget, "steps to multiply the value out")
         return form
 
-    def whole(self) -> Form:
+    def whole(self) -> LinearForm:
         result = self.sum()
         if self.token:
             raise self.unexpected("one of + - * / ^")
         return result
 
-    def sum(self) -> Form:
+    def sum(self) -> LinearForm:
         result = [(1, self.product())]
         while self.token in ("+", "-"):
             result.append((1 if self.advance() == "+" else -1, self.product()))
@@ -118,14 +118,14 @@ class _Parser:
             limits.require(sum(d.bit_length() for d in common) // 10, limits.NUMBER_DIGITS, "digits in a sum")
         return combine(result)
 
-    def product(self) -> Form:
+    def product(self) -> LinearForm:
         result = self.signed()
         while self.token in ("*", "/"):
             operation = algebra.multiply if self.advance() == "*" else algebra.divide
             result = self.counted(operation(result, self.signed()))
         return result
 
-    def signed(self) -> Form:
+    def signed(self) -> LinearForm:
         self.depth += 1
         limits.require(self.depth, limits.EXPRESSION_DEPTH, "depth of brackets and powers")
         sign = 1
@@ -138,27 +138,27 @@ class _Parser:
         self.depth -= 1
         return self.counted(result * sign)
 
-    def primary(self) -> Form:
+    def primary(self) -> LinearForm:
         if self.token == "(":
             return self.bracketed()
         if _SIGNED_NUMBER.fullmatch(self.token):
-            return Form.of(parse_number(self.advance()))
+            return LinearForm.of(parse_number(self.advance()))
         if self.token.lower() in _NOT_FINITE:
             raise InputError("it is not finite")
         if self.token.startswith("F("):
-            return Form({sympy.Symbol(self.advance()): 1})
+            return LinearForm({sympy.Symbol(self.advance()): 1})
         if not self.token.isidentifier():
             raise self.unexpected("a number, a name or (")
         name = self.advance()
         if self.token != "(":
-            return Form({sympy.Symbol(name): 1})
+            return LinearForm({sympy.Symbol(name): 1})
         if name.lower() not in _FUNCTIONS:
             raise InputError(f"{brief(name)} is not one of the functions {', '.join(_FUNCTIONS)}; a product needs *")
         argument = self.bracketed()
         self.work += 50
         return _FUNCTIONS[name.lower()](argument)
 
-    def bracketed(self) -> Form:
+    def bracketed(self) -> LinearForm:
         self.advance()
         result = self.sum()
         if self.token != ")":

@@ -14,7 +14,7 @@ from symbolic_st import limits
 from symbolic_st.calculus.notation import Math
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import UNIT, Form, Scalar, scalar
+from symbolic_st.exact.form import UNIT, LinearForm, Scalar, scalar
 from symbolic_st.exact.layers import Functional
 from symbolic_st.exact.text import DECIMAL_DIGITS, short_decimal
 from symbolic_st.explain import formula as m
@@ -156,7 +156,7 @@ class GenericValues:
         }
 
     @staticmethod
-    def in_forms(roster: Roster, forms: Iterable[Form]) -> "GenericValues":
+    def in_forms(roster: Roster, forms: Iterable[LinearForm]) -> "GenericValues":
         """The writer for the games whose values occur in the forms, as symbols with names such as F(1,2)."""
         symbols = {symbol for form in forms for symbol in form.symbols}
         names = {symbol.name.partition("(")[0] for symbol in symbols if symbol.name.endswith(")")}
@@ -164,7 +164,7 @@ class GenericValues:
             names = set()
         return GenericValues(roster, [name for name in sorted(names) if GenericGame(roster, name).terms & symbols])
 
-    def written(self, form: Form, in_decimals: bool = False) -> m.Formula | Math:
+    def written(self, form: LinearForm, in_decimals: bool = False) -> m.Formula | Math:
         """A value as a formula. Each game's part is in its values or in its dividends, whichever are fewer."""
         if form.rational is not None or not form.coefficients.keys() - {UNIT} <= self._symbols.keys():
             value = export(form)
@@ -172,7 +172,7 @@ class GenericValues:
         terms = [term for name in self.names for term in self._part(form, name)]
         return m.combination([*terms, (form.coefficients.get(UNIT, 0), m.Number(1))])
 
-    def _part(self, form: Form, name: str) -> list[tuple[Scalar, m.Formula]]:
+    def _part(self, form: LinearForm, name: str) -> list[tuple[Scalar, m.Formula]]:
         found = ((self._symbols.get(term), weight) for term, weight in form.coefficients.items())
         values = {each.at: weight for each, weight in found if each and each.game == name}
         if len(values) > 1:

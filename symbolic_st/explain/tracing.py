@@ -14,7 +14,7 @@ from symbolic_st.calculus.lattice import sub_cube
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import (
     GAP,
@@ -105,7 +105,9 @@ def trace(game: Game, coalition: Coalition, at: Coalition = (), *, peel: Iterabl
     return Trace(game.players, root, graph, game.in_decimals)
 
 
-def unfold(game: Game, graph: nx.DiGraph, sequence: Sequence[Player], node: Node, sign: int = 1) -> tuple[Step, Form]:
+def unfold(
+    game: Game, graph: nx.DiGraph, sequence: Sequence[Player], node: Node, sign: int = 1
+) -> tuple[Step, LinearForm]:
     """The step that peels these players off at a node, and its value. It moves only along edges of the graph."""
     roster = game.roster
     place = roster.mask(node)

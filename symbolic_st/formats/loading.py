@@ -11,7 +11,7 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, export, form_at
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.parse import parse
 from symbolic_st.exact.text import decimal_text, exact_text, rational_text
 from symbolic_st.formats import game_tables, shapiq_files, workbook
@@ -143,7 +143,7 @@ def _rows_apart(value: object) -> str:
     return json.dumps(value)
 
 
-Writer = Callable[[Form], str]
+Writer = Callable[[LinearForm], str]
 
 _FIELDS = {
     "table": ["values"],
@@ -158,11 +158,11 @@ _FIELDS = {
 }
 
 
-def as_text(form: Form) -> str:
+def as_text(form: LinearForm) -> str:
     return exact_text(export(form))
 
 
-def as_lasting_text(form: Form, in_decimals: bool = False) -> str:
+def as_lasting_text(form: LinearForm, in_decimals: bool = False) -> str:
     """Text that is known to read back as the same value. A point shows that the game was typed in decimals."""
     number = form.rational
     text = exact_text(form.expression(), in_decimals) if number is None else rational_text(number, in_decimals)
@@ -194,7 +194,7 @@ def _parameters(game: Game, write: Writer) -> JsonObject:
         weights = list(map(rational_text, game.weights))
         return {"kind": "weighted-voting", "quota": rational_text(game.quota), "weights": weights}
     if isinstance(game, AirportGame):
-        return {"kind": "airport", "costs": [write(Form.of(cost)) for cost in game.costs]}
+        return {"kind": "airport", "costs": [write(LinearForm.of(cost)) for cost in game.costs]}
     if isinstance(game, CountGame) and len(game.groups) == 1:
         return {"kind": "symmetric", "values_by_size": list(map(write, game.values))}
     if isinstance(game, CountGame):
@@ -284,7 +284,7 @@ def read_values(document: JsonObject) -> Interactions:
         raise InputError('a result needs an "index" and a list of "players".')
     roster = Roster(document["players"])
     order = roster.order(document.get("order"))
-    values: dict[int, Form] = {}
+    values: dict[int, LinearForm] = {}
     for members, value in rows_of(document, "values"):
         if (coalition := roster.mask(members)) in values:
             raise InputError(f"{roster.text(coalition)} has two values.")

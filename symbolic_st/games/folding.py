@@ -15,7 +15,7 @@ from functools import cache
 
 import numpy as np
 
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.layers import SLAB_PLAYERS, Array, Places
 from symbolic_st.games import ranked
 from symbolic_st.games.coalitions import everyone, sizes
@@ -73,7 +73,7 @@ def sums_of_array(values: Array, folding: Folding, only: int | None = None) -> r
         for start in starts:
             earlier = everyone(start)
             sums |= {(mask & ~earlier) << size | mask & earlier: row for mask, row in next(each).items()}
-        result.append((Form.of(Fraction(2) ** place), sums))
+        result.append((LinearForm.of(Fraction(2) ** place), sums))
     return result
 
 

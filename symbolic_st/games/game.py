@@ -15,7 +15,7 @@ from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.algebra import multiply, reciprocal
 from symbolic_st.exact.convert import Value, export, form_at, has_decimals
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Functional, Layer, Layered, dot, form_layers, layered
 from symbolic_st.exact.observer import Label, refuse_in_a_trace, running
@@ -26,7 +26,7 @@ from symbolic_st.games.coalitions import Coalition, Player, Roster, as_label, cl
 SCANNED_PLAYERS = 12  # Up to here a compact game finds its largest value by looking at them all.
 _COALITIONS_AT_ONCE = 2**20  # Past this, a table's g_S are computed one by one.
 Integrands = Callable[[int], Layered]
-Weights = Callable[[int], list[Form]]
+Weights = Callable[[int], list[LinearForm]]
 """From |S| to the weight on each power of u in g_S."""
 
 
@@ -40,7 +40,7 @@ class Game(ABC, Displayable):
     kind = "game"
     notes: tuple[str, ...] = ()
     """What was assumed while the game was read, such as a missing F(∅)."""
-    normalization: Form | None = None
+    normalization: LinearForm | None = None
     """What a backend subtracts from the values, if the game's file says so."""
     in_decimals = False
     """Whether its values were given as decimals. They are then printed as 41.06, and not as 2053/50."""
@@ -137,7 +137,7 @@ class Game(ABC, Displayable):
         return f"<{self.kind} with players {self.roster.text(self.roster.everyone)}>"
 
     @abstractmethod
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         """F(coalition)."""
 
     @property
@@ -179,7 +179,7 @@ class Game(ABC, Displayable):
         """Whether those sums are few enough to be held for every S."""
         return count_up_to(self.n, order) * self.width <= _COALITIONS_AT_ONCE
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         """A function from S, of at most `order` players, to the sum of g_S's coefficients times the weights for |S|.
 
         A kind of game that can do this for all S at once, without writing each g_S out, does it here.
@@ -230,7 +230,7 @@ class Game(ABC, Displayable):
         numbers: dict[Hashable, int] = {}
         return [numbers.setdefault(key, len(numbers)) for key in self.classes]
 
-    def evaluate(self, functional: Functional) -> Form:
+    def evaluate(self, functional: Functional) -> LinearForm:
         return functional.apply(self._kept_layers)
 
     @cached_property
@@ -243,7 +243,7 @@ class TabulatedGame(Game):
 
     kind = "table"
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         if not self.fits_at_once(order):
             return weighted_one_by_one(self.integrand, weights)
         sums = cache(lambda: self.derivative_sums(order))
@@ -251,12 +251,12 @@ class TabulatedGame(Game):
         return lambda coalition: for_size(coalition.bit_count())(coalition)
 
 
-def weighted_one_by_one(integrand: Integrands, weights: Weights) -> Callable[[int], Form]:
+def weighted_one_by_one(integrand: Integrands, weights: Weights) -> Callable[[int], LinearForm]:
     layers = cache(lambda size: layered(weights(size)))
     return lambda coalition: dot(integrand(coalition), layers(coalition.bit_count()))
 
 
-def factor_text(factor: Form) -> str:
+def factor_text(factor: LinearForm) -> str:
     text = exact_text(factor.expression())
     return text if len(factor) <= 1 else f"({text})"
 
@@ -266,11 +266,13 @@ def require_game(game: object) -> None:
         raise InputError(f"{brief(game)} is not a game. Make one with symbolic_st.games or symbolic_st.load.")
 
 
-def once_for_each(key_of: Callable[[int], Hashable], value_of: Callable[[int], Form]) -> Callable[[int], Form]:
+def once_for_each(
+    key_of: Callable[[int], Hashable], value_of: Callable[[int], LinearForm]
+) -> Callable[[int], LinearForm]:
     """`value_of`, asked once for all the coalitions that share a key."""
-    known: dict[Hashable, Form] = {}
+    known: dict[Hashable, LinearForm] = {}
 
-    def value(coalition: int) -> Form:
+    def value(coalition: int) -> LinearForm:
         key = key_of(coalition)
         if key not in known:
             known[key] = value_of(coalition)
@@ -282,14 +284,14 @@ def once_for_each(key_of: Callable[[int], Hashable], value_of: Callable[[int], F
 class Combination(Game):
     kind = "sum of games"
 
-    def __init__(self, parts: Iterable[tuple[Form, Game]]) -> None:
-        factors: dict[int, tuple[Form, Game]] = {}
+    def __init__(self, parts: Iterable[tuple[LinearForm, Game]]) -> None:
+        factors: dict[int, tuple[LinearForm, Game]] = {}
         for factor, game in parts:
             inner_parts = game.parts if isinstance(game, Combination) else [(ONE, game)]
             for inner, part in inner_parts:
                 earlier, _ = factors.get(id(part), (ZERO, part))
                 factors[id(part)] = earlier + multiply(factor, inner), part
-        self.parts: list[tuple[Form, Game]] = list(factors.values())
+        self.parts: list[tuple[LinearForm, Game]] = list(factors.values())
         super().__init__(self.parts[0][1].roster)
         self.in_decimals = any(game.in_decimals for _, game in self.parts)
         for _, game in self.parts:
@@ -297,7 +299,7 @@ class Combination(Game):
                 players = " and ".join(each.roster.text(each.roster.everyone) for each in (self, game))
                 raise InputError(f"Games that are added need the same players in the same sequence, not {players}.")
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return total(multiply(factor, game.at(coalition)) for factor, game in self.parts)
 
     @cached_property
@@ -308,7 +310,7 @@ class Combination(Game):
 
     @cached_property
     def terms(self) -> frozenset[sympy.Expr]:
-        products = (multiply(factor, Form({term: 1})) for factor, game in self.parts for term in game.terms)
+        products = (multiply(factor, LinearForm({term: 1})) for factor, game in self.parts for term in game.terms)
         return frozenset(term for form in products for term in form.coefficients)
 
     @cached_property
@@ -328,7 +330,7 @@ class Combination(Game):
     def integrand(self, coalition: int) -> Layered:
         return self._joined([game.integrand(coalition) for _, game in self.parts])
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         """Each part is weighed in its own way, and once for all the coalitions that are alike in that part."""
         shared = cache(weights)
         each = []
@@ -367,7 +369,7 @@ class DerivedGame(Game):
         is_one_word = source.isidentifier() or isinstance(self._source, DerivedGame)
         return f"{source}.{self._call}" if is_one_word else f"({source}).{self._call}"
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         source, present = self._source, sum(self._members[player] for player in positions(coalition))
         if self.kind == _DUAL:
             return source.at(source.roster.everyone) - source.at(source.roster.everyone & ~present)

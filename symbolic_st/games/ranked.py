@@ -17,7 +17,7 @@ import numpy as np
 
 from symbolic_st import progress
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import Form, Scalar, Term, combine, total
+from symbolic_st.exact.form import LinearForm, Scalar, Term, combine, total
 from symbolic_st.exact.layers import SLAB_PLAYERS, Array, Layer, Layered, layered, machine_layers
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.games.coalitions import holds
@@ -26,7 +26,7 @@ _BATCHED_CELLS = 2**15  # Up to here small tables go through the kernel together
 SumsBySize = dict[int, Array]
 """From S to the sum of δ_S F(T) over the T of each size."""
 
-LayerSums = list[tuple[Form, SumsBySize]]
+LayerSums = list[tuple[LinearForm, SumsBySize]]
 """The same for each layer of a table, with the layer's unit."""
 
 Group = tuple[list[int], Array]
@@ -105,20 +105,20 @@ def _halved(bit: int, outside: Group | None, inside: Group | None) -> Group:
 
 def integrand(layers: LayerSums, coalition: int) -> Layered:
     """g_S in powers of u."""
-    result: list[tuple[Form, Sequence[int]]] = []
+    result: list[tuple[LinearForm, Sequence[int]]] = []
     for unit, sums in layers:
         row = sums[coalition].tolist()
-        if isinstance(row[0], Form):
+        if isinstance(row[0], LinearForm):
             result += [(form, _basis(len(row), size)) for size, form in enumerate(row)]
         else:
             result.append((unit, in_powers(row)))
     return result
 
 
-def weighted(layers: LayerSums, weights: Sequence[Form]) -> Callable[[int], Form]:
+def weighted(layers: LayerSums, weights: Sequence[LinearForm]) -> Callable[[int], LinearForm]:
     """For the S of one size, the sum of g_S's coefficients times these weights. No g_S is written out."""
     by_size = [(factor, on_sizes(row)) for factor, row in layered(weights)]
-    if any(isinstance(next(iter(sums.values()))[0], Form) for _, sums in layers):
+    if any(isinstance(next(iter(sums.values()))[0], LinearForm) for _, sums in layers):
         ((_, forms),) = layers
         return lambda coalition: total(
             multiply(combine(zip(row, forms[coalition], strict=True)), factor) for factor, row in by_size
@@ -131,7 +131,7 @@ def weighted(layers: LayerSums, weights: Sequence[Form]) -> Callable[[int], Form
         for term, share in unit.coefficients.items()
     ]
 
-    def value(coalition: int) -> Form:
+    def value(coalition: int) -> LinearForm:
         coefficients: dict[Term, Scalar] = {}
         for term, denominator, parts in terms:
             numerator = 0
@@ -139,7 +139,7 @@ def weighted(layers: LayerSums, weights: Sequence[Form]) -> Callable[[int], Form
                 numerator += multiple * sum(map(mul, sums[coalition].tolist(), row))
             if numerator:
                 coefficients[term] = Fraction(numerator, denominator)
-        return Form(coefficients)
+        return LinearForm(coefficients)
 
     return value
 

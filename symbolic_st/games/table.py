@@ -16,7 +16,7 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import Floats, check_floats, given_form, has_decimals, to_form
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
+from symbolic_st.exact.form import ONE, UNIT, ZERO, LinearForm, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import (
     Array,
@@ -56,14 +56,14 @@ _COMPACT = "Up to 24 players fit in a NumPy array of numbers; past that, use a c
 class TableGame(TabulatedGame):
     """Any values, as a list of forms in binary order."""
 
-    def __init__(self, roster: Roster, values: Sequence[Form]) -> None:
+    def __init__(self, roster: Roster, values: Sequence[LinearForm]) -> None:
         super().__init__(roster)
         self._values = values
         for name, count in Counter(s.name for s in self.symbols if not s.is_Dummy).items():
             if count > 1:
                 raise InputError(f"Two different symbols have the name {brief(name)}. Give them the same assumptions.")
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return self._values[coalition]
 
     @cached_property
@@ -80,9 +80,9 @@ class RationalGame(TabulatedGame):
         self._numerators = [int(value.numerator) for value in values]
         self._denominators = [int(value.denominator) for value in values]
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         numerator, denominator = self._numerators[coalition], self._denominators[coalition]
-        return Form.of(numerator if denominator == 1 else Fraction(numerator, denominator))
+        return LinearForm.of(numerator if denominator == 1 else Fraction(numerator, denominator))
 
     @cached_property
     def terms(self) -> frozenset[sympy.Expr]:
@@ -94,7 +94,7 @@ class RationalGame(TabulatedGame):
         each = progress.track(distinct, len(distinct), "denominators")
         factors = {denominator: common // denominator for denominator in each}
         integers = object_array(map(mul, self._numerators, map(factors.__getitem__, self._denominators)))
-        return [(Form.of(Fraction(1, common)), integers)]
+        return [(LinearForm.of(Fraction(1, common)), integers)]
 
 
 class ArrayGame(TabulatedGame):
@@ -116,7 +116,7 @@ class ArrayGame(TabulatedGame):
         self._values, self._places = values, places
         self.in_decimals = values.dtype.kind == "f"
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return to_form(self._values[coalition])
 
     @cached_property
@@ -174,7 +174,7 @@ def from_rows(rows: Sequence[Row], players: Players | None, floats: Floats) -> G
     roster = Roster(players)
     limits.require(roster.n, limits.TABLE_PLAYERS, f"players in the table, {roster.text(roster.everyone)}", _COMPACT)
     places: dict[int, str] = {}
-    values: dict[int, Form] = {}
+    values: dict[int, LinearForm] = {}
     for place, members, value in progress.track(rows, len(rows), "reading values"):
         with placed(place):
             coalition = roster.mask(members)
@@ -296,7 +296,7 @@ def _tabulate(roster: Roster, value: Callable[[int], object], floats: Floats) ->
     return game
 
 
-def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> Form:
+def _value_of(roster: Roster, coalition: int, value: object, floats: Floats) -> LinearForm:
     try:
         return given_form(value, floats)
     except InputError as error:
@@ -352,16 +352,16 @@ class GenericGame(TabulatedGame):
     def __init__(self, roster: Roster, name: str = "F") -> None:
         super().__init__(roster)
         self.name = name
-        self._values: dict[int, Form] = {}
+        self._values: dict[int, LinearForm] = {}
         self._coalitions: dict[sympy.Symbol, int] = {}
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         if coalition not in self._values:
             names = (
                 str(p) if isinstance(p, int) or p.isidentifier() else repr(p) for p in self.roster.members(coalition)
             )
             symbol = self.symbol(f"{self.name}({','.join(names)})")
-            self._values[coalition], self._coalitions[symbol] = Form({symbol: 1}), coalition
+            self._values[coalition], self._coalitions[symbol] = LinearForm({symbol: 1}), coalition
         return self._values[coalition]
 
     def symbol(self, name: str) -> sympy.Symbol:
@@ -378,11 +378,11 @@ class GenericGame(TabulatedGame):
     def layers(self) -> Iterable[Layer]:
         return [(ONE, object_array(self._table()))]
 
-    def functional(self, form: Form) -> Functional:
+    def functional(self, form: LinearForm) -> Functional:
         """The coefficients of a linear combination of this game's values."""
         return Functional.of({self._coalitions[symbol]: c for symbol, c in form.coefficients.items()}, self.n)
 
-    def _table(self) -> list[Form]:
+    def _table(self) -> list[LinearForm]:
         limits.require(
             self.n,
             limits.GENERIC_TABLE_PLAYERS,

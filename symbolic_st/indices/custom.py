@@ -15,7 +15,7 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import RoundedFloatError, export, meant_exactly, whole_number
-from symbolic_st.exact.form import Form, Scalar, combine, scalar, total
+from symbolic_st.exact.form import LinearForm, Scalar, combine, scalar, total
 from symbolic_st.exact.layers import entries, layered, over_common_denominator
 from symbolic_st.exact.observer import Untraceable, running
 from symbolic_st.exact.text import exact_text
@@ -87,7 +87,7 @@ class SummedWeights:
         divisors = {n: set().union(*(each.divisors.get(n, ()) for each in both)) for n in sizes}
         return Caveats(both[0].doubt or both[1].doubt, divisors)
 
-    def __call__(self, n: int, k: int, s: int, r: int) -> Form:
+    def __call__(self, n: int, k: int, s: int, r: int) -> LinearForm:
         """R has C(r - s, t - s) subsets T of size t that hold S."""
         assert isinstance(self.base, WeightedIndex)
         of_base = partial(self.base.weight_at, max(n, self.order), self.order)
@@ -109,11 +109,11 @@ class _SummedIndex(Index):
     def caveats(self) -> Caveats:
         return self._summed.caveats
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         own = min(self._summed.order, game.n)
         base = cache(self._summed.base.on(game, own))
 
-        def value(coalition: int) -> Form:
+        def value(coalition: int) -> LinearForm:
             supersets = (each for each in up_to(game.n, own) if is_subset(coalition, each))
             factor = partial(self._summed.factor, game.n, order, coalition.bit_count())
             return total(multiply(factor(each.bit_count()), base(each)) for each in supersets) if coalition else base(0)
@@ -142,10 +142,10 @@ class FunctionIndex(Index):
     def __init__(self, name: str, function: IndexFunction) -> None:
         self.name, self.function = name, function
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         limits.require(game.n, limits.TABLE_PLAYERS, "players for an index that is a function", "Give it by weights.")
 
-        def value(coalition: int) -> Form:
+        def value(coalition: int) -> LinearForm:
             arguments = game, frozenset(game.roster.members(coalition)), order
             returned = rebound_call(self.function, *arguments) if running.get() else self.function(*arguments)
             return _placed(f"{self.name} at {game.roster.text(coalition)}", returned)
@@ -159,9 +159,9 @@ class _OnDividends:
     def __init__(self, weight: "UsersWeight") -> None:
         self._weight, self.caveats = weight, weight.caveats
         self.source = replace(weight.source, is_on_derivatives=True)
-        self._known: dict[tuple[int, int, int], list[Form]] = {}
+        self._known: dict[tuple[int, int, int], list[LinearForm]] = {}
 
-    def __call__(self, n: int, k: int, s: int, r: int) -> Form:
+    def __call__(self, n: int, k: int, s: int, r: int) -> LinearForm:
         """δ_S F(T) holds the dividend of R if T holds R - S. The sums over those T follow Pascal's rule."""
         if r == s or (n, k, s) not in self._known:  # A claim must see the user's weight being asked.
             sizes = progress.track(range(n - s + 1), n - s + 1, "weights")
@@ -209,10 +209,10 @@ class UsersWeight:
                 raise InputError(f"The {role} has an argument {name!r}. Name its arguments from {listed}.")
         self._function, self._letters, self._named = function, letters, set(parameters)
         self._role, self._advice = role, advice
-        self._known: dict[tuple[int, ...], Form] = {}
+        self._known: dict[tuple[int, ...], LinearForm] = {}
         self.source, self.caveats = WeightSource(function, frozenset(parameters)), Caveats()
 
-    def __call__(self, *numbers: int) -> Form:
+    def __call__(self, *numbers: int) -> LinearForm:
         if numbers not in self._known:
             self._known[numbers] = self._compute(dict(zip(self._letters, numbers, strict=True)))
         if isinstance(trace := running.get(), Trace):  # A claim uses this weight.
@@ -228,7 +228,7 @@ class UsersWeight:
     def _copy(self) -> Rebound:
         return Rebound(self._function, subject=f"the {self._role}")
 
-    def _compute(self, sizes: dict[str, int]) -> Form:
+    def _compute(self, sizes: dict[str, int]) -> LinearForm:
         arguments = {name: sympy.Integer(size) for name, size in sizes.items() if name in self._named}
         place = f"the {self._role} at " + ", ".join(f"{name}={size}" for name, size in sizes.items())
         try:
@@ -242,11 +242,11 @@ class UsersWeight:
         except InputError as error:
             raise InputError(f"{str(error).rstrip('.')}.{self._advice(sizes)}") from None
 
-    def _traced(self, n: int, arguments: dict[str, sympy.Integer]) -> Form | None:
+    def _traced(self, n: int, arguments: dict[str, sympy.Integer]) -> LinearForm | None:
         """A second call, which notices what SymPy does not. It gives the value only if the first has met a float."""
         trace, copy = ValueTrace(subject=f"the {self._role}"), self._copy
         try:
-            value: Form = trace.run(
+            value: LinearForm = trace.run(
                 lambda: trace.exactly(copy.function(**{k: traced(x) for k, x in arguments.items()}))
             )
         except RoundedFloatError:
@@ -262,7 +262,7 @@ class UsersWeight:
         return value if trace.differs_from_sympy else None
 
 
-def _placed(place: str, value: object) -> Form:
+def _placed(place: str, value: object) -> LinearForm:
     with placed(place):
         return meant_exactly(value)
 

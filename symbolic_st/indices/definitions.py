@@ -14,7 +14,7 @@ from sympy.polys.matrices import DomainMatrix
 from symbolic_st.calculus import lattice, multilinear, orders
 from symbolic_st.calculus.derivative import at_empty_set, weighted_derivatives
 from symbolic_st.exact.algebra import divide, multiply
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, scalar, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Scalar, scalar, total
 from symbolic_st.exact.layers import Functional, over_common_denominator, subset_sums
 from symbolic_st.games.coalitions import (
     Player,
@@ -110,7 +110,7 @@ def union_rows(unions: Unions, roster: Roster, order: int) -> ListedRows:
     """The mean over the orders in which each union arrives together."""
     yield 0, {0: ONE}
     for player, chances in _arrivals(unions, roster, {0: Fraction(1)}):
-        yield player, _contributions(player, {place: Form.of(chance) for place, chance in chances.items()})
+        yield player, _contributions(player, {place: LinearForm.of(chance) for place, chance in chances.items()})
 
 
 def _arrivals(unions: Unions, roster: Roster, before: dict[int, Fraction]) -> Iterator[tuple[int, dict[int, Fraction]]]:
@@ -129,11 +129,11 @@ def _arrivals(unions: Unions, roster: Roster, before: dict[int, Fraction]) -> It
         yield from _arrivals(part, roster, chances)
 
 
-def weighted_order_rows(weight: Callable[[Player], Form], roster: Roster, order: int) -> ListedRows:
+def weighted_order_rows(weight: Callable[[Player], LinearForm], roster: Roster, order: int) -> ListedRows:
     """The mean over orders that are drawn from the back: the last of those left is drawn in proportion to weight."""
-    weights: Sequence[Form] = list(map(weight, roster.labels))
+    weights: Sequence[LinearForm] = list(map(weight, roster.labels))
     come_first = {roster.everyone: ONE}
-    chances: list[dict[int, Form]] = [{} for _ in weights]
+    chances: list[dict[int, LinearForm]] = [{} for _ in weights]
     for left in range(roster.everyone, 0, -1):
         per_weight = divide(come_first[left], total(weights[player] for player in positions(left)))
         for player in positions(left):

@@ -9,17 +9,17 @@ from typing import Literal
 
 from symbolic_st import progress
 from symbolic_st.errors import InputError, OtherPlayersError
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Functional, layered
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.games.coalitions import Player, Roster, set_text
 from symbolic_st.games.game import Game, Integrands, weighted_one_by_one
 
-Weight = Callable[[int, int, int, int], Scalar | Form]
+Weight = Callable[[int, int, int, int], Scalar | LinearForm]
 IndexFunction = Callable[[Game, frozenset[Player], int], object]
 Rows = Iterable[tuple[int, Functional]]
-ListedRows = Iterable[tuple[int, Mapping[int, Form]]]
+ListedRows = Iterable[tuple[int, Mapping[int, LinearForm]]]
 OrdersTaken = Literal["any", "first", "all by default"]
 """Any order, which must be named; order 1 alone; or any order, and n if none is named."""
 
@@ -61,7 +61,7 @@ class Caveats:
 
     doubt: str | None = None
     """Why the values may be wrong for some parameters."""
-    divisors: dict[int, set[Form]] = field(default_factory=dict)
+    divisors: dict[int, set[LinearForm]] = field(default_factory=dict)
     """For each number of players: the weights are not defined where one of these is zero."""
 
 
@@ -93,10 +93,10 @@ class Index(ABC):
         return Caveats()
 
     @abstractmethod
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         """The function from S to I(S)."""
 
-    def weights(self, n: int, order: int, size: int) -> list[Form]:
+    def weights(self, n: int, order: int, size: int) -> list[LinearForm]:
         """The weight on each power of u in g_S, for |S| = size. Only an index that `has_weights` is asked."""
         raise NotImplementedError
 
@@ -104,7 +104,7 @@ class Index(ABC):
         """Where `weights` gets those for |S| = size, if it is from one function of n, k, s and r."""
         return None
 
-    def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], Form]:
+    def on_integrands(self, integrand: Integrands, n: int, order: int) -> Callable[[int], LinearForm]:
         """The function from S to I(S), from the weights and a game's g_S."""
         return weighted_one_by_one(integrand, partial(self.weights, n, order))
 
@@ -167,20 +167,20 @@ class WeightedIndex(Index):
     def caveats(self) -> Caveats:
         return getattr(self.weight, "caveats", Caveats())
 
-    def weights(self, n: int, order: int, size: int) -> list[Form]:
+    def weights(self, n: int, order: int, size: int) -> list[LinearForm]:
         carriers = progress.track(range(size, n + 1), n + 1 - size, "weights")
         return [self.weight_at(n, order, size, carrier) for carrier in carriers]
 
-    def weight_at(self, n: int, order: int, size: int, carrier: int) -> Form:
+    def weight_at(self, n: int, order: int, size: int, carrier: int) -> LinearForm:
         weight = int(not carrier) if self.baseline and not size else self.weight(n, order, size, carrier)
-        return weight if isinstance(weight, Form) else Form.of(weight)
+        return weight if isinstance(weight, LinearForm) else LinearForm.of(weight)
 
     def weight_source(self, size: int) -> WeightSource | None:
         if self.baseline and not size:
             return WeightSource(lambda n, k, s, r: int(r == 0))
         return getattr(self.weight, "source", WeightSource(self.weight))
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         if all_at_once:
             return game.weighted(order, partial(self.weights, game.n, order))
         return self.on_integrands(game.integrand, game.n, order)

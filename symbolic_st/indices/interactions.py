@@ -15,7 +15,7 @@ from symbolic_st.calculus.orders import predecessors
 from symbolic_st.display import Displayable
 from symbolic_st.errors import CoalitionError, InputError, LimitError, brief, counted, optional
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.observer import Label, running
 from symbolic_st.games.coalitions import Coalition, Player, Roster, count_up_to, positions, set_text, up_to
 from symbolic_st.games.game import Game, TabulatedGame, require_game
@@ -41,13 +41,13 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         index: str,
         order: int,
         roster: Roster,
-        compute: Callable[[int], Form],
+        compute: Callable[[int], LinearForm],
         *,
         likeness: Callable[[int], Hashable] = int,
         chosen: list[int] | None = None,
         width: int = 1,
-        baseline: Form | None = None,
-        alone: Callable[[int], Form] | None = None,
+        baseline: LinearForm | None = None,
+        alone: Callable[[int], LinearForm] | None = None,
         distinct: int | None = None,
         in_decimals: bool = False,
         label: Label | None = None,
@@ -63,7 +63,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         self._distinct = distinct  # How many values need work of their own.
         self._exported: dict[Hashable, Value] = {}
         self._chosen = None if chosen is None else dict.fromkeys(chosen)
-        self._known: dict[Hashable, Form] = {}
+        self._known: dict[Hashable, LinearForm] = {}
         for coalition in chosen or ():
             self._require_held(coalition)
 
@@ -99,7 +99,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
                 compute(coalition)
         return masks
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         self._require_held(coalition)
         key = self._likeness(coalition)
         if key not in self._known:
@@ -170,7 +170,7 @@ class Interactions(Displayable, Mapping[tuple[Player, ...], Value]):
         sizes = {"max_order": self.order, "min_order": 0, "n_players": self.roster.n}
         return shapiq.InteractionValues(values, index=self.index, estimated=False, baseline_value=baseline, **sizes)
 
-    def _value_of_nobody(self) -> Form:
+    def _value_of_nobody(self) -> LinearForm:
         """F(∅), which is what shapiq means by the baseline. For some indices it is not I(∅)."""
         if self._baseline is not None:
             return self._baseline
@@ -268,7 +268,7 @@ def shapley_taylor(game: Game, order: int, *, arrival: Iterable[Player] | None =
     )
 
 
-def _for_one_order(game: Game, order: int, arrival: list[int], coalition: int) -> Form:
+def _for_one_order(game: Game, order: int, arrival: list[int], coalition: int) -> LinearForm:
     return derivative(game, coalition, predecessors(arrival, coalition) if coalition.bit_count() == order else 0)
 
 
@@ -279,7 +279,7 @@ class _IndexOnGame:
         self._arguments = index, game, order, all_at_once
         self._value = index.on(game, order, all_at_once=all_at_once)
 
-    def __call__(self, coalition: int) -> Form:
+    def __call__(self, coalition: int) -> LinearForm:
         return self._value(coalition)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:

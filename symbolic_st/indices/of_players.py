@@ -13,7 +13,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.algebra import divide
 from symbolic_st.exact.convert import meant_exactly
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Scalar, total
 from symbolic_st.exact.intervals import is_positive
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import Player, Roster, as_label, positions
@@ -88,12 +88,12 @@ class _AmongUnions(_AmongPlayers):
                 return int(coalition == carrier)
             return prod(sum(bool(part & carrier) for part in parts) for parts in levels[coalition])
 
-        return Division(ways, lambda count: Form.of(Fraction(1, count)) if count else ZERO)
+        return Division(ways, lambda count: LinearForm.of(Fraction(1, count)) if count else ZERO)
 
 
 @dataclass(frozen=True)
 class _InProportion(_AmongPlayers):
-    weights: Mapping[Player, Form]
+    weights: Mapping[Player, LinearForm]
 
     def split(self, roster: Roster, order: int) -> Division:
         weights = [self.weights[player] for player in roster.labels]
@@ -101,7 +101,7 @@ class _InProportion(_AmongPlayers):
         def profile(coalition: int, carrier: int) -> tuple[int, int] | bool:
             return (coalition, carrier) if coalition & carrier and coalition != carrier else coalition == carrier
 
-        def share(key: tuple[int, int] | bool) -> Form:
+        def share(key: tuple[int, int] | bool) -> LinearForm:
             if isinstance(key, bool):
                 return ONE if key else ZERO
             own, whole = (total(weights[player] for player in positions(mask)) for mask in key)
@@ -137,7 +137,7 @@ def _read_unions(given: object, depth: int) -> Unions:
     return parts
 
 
-def _read_weight(player: Player, weight: object) -> Form:
+def _read_weight(player: Player, weight: object) -> LinearForm:
     with placed(f"the weight of player {brief(player)}"):
         form = meant_exactly(weight)
         expression = form.expression()

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from symbolic_st import limits, progress
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import ONE, Form, Scalar, total
+from symbolic_st.exact.form import ONE, LinearForm, Scalar, total
 from symbolic_st.exact.layers import subset_sums
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.games.coalitions import Player, Roster
@@ -25,7 +25,7 @@ class Division:
 
     profile: Callable[[int, int], Hashable]
     """From S and R to all that the share of S in the dividend of R depends on."""
-    share: Callable[..., Form]
+    share: Callable[..., LinearForm]
     """From a profile to that share."""
 
 
@@ -63,13 +63,13 @@ class SharedIndex(Index):
     def caveats(self) -> Caveats:
         return getattr(self.sharing, "caveats", Caveats())
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         self.require_players(game.roster)
         require_reach(game, self.name)
         split = self.sharing.split(game.roster, order)
         share, layers = cache(split.share), cache(lambda: layers_of(game))
 
-        def value(coalition: int) -> Form:
+        def value(coalition: int) -> LinearForm:
             parts = []
             for unit, by_carrier in layers():
                 alike = defaultdict(list)
@@ -86,7 +86,7 @@ class SharedIndex(Index):
         return self.sharing.total_weight(n, order, size)
 
 
-DividendLayers = list[tuple[Form, Mapping[int, Any]]]
+DividendLayers = list[tuple[LinearForm, Mapping[int, Any]]]
 """The dividend of R is the sum of unit * entries[R]. In one layer the entries are all integers, or all forms."""
 
 
@@ -100,9 +100,9 @@ def layers_of(game: Game) -> DividendLayers:
     return result
 
 
-def added(entries: Sequence[Any]) -> Form:
+def added(entries: Sequence[Any]) -> LinearForm:
     """The sum of some entries of one layer."""
-    return total(entries) if isinstance(entries[0], Form) else Form.of(sum(entries))
+    return total(entries) if isinstance(entries[0], LinearForm) else LinearForm.of(sum(entries))
 
 
 def require_reach(game: Game, index: str) -> None:
@@ -137,7 +137,7 @@ class ByOverlap:
         raise NotImplementedError
 
     def split(self, roster: Roster, order: int) -> Division:
-        return Division(_overlap, lambda sizes: Form.of(self.share(roster.n, order, *sizes)))
+        return Division(_overlap, lambda sizes: LinearForm.of(self.share(roster.n, order, *sizes)))
 
     def total_weight(self, n: int, order: int, size: int) -> Scalar:
         shares = [[self.share(n, order, size, a, b) for b in range(n - size + 1)] for a in range(size + 1)]

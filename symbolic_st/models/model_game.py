@@ -14,7 +14,7 @@ from symbolic_st import limits, progress
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.algebra import logarithm
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals, to_form, whole_number
-from symbolic_st.exact.form import ZERO, Form, Scalar, combine
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar, combine
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, array_layers, entries, fits_limbs, object_array
 from symbolic_st.exact.text import rounded
@@ -53,7 +53,7 @@ class ModelGame(HasSetup, TableGame):
     def __init__(
         self,
         roster: Roster,
-        values: list[Form],
+        values: list[LinearForm],
         rows: ModelRows,
         owners: list[int],
         predictions: Array,
@@ -175,7 +175,7 @@ class _Asking:
     names: list[Any] = field(default_factory=list)
     outputs: int = 1
 
-    def means(self, roster: Roster, owners: list[int], coalitions: Sequence[int]) -> tuple[list[Form], Array]:
+    def means(self, roster: Roster, owners: list[int], coalitions: Sequence[int]) -> tuple[list[LinearForm], Array]:
         """The mean prediction for each coalition, and the first predictions themselves."""
         step = max(self.batch_size // self.rows.count, 1)
         batches = [coalitions[start : start + step] for start in range(0, len(coalitions), step)]
@@ -243,7 +243,7 @@ class WithNullPlayers(HasSetup, CompactGame):
         if not inner.symbols:
             self.magnitude, self.spread, self.sensitivity = inner.magnitude, inner.spread, inner.sensitivity
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return self._inner.at(self._within(coalition))
 
     @property
@@ -253,7 +253,7 @@ class WithNullPlayers(HasSetup, CompactGame):
     def integrand(self, coalition: int) -> Layered:
         return [] if coalition & ~sum(self._bits) else self._inner.integrand(self._within(coalition))
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         inner = self._inner.weighted(min(order, self._inner.n), lambda size: weights(size)[: self._inner.n - size + 1])
         return lambda coalition: ZERO if coalition & ~sum(self._bits) else inner(self._within(coalition))
 
@@ -281,7 +281,7 @@ def _is_constant(cells: Array) -> bool:
 
 def _means(
     predictions: Array, weights: RowWeights | None, roster: Roster, batch: Sequence[int], floats: Floats
-) -> list[Form]:
+) -> list[LinearForm]:
     """At array speed if that is possible, and otherwise one by one, so that an error can say which is at fault."""
     count = predictions.shape[1]
     whole = count if weights is None else sum(weights)
@@ -310,7 +310,7 @@ class LogitGame(HasSetup, TableGame):
     kind = "game of a model, on the logit scale"
     notes: tuple[str, ...] = (_NOTE,)
 
-    def __init__(self, roster: Roster, means: Sequence[Form]) -> None:
+    def __init__(self, roster: Roster, means: Sequence[LinearForm]) -> None:
         self._probabilities = []
         for coalition, mean in enumerate(means):
             if mean.rational is None or not 0 < mean.rational < 1:
@@ -350,9 +350,9 @@ def require_probabilities(predictions: Array) -> None:
         raise InputError(f"link='logit' needs probabilities, and predict returned numbers {span}.")
 
 
-def _logit(probability: Fraction) -> Form:
+def _logit(probability: Fraction) -> LinearForm:
     """Small odds are split into primes, so that their logarithms cancel. Those of floats would take too long."""
     odds = probability / (1 - probability)
     if probability.denominator <= _FACTORED:
-        return logarithm(Form.of(odds))
-    return Form({sympy.log(sympy.Rational(odds.numerator, odds.denominator), evaluate=False): 1})
+        return logarithm(LinearForm.of(odds))
+    return LinearForm({sympy.log(sympy.Rational(odds.numerator, odds.denominator), evaluate=False): 1})

@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache
 from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import ZERO, Form, Scalar, Term
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar, Term
 from symbolic_st.exact.intervals import enclose, size_of
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.games.compact.dividends import DividendGame
@@ -26,8 +26,8 @@ class Measured:
     """`error` is None if no size can be put on it: the backend gave no number, or the sides differ in symbols."""
 
     cell: OutputCell
-    got: Form | None
-    exact: Form
+    got: LinearForm | None
+    exact: LinearForm
     error: Scalar | None
     scale: Scalar
     thresholds: Thresholds
@@ -68,15 +68,15 @@ class Reference:
         self.known_spread: Scalar | None = None
         """A lower bound on max F - min F, if the caller has one."""
         self._integrand: Integrands | None = None
-        self._values: dict[tuple[Index, int], Callable[[int], Form]] = {}
-        self._known: dict[tuple[Index, int, Hashable], Form] = {}
+        self._values: dict[tuple[Index, int], Callable[[int], LinearForm]] = {}
+        self._known: dict[tuple[Index, int, Hashable], LinearForm] = {}
         self._thresholds: dict[tuple[Index, int, int], tuple[Scalar, Thresholds]] = {}
 
     def keep_integrands(self) -> None:
         """From now on, get any further index from g_S, and keep those. A diagnosis tries a few values of many."""
         self._integrand = cache(self.game.integrands(self._order))
 
-    def value(self, index: Index, order: int, coalition: int) -> Form:
+    def value(self, index: Index, order: int, coalition: int) -> LinearForm:
         if coalition.bit_count() > order:
             return ZERO
         if (index, order) not in self._values:
@@ -89,7 +89,7 @@ class Reference:
             self._known[key] = self._values[index, order](coalition)
         return self._known[key]
 
-    def measure(self, cell: OutputCell, index: Index, order: int, exact: Form | None = None) -> Measured:
+    def measure(self, cell: OutputCell, index: Index, order: int, exact: LinearForm | None = None) -> Measured:
         """Against the index or, to try out an explanation, against another value with the same allowance."""
         index = index_of_cell(index, cell.on_diagonal)
         if cell.is_bias:
@@ -141,7 +141,7 @@ def index_of_cell(index: Index, on_diagonal: bool) -> Index:
     return K_SII if on_diagonal and index is SII else index
 
 
-def _error(difference: Form, allowance: Scalar) -> Scalar | None:
+def _error(difference: LinearForm, allowance: Scalar) -> Scalar | None:
     if difference.rational is not None:
         return size_of(difference)
     if size := size_if_not_zero(difference):
@@ -253,7 +253,7 @@ def _baseline_values(
 def _excuse(baseline: Measured, reference: Reference, row: OutputRow, options: CheckOptions, order: int) -> str:
     """The convention by which a baseline_value that is not F(∅) is right, if there is one."""
 
-    def is_near(value: Form) -> bool:
+    def is_near(value: LinearForm) -> bool:
         return reference.measure(replace(baseline.cell, is_bias=False), options.index, order, value).may_be_right
 
     if baseline.got is None:
@@ -284,7 +284,7 @@ def _is_another_convention(m: Measured, reference: Reference, options: CheckOpti
     return any(reference.measure(m.cell, options.index, order, value).may_be_right for value in others)
 
 
-def _empty_set(reference: Reference, name: str, order: int) -> Form:
+def _empty_set(reference: Reference, name: str, order: int) -> LinearForm:
     if name == "zero":
         return ZERO
     return reference.game.at(0) if name == "baseline" else reference.value(find(name), order, 0)
@@ -295,7 +295,7 @@ _CLOSE = 2**64
 """Bounds are used if their distance from zero is so many times their width."""
 
 
-def size_if_not_zero(form: Form) -> Scalar | None:
+def size_if_not_zero(form: LinearForm) -> Scalar | None:
     """A close upper bound on the absolute value, if the enclosures of its terms show that it is not zero."""
     low = high = 0
     for term, coefficient in form.coefficients.items():
@@ -309,7 +309,7 @@ def size_if_not_zero(form: Form) -> Scalar | None:
     return Fraction(high, 2**_BITS) if low > (high - low) * _CLOSE else None
 
 
-def quick_size(constant: Form) -> Scalar:
+def quick_size(constant: LinearForm) -> Scalar:
     """`size_of`, by the quicker way where that is close enough."""
     if constant.rational is None and (size := size_if_not_zero(constant)):
         return size

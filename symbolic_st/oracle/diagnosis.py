@@ -12,7 +12,7 @@ from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.algebra import multiply
 from symbolic_st.exact.convert import export
-from symbolic_st.exact.form import ZERO, Form, total
+from symbolic_st.exact.form import ZERO, LinearForm, total
 from symbolic_st.exact.text import rational_text, rounded
 from symbolic_st.games.coalitions import mask_of, positions
 from symbolic_st.games.game import Game
@@ -143,7 +143,7 @@ def _stating(trial: Trial, convention: str) -> CheckOptions:
     return replace(trial.options, conventions=trial.options.conventions | {convention})
 
 
-def _with_value(m: Measured, value: Form) -> OutputCell:
+def _with_value(m: Measured, value: LinearForm) -> OutputCell:
     return replace(m.cell, value=export(value), missing=False)
 
 
@@ -279,7 +279,7 @@ def _permutation(trial: Trial) -> Iterator[Hypothesis]:
     body, roster = _body(trial), trial.first.reference.game.roster
     n = roster.n
 
-    def ranked(values: list[Form]) -> list[int]:
+    def ranked(values: list[LinearForm]) -> list[int]:
         """The players, by the sum of the values that they are part of."""
         sums = [Fraction(0)] * n
         for m, value in zip(body, values, strict=True):
@@ -308,7 +308,7 @@ def _spread_baseline(trial: Trial) -> Iterator[Hypothesis]:
     if not trial.first.reference.game.at(0) or not stated.has_weights:
         return
 
-    def share(size: int, on_diagonal: bool) -> Form:
+    def share(size: int, on_diagonal: bool) -> LinearForm:
         weights = index_of_cell(stated, on_diagonal).weights(n, trial.order, size)
         return total(w * ((-1) ** (size + j) * math.comb(n - size, j)) for j, w in enumerate(weights))
 

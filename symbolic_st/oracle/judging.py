@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbolic_st import progress
 from symbolic_st.errors import LimitError, brief, counted
 from symbolic_st.exact.convert import export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.games.coalitions import Roster
 from symbolic_st.games.data import Table
 from symbolic_st.games.game import Game
@@ -212,8 +212,8 @@ def entry(roster: Roster, row: int, m: Measured, output: int | None = None) -> E
     got = error = None
     if m.got is not None:
         difference = m.got - m.exact
-        got, error = export(m.got), export(difference if difference.symbols else Form.of(quick_size(difference)))
-    members, allowance = roster.members(m.cell.coalition), export(Form.of(m.allowance))
+        got, error = export(m.got), export(difference if difference.symbols else LinearForm.of(quick_size(difference)))
+    members, allowance = roster.members(m.cell.coalition), export(LinearForm.of(m.allowance))
     return Entry(row, members, got, export(m.exact), error, allowance, m.passes, _remark(m), output)
 
 

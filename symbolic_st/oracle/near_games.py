@@ -9,7 +9,7 @@ import numpy as np
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError
-from symbolic_st.exact.form import Form, total
+from symbolic_st.exact.form import LinearForm, total
 from symbolic_st.games.compact.dividends import DividendGame
 from symbolic_st.games.game import SCANNED_PLAYERS, Game
 from symbolic_st.games.table import from_vector
@@ -202,7 +202,9 @@ class _Maker:
             setup if setup.is_trees else _of_trees(False, setup), background=None, weights=None, groups=None
         )
         trees = self._tree_model(plain)
-        return _additive(trees.game(setup.x, setup.offset), list(map(Form.of, trees.saabas_values(setup.x))), setup)
+        return _additive(
+            trees.game(setup.x, setup.offset), list(map(LinearForm.of, trees.saabas_values(setup.x))), setup
+        )
 
     def logarithm(self, setup: Setup) -> Game:
         means = self._game(self._n, setup)
@@ -231,7 +233,7 @@ class _Maker:
         return trees
 
 
-def _additive(columns: Game, values: list[Form], setup: Setup) -> Game:
+def _additive(columns: Game, values: list[LinearForm], setup: Setup) -> Game:
     """Each player is worth the values of its columns. They were rounded as those of the game `columns` would be."""
     roster, owners = players_of(list(columns.players), setup.groups)
     dividends = {

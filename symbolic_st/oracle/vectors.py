@@ -11,7 +11,7 @@ from typing import Any
 from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.text import rational_text
 from symbolic_st.formats.files import named_errors, stamped, write_text
 from symbolic_st.games.coalitions import positions, up_to
@@ -73,7 +73,7 @@ def _document(index: Index, probes: list[GameProbe]) -> str:
 
 
 def _case(index: Index, probe: GameProbe) -> dict[str, Any]:
-    game: dict[str, Any] = {"dividends": [_number(carrier, Form.of(d)) for carrier, d in probe.dividends.items()]}
+    game: dict[str, Any] = {"dividends": [_number(carrier, LinearForm.of(d)) for carrier, d in probe.dividends.items()]}
     if probe.table is not None and probe.fault != "many-players":
         game = {"table": probe.table.tolist()}
     reference = Reference(probe.game, probe.order, Precision("float64"))
@@ -84,7 +84,7 @@ def _case(index: Index, probe: GameProbe) -> dict[str, Any]:
     return {"flags": [probe.fault], "n": probe.n, "order": probe.order, **game, "values": values}
 
 
-def _number(coalition: int, form: Form) -> dict[str, Any]:
+def _number(coalition: int, form: LinearForm) -> dict[str, Any]:
     number = form.rational
     assert number is not None
     return {"coalition": positions(coalition), "exact": rational_text(number), "double": float(number)}

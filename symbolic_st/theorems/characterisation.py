@@ -7,7 +7,7 @@ from symbolic_st import progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export, one_or_many, to_form
-from symbolic_st.exact.form import UNIT, Form
+from symbolic_st.exact.form import UNIT, LinearForm
 from symbolic_st.games.coalitions import Player, Roster
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.known import STII
@@ -89,10 +89,10 @@ def uniqueness(n: int, order: int, *, without: str | Iterable[str] = ()) -> Uniq
     )
 
 
-def _another_solution(found: Characterisation) -> dict[Cell, Form]:
+def _another_solution(found: Characterisation) -> dict[Cell, LinearForm]:
     """Shapley-Taylor with the first parameter raised by 1, as that is easiest to read; or any, if it is no solution."""
     general = dict(zip(found.system.asked, map(to_form, found.values.values()), strict=False))
     if not found.parameters or STII.name not in found.known:
-        return {cell: Form.of(value.coefficients.get(UNIT, 0)) for cell, value in general.items()}
+        return {cell: LinearForm.of(value.coefficients.get(UNIT, 0)) for cell, value in general.items()}
     ours = on_cells(STII)
     return {cell: ours(cell) + value.coefficients.get(found.parameters[0], 0) for cell, value in general.items()}

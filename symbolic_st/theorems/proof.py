@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.tracing.formulas import Formula
 
 CLAIM = "claim"
@@ -32,8 +32,8 @@ class Contradiction:
 
     multipliers: tuple[tuple[Scalar, Fact], ...]
     slack: Scalar
-    squares: tuple[tuple[Scalar, Form], ...] = ()
-    products: tuple[tuple[Form, Fact], ...] = ()
+    squares: tuple[tuple[Scalar, LinearForm], ...] = ()
+    products: tuple[tuple[LinearForm, Fact], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from symbolic_st import limits
 from symbolic_st.exact import algebra
 from symbolic_st.exact.algebra import TRIAL_DIVISION, divide, exponential, from_expression, logarithm
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, total
 from symbolic_st.exact.intervals import enclose, is_positive
 from symbolic_st.exact.zero import is_zero
 
@@ -88,7 +88,7 @@ class StandIns:
         return self.unknowns.setdefault(part, part if part.is_Symbol else sympy.Dummy())
 
 
-def _log(root: sympy.Expr) -> Form:
+def _log(root: sympy.Expr) -> LinearForm:
     if root.is_Pow and root.base.is_Rational and root.exp.is_Rational:
         return divide(logarithm(from_expression(root.base)), from_expression(1 / root.exp))
     return logarithm(from_expression(root))
@@ -232,13 +232,13 @@ class NotShown(Exception):
     """Exact algebra does not tell."""
 
 
-def vanishes(form: Form) -> bool:
+def vanishes(form: LinearForm) -> bool:
     if (answer := is_zero(form)) is None:
         raise NotShown
     return answer
 
 
-def is_above_zero(constant: Form) -> bool:
+def is_above_zero(constant: LinearForm) -> bool:
     if is_positive(constant.expression()):
         return True
     if is_positive(-constant.expression()) or vanishes(constant):
@@ -246,7 +246,7 @@ def is_above_zero(constant: Form) -> bool:
     raise NotShown
 
 
-def put_in(expression: sympy.Expr, point: Mapping[sympy.Expr, Form]) -> Form:
+def put_in(expression: sympy.Expr, point: Mapping[sympy.Expr, LinearForm]) -> LinearForm:
     """The point gives values to parameters, and may give them to other parts. Parameters that it leaves out stay."""
     if expression in point:
         return point[expression]
@@ -268,7 +268,7 @@ def put_in(expression: sympy.Expr, point: Mapping[sympy.Expr, Form]) -> Form:
     return _function(expression.func, parts[0])
 
 
-def _power(base: Form, exponent: Form) -> Form:
+def _power(base: LinearForm, exponent: LinearForm) -> LinearForm:
     number = exponent.rational
     if number is not None and number.denominator == 1:
         if number < 0 and vanishes(base):
@@ -285,7 +285,7 @@ def _power(base: Form, exponent: Form) -> Form:
     raise NotDefined
 
 
-def _function(function: type, argument: Form) -> Form:
+def _function(function: type, argument: LinearForm) -> LinearForm:
     if function is sympy.exp:
         return algebra.exponential(argument)
     if function is sympy.log:

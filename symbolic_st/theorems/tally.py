@@ -11,7 +11,7 @@ from symbolic_st.calculus.derivative import in_derivatives, in_dividends
 from symbolic_st.calculus.notation import index_value
 from symbolic_st.exact import zero
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import ONE, ZERO, Form, combine
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, combine
 from symbolic_st.exact.intervals import nonzero_at
 from symbolic_st.exact.layers import Functional
 from symbolic_st.exact.zero import equal, is_zero
@@ -25,7 +25,7 @@ from symbolic_st.theorems.witnesses import Dividends, describe, described, games
 from symbolic_st.tracing.statement import Statement
 
 _SYMBOLS_CONTROLLED = 2**8  # Of the generic game, which each check sees to be distinct.
-Side = Form | Functional
+Side = LinearForm | Functional
 __all__ = ["Dividends", "Equations", "Refuted", "Tally", "holds", "require_room"]
 
 WitnessGame = Callable[[], tuple[Game | tuple[Game, ...], str]]
@@ -39,15 +39,15 @@ class Equations:
     game: Dividends
     subject: str
     coalitions: Sequence[int]
-    left: Sequence[Form]
-    right: Sequence[Form]
+    left: Sequence[LinearForm]
+    right: Sequence[LinearForm]
     premise: str = ""
     about_empty_set: bool = False
     relation: Claimed = "="
     names: tuple[str, ...] = ("F",)
     """Of the games, if `game` holds several."""
 
-    def pairs(self) -> Iterator[tuple[Form, Form]]:
+    def pairs(self) -> Iterator[tuple[LinearForm, LinearForm]]:
         return zip(self.left, self.right, strict=True)
 
 
@@ -55,7 +55,7 @@ class Refuted(Exception):
     """Ends a check at its first counterexample."""
 
 
-def holds(left: Form, relation: Claimed, right: Form) -> bool | None:
+def holds(left: LinearForm, relation: Claimed, right: LinearForm) -> bool | None:
     """None if that cannot be told."""
     return zero.holds(left, "=" if relation == "is" else relation, right)
 
@@ -118,7 +118,7 @@ class Tally:
         has_grounds = self._in_working_order and (self.compared or self.by_construction)
         return "proved" if has_grounds and self.all_hold and not self.doubt else "undecided"
 
-    def confirm(self, otherwise: str, relations: Iterable[tuple[Form, Claimed, Form]]) -> None:
+    def confirm(self, otherwise: str, relations: Iterable[tuple[LinearForm, Claimed, LinearForm]]) -> None:
         """The steps of a proof that was found elsewhere. If one fails there is no proof, and no refutation either."""
         if not all(holds(*relation) for relation in relations):
             self.doubt, self._in_working_order = otherwise, False
@@ -130,14 +130,14 @@ class Tally:
     def fail_at_empty_set_only(self) -> None:
         self.fails_at_empty_set_only, self.note = True, "it fails at ∅ alone"
 
-    def tie(self, subject: str, own: Form, derived: Form, coalition: int) -> None:
+    def cross_check(self, subject: str, own: LinearForm, derived: LinearForm, coalition: int) -> None:
         """A value of the game, and what a method works from in its place. They are shown only if they differ."""
         if own == derived:
             self.compared += 1
         else:
             self.compare(subject, own, derived, coalition)
 
-    def counts_as_equal(self, left: Form, right: Form) -> bool:
+    def counts_as_equal(self, left: LinearForm, right: LinearForm) -> bool:
         """Count two values that are the same term by term. Otherwise, or if they are to be shown, call `compare`."""
         if self.show or left != right:
             return False
@@ -179,8 +179,8 @@ class Tally:
         self,
         example: WitnessGame,
         subject: str,
-        left: Form,
-        right: Form,
+        left: LinearForm,
+        right: LinearForm,
         coalition: int | None = None,
         times: int = 1,
         where: str = "",
@@ -221,7 +221,7 @@ class Tally:
             self._keep(Comparison(subject, values[0], values[1], are_equal, members, expansions), size)
         if not are_equal:
             carrier = min((left - right).on_unanimity_games().support(), key=by_size)
-            values = [export(Form.of(side.on_unanimity_games()[carrier])) for side in (left, right)]
+            values = [export(LinearForm.of(side.on_unanimity_games()[carrier])) for side in (left, right)]
             game = DividendGame(roster, {carrier: ONE})
             self._refute(Witness(game, describe(game), subject, values[0], values[1], members))
 

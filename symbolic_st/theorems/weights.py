@@ -8,7 +8,7 @@ from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.exact.form import ONE, ZERO, LinearForm
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.polynomials import on_sizes
 from symbolic_st.exact.text import exact_text
@@ -78,7 +78,7 @@ def weights(index: str | Index, n: Players, order: int | None = None) -> SizeWei
     return SizeWeights(index.name, roster.n, order, moebius, derivative)
 
 
-def _read_off(index: Index, roster: Roster, order: int) -> list[list[Form]]:
+def _read_off(index: Index, roster: Roster, order: int) -> list[list[LinearForm]]:
     """On the unanimity game of R, I(S) is the weight if S ⊆ R, and must be 0 otherwise."""
     n, evaluation = roster.n, Evaluation(index)
     if not index.is_linear:
@@ -87,7 +87,7 @@ def _read_off(index: Index, roster: Roster, order: int) -> list[list[Form]]:
         raise _not_shown(index, doubt)
     games, count = n + 1 if index.is_symmetric else 1 << n, count_up_to(n, order)
     limits.require(games * count, limits.AXIOM_EQUATIONS, f"values from which the weights of {index.name} are read")
-    first: dict[tuple[int, int], tuple[int, int, Form]] = {}
+    first: dict[tuple[int, int], tuple[int, int, LinearForm]] = {}
     carriers = map(everyone, range(n + 1)) if index.is_symmetric else up_to(n, n)
     for carrier in progress.track(carriers, games, "unanimity games"):
         try:
@@ -112,6 +112,6 @@ def _not_shown(index: Index, reason: str) -> InputError:
     return InputError(f"{index.name} cannot be shown to have weights: {reason}.")
 
 
-def _told(roster: Roster, coalition: int, carrier: int, value: Form) -> str:
+def _told(roster: Roster, coalition: int, carrier: int, value: LinearForm) -> str:
     text = exact_text(export(value))
     return f"I({roster.text(coalition)}) = {text} on the unanimity game of {roster.text(carrier)}"

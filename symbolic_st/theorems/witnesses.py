@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from symbolic_st import limits
 from symbolic_st.calculus.notation import Math, Sentence, joined
-from symbolic_st.exact.form import ONE, Form
+from symbolic_st.exact.form import ONE, LinearForm
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import Roster, lowest_position, up_to
 from symbolic_st.games.compact.dividends import DividendGame
 
-Dividends = Mapping[int, Form]
+Dividends = Mapping[int, LinearForm]
 """Of one game, or of several: that of R in game number g stands at g 2^n + R."""
 
 _MOST_LISTED = 8  # Values or dividends, in the description of a game.
@@ -29,11 +29,11 @@ def ordinary_games(n: int, players: int) -> Iterator[tuple[str, Dividends]]:
     for name, value in _ORDINARY.items():
         values = (int(value((c & players).bit_count(), size, bool(c & first))) for c in range(1 << n))
         dividends = subset_sums(object_array(values), -1)
-        yield name, {carrier: Form.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
+        yield name, {carrier: LinearForm.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
 
 
 def games_of(dividends: Dividends, roster: Roster, count: int) -> tuple[DividendGame, ...]:
-    parts: list[dict[int, Form]] = [{} for _ in range(count)]
+    parts: list[dict[int, LinearForm]] = [{} for _ in range(count)]
     for key, dividend in dividends.items():
         parts[key >> roster.n][key & roster.everyone] = dividend
     return tuple(DividendGame(roster, part) for part in parts)
@@ -84,6 +84,6 @@ def describe(game: DividendGame, name: str | None = None) -> Sentence:
     return Sentence("the game with the dividends ", listed) if listed else Sentence("the zero game")
 
 
-def _listed(values: Mapping[int, Form], roster: Roster) -> Sentence:
+def _listed(values: Mapping[int, LinearForm], roster: Roster) -> Sentence:
     entries = (Sentence(Math(roster.members(mask)), ": ", Math(value.expression())) for mask, value in values.items())
     return joined(", ", entries)

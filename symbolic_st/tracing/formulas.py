@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.observer import Label
 from symbolic_st.exact.zero import Sign, holds
 
@@ -23,7 +23,7 @@ class Expression:
     The operator - has one operand. Each abs, max and min is an unknown of its own, which `Names` defines.
     """
 
-    form: Form
+    form: LinearForm
     label: Label | None = field(default=None, compare=False)
     operator: Operator = field(default="", compare=False)
     operands: tuple[Expression, ...] = field(default=(), compare=False)
@@ -46,7 +46,7 @@ class Relation:
     """That of the two values, if the function returned two mappings."""
 
     @cached_property
-    def surplus(self) -> Form:
+    def surplus(self) -> LinearForm:
         """The larger side less the smaller. For = and !=, the left side less the right."""
         return self.right.form - self.left.form if self.sign in ("<", "<=") else self.left.form - self.right.form
 
@@ -113,7 +113,7 @@ def depth(formula: Formula) -> int:
     return 1 + max(map(depth, formula.parts), default=0) if isinstance(formula, Compound) else 0
 
 
-def with_values(formula: Formula, value: Callable[[Form], Form]) -> Formula:
+def with_values(formula: Formula, value: Callable[[LinearForm], LinearForm]) -> Formula:
     """The same formula, about the values that its sides come to."""
     if isinstance(formula, Compound):
         return Compound(formula.word, tuple(with_values(part, value) for part in formula.parts))

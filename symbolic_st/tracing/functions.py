@@ -16,7 +16,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.convert import meant_exactly
-from symbolic_st.exact.form import ONE, UNIT, Form, Term, combine
+from symbolic_st.exact.form import ONE, UNIT, LinearForm, Term, combine
 from symbolic_st.exact.observer import Label, Unknown, Untraceable, refuse_in_a_trace, running
 from symbolic_st.exact.zero import equal
 from symbolic_st.games.coalitions import Roster
@@ -269,7 +269,7 @@ class TracedFunction:
         return any(trace.has_read_a_game for trace in self._traces)
 
     @property
-    def divisors(self) -> list[Form]:
+    def divisors(self) -> list[LinearForm]:
         """The function has no value where one of these is zero."""
         return list(dict.fromkeys(divisor for trace in self._traces for divisor in trace.divisors))
 
@@ -283,7 +283,7 @@ class TracedFunction:
     def unknowns(self) -> list[Term]:
         return unknowns_of(self.roster, self.games)
 
-    def values_on(self, games: Sequence[Game]) -> Callable[[Form], Form]:
+    def values_on(self, games: Sequence[Game]) -> Callable[[LinearForm], LinearForm]:
         """The function from a form in the unknowns to its value on these games."""
         values = [game.at(coalition) for game in games for coalition in range(1 << game.n)]
         point = dict(zip(self.unknowns, values, strict=True)) | {UNIT: ONE}
@@ -291,17 +291,19 @@ class TracedFunction:
         scale = lcm(*(number.denominator for number in numbers.values()))
         numerators = {term: int(number * scale) for term, number in numbers.items()}
 
-        def of_known_terms(form: Form) -> Form:
+        def of_known_terms(form: LinearForm) -> LinearForm:
             is_linear = form.coefficients.keys() <= numerators.keys()
             return _linear_at(form, numerators) / scale if is_linear else _substituted(point, form)
 
-        def value(form: Form) -> Form:
+        def value(form: LinearForm) -> LinearForm:
             named = self.names.extremes
             if not named.keys() <= point.keys() and not form.coefficients.keys() <= point.keys():
                 for unknown, extreme in named.items():
                     operands = [of_known_terms(operand.form) for operand in extreme.operands]
                     is_a_sum = extreme.operator == "+"
-                    point[unknown] = operands[0] if is_a_sum else Form.of(_extreme_value(extreme.operator, operands))
+                    point[unknown] = (
+                        operands[0] if is_a_sum else LinearForm.of(_extreme_value(extreme.operator, operands))
+                    )
             return of_known_terms(form)
 
         return value
@@ -402,7 +404,7 @@ class TracedFunction:
         except Exception as error:
             return None, error
 
-    def _expected(self, value: Callable[[Form], Form]) -> Replay:
+    def _expected(self, value: Callable[[LinearForm], LinearForm]) -> Replay:
         """What the runs on unknowns say of the games on which the unknowns have these values."""
         case, statement = self._first, with_values(self.statement, value)
         if case.end == self.statement:
@@ -429,23 +431,23 @@ def _agree(expected: Formula | None, found: Formula | None) -> bool:
     return False
 
 
-def _extreme_value(name: str, operands: list[Form]) -> Any:
+def _extreme_value(name: str, operands: list[LinearForm]) -> Any:
     numbers = [operand.rational for operand in operands]
     if None in numbers:
         raise InputError(f"{name} of a value that is not rational")
     return abs(numbers[0]) if name == "abs" else max(numbers) if name == "max" else min(numbers)  # type: ignore[arg-type, type-var]
 
 
-def _linear_at(form: Form, point: dict[Term, int]) -> Form:
+def _linear_at(form: LinearForm, point: dict[Term, int]) -> LinearForm:
     """Only one fraction is made for each denominator."""
     sums: dict[int, int] = defaultdict(int)
     for term, c in form.coefficients.items():
         sums[c.denominator] += c.numerator * point[term]
-    return Form.of(sum(Fraction(numerator, denominator) for denominator, numerator in sums.items()))
+    return LinearForm.of(sum(Fraction(numerator, denominator) for denominator, numerator in sums.items()))
 
 
-def _substituted(point: dict[Term, Form], form: Form) -> Form:
-    def value(term: Term) -> Form:
+def _substituted(point: dict[Term, LinearForm], form: LinearForm) -> LinearForm:
+    def value(term: Term) -> LinearForm:
         return from_expression(term.xreplace({s: point[s].expression() for s in term.free_symbols & point.keys()}))
 
     return combine((c, point[term] if term in point else value(term)) for term, c in form.coefficients.items())

@@ -14,11 +14,11 @@ import sympy
 
 from symbolic_st import limits
 from symbolic_st.exact import algebra
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, combine
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Scalar, combine
 
 Growth = tuple[Scalar, int]
 """c and d, for c^r r^d. The base c is not zero."""
-GrowthSum = frozenset[tuple[Growth, Form]]
+GrowthSum = frozenset[tuple[Growth, LinearForm]]
 """A sum of multiples of these, each of which comes once. No multiple is zero."""
 
 _STEADY: Growth = (1, 0)
@@ -32,8 +32,8 @@ class Ratio:
     factors: Counter[GrowthSum] = field(default_factory=Counter)
 
     @staticmethod
-    def of(value: Form | Scalar, growth: Growth = _STEADY) -> Ratio:
-        return Ratio(_collected([(growth, value if isinstance(value, Form) else Form.of(value))]))
+    def of(value: LinearForm | Scalar, growth: Growth = _STEADY) -> Ratio:
+        return Ratio(_collected([(growth, value if isinstance(value, LinearForm) else LinearForm.of(value))]))
 
     @property
     def is_rational(self) -> bool:
@@ -48,7 +48,7 @@ class Ratio:
         by_degree = {degree: c.rational or 0 for (_, degree), c in self.numerator}
         return [by_degree.get(degree, 0) for degree in range(max(by_degree, default=0) + 1)]
 
-    def at(self, r: int) -> Form:
+    def at(self, r: int) -> LinearForm:
         value = value_at(self.numerator, r)
         for factor in self.factors.elements():
             value = algebra.divide(value, value_at(factor, r))
@@ -88,7 +88,7 @@ class Ratio:
         return self.falling(count) * Ratio.of(Fraction(1, factorial(count)))
 
 
-def value_at(terms: GrowthSum, r: int) -> Form:
+def value_at(terms: GrowthSum, r: int) -> LinearForm:
     return combine((base**r * r**degree, c) for (base, degree), c in terms)
 
 
@@ -137,12 +137,12 @@ def _product(left: GrowthSum, right: GrowthSum) -> GrowthSum:
     return _collected(((a * b, i + j), _times(x, y)) for (a, i), x in left for (b, j), y in right)
 
 
-def _times(left: Form, right: Form) -> Form:
+def _times(left: LinearForm, right: LinearForm) -> LinearForm:
     return algebra.multiply(left, right) if right.rational is None else left * right.rational
 
 
-def _collected(terms: Iterable[tuple[Growth, Form]]) -> GrowthSum:
-    sums: dict[Growth, Form] = {}
+def _collected(terms: Iterable[tuple[Growth, LinearForm]]) -> GrowthSum:
+    sums: dict[Growth, LinearForm] = {}
     for growth, c in terms:
         sums[growth] = sums.get(growth, ZERO) + c
     result = frozenset((growth, c) for growth, c in sums.items() if c)

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 import sympy
 
 from symbolic_st.calculus.notation import subscript
-from symbolic_st.exact.form import UNIT, Form, Term
+from symbolic_st.exact.form import UNIT, LinearForm, Term
 from symbolic_st.exact.observer import Label, Unknown
 from symbolic_st.exact.text import exact_text, printable
 from symbolic_st.exact.zero import Sign
@@ -26,10 +26,10 @@ SIGNS: dict[Sign, str] = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">=": "�
 
 
 class Exponent(NamedTuple):
-    value: Form
+    value: LinearForm
 
 
-Piece = str | Label | Form | Exponent
+Piece = str | Label | LinearForm | Exponent
 """A sign or a word with the spaces around it, a named value, a value that does not depend on the games, or the
 exponent of the piece before. A terminal and a paper get the same pieces."""
 
@@ -135,7 +135,7 @@ class Notation:
             case Exponent(exponent):
                 text = self.piece_text(exponent)
                 return f"^{text}" if text.isalnum() else f"^({text})"
-            case Form():
+            case LinearForm():
                 return printable(exact_text(piece.expression()))
             case Label(game, "", coalition, at):
                 place = "N" if self.is_everyone(piece) else set_text(at)
@@ -157,14 +157,14 @@ class Notation:
     def _factor(self, expression: Expression, is_whole: bool = False) -> Iterator[Piece]:
         """In brackets, unless it is one word. A base or a divisor `is_whole`, and so cannot be a product either."""
         pieces = list(self.expression(expression))
-        if len(pieces) == 1 and isinstance(pieces[0], Form):
+        if len(pieces) == 1 and isinstance(pieces[0], LinearForm):
             is_bare = not re.search(r"[ /*-]" if is_whole else "[ /-]", self.piece_text(pieces[0]))
         else:
             is_bare = len(pieces) == 1 or (not expression.operator and expression.form.expression() in self.extremes)
             is_bare |= expression.operator == "^" and not is_whole
         return iter(pieces) if is_bare else _enclosed(pieces)
 
-    def _written_out(self, form: Form) -> Iterator[Piece]:
+    def _written_out(self, form: LinearForm) -> Iterator[Piece]:
         def rank(term: Term) -> tuple[int, object]:
             if term in self._ranks:
                 return self._ranks[term], ()
@@ -176,7 +176,7 @@ class Notation:
 
     def _term(self, term: Term, coefficient: object) -> Iterator[Piece]:
         rest, of_games = (UNIT, term) if term in self.values else term.as_independent(Unknown, as_Add=False)
-        number = Form({rest: coefficient})  # type: ignore[dict-item]
+        number = LinearForm({rest: coefficient})  # type: ignore[dict-item]
         pieces: list[Piece] = [] if number.rational == 1 and of_games != UNIT else [" ", number]
         for factor in sympy.Mul.make_args(of_games) if of_games != UNIT else ():
             base, exponent = factor.as_base_exp()
@@ -185,7 +185,7 @@ class Notation:
                 pieces += [" ", *(self._factor(named.operands[0]) if named.operator == "+" else self.expression(named))]
             else:
                 pieces += [" ", self.values.get(base) or str(getattr(base, "name", base))]
-            pieces += [Exponent(Form({UNIT: int(exponent)}))] if exponent != 1 else []
+            pieces += [Exponent(LinearForm({UNIT: int(exponent)}))] if exponent != 1 else []
         return iter(pieces[1:])
 
     def _is_nested(self, unknown: Term) -> bool:
@@ -203,7 +203,7 @@ class Statement:
     formula: Formula
     premises: tuple[Formula, ...]
     """The user's own, as far as they could be traced."""
-    divisors: tuple[Form, ...]
+    divisors: tuple[LinearForm, ...]
     """It says nothing of parameters at which one of these is zero."""
     notation: Notation
 
@@ -213,7 +213,7 @@ class Statement:
         return list(members("and", self.formula))
 
     def provisos(self) -> list[list[Piece]]:
-        poles: list[list[Piece]] = [[divisor, " ≠ ", Form.of(0)] for divisor in self.divisors]
+        poles: list[list[Piece]] = [[divisor, " ≠ ", LinearForm.of(0)] for divisor in self.divisors]
         return [*self.notation.definitions([self.formula, *self.premises]), *poles]
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ import sympy
 from symbolic_st.errors import InputError
 from symbolic_st.exact import algebra
 from symbolic_st.exact.convert import floats_in, meant_exactly
-from symbolic_st.exact.form import ONE, ZERO, Form, Term, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Term, total
 from symbolic_st.exact.layers import object_array
 from symbolic_st.exact.observer import Concealed, Label, Unknown, has_unknowns
 from symbolic_st.exact.zero import Sign
@@ -46,7 +46,7 @@ SHOWN_DEPTH = 12  # Of the operations in one side of a statement. Past this, the
 SHOWN_SIZE = 2**12  # The same, for the values in it.
 Extreme = Literal["abs", "max", "min"]
 
-_OPERATIONS: dict[Operator, Callable[[Form, Form], Form]] = {
+_OPERATIONS: dict[Operator, Callable[[LinearForm, LinearForm], LinearForm]] = {
     "+": operator.add, "*": algebra.multiply, "/": algebra.divide, "^": algebra.power,
 }  # fmt: skip
 _NUMBER_TYPES = (numbers.Real, Decimal, np.bool_, sympy.Expr)
@@ -61,31 +61,31 @@ class Names:
         """Each abs, max and min under its unknown, in the sequence in which they were met. So is each long sum that is
         a factor of a product, with the operator +."""
         self._unknowns: dict[tuple[Extreme, tuple[Expression, ...]], Term] = {}
-        self._factors: dict[Form, Term] = {}
+        self._factors: dict[LinearForm, Term] = {}
 
-    def value(self, form: Form, label: Label) -> Expression:
+    def value(self, form: LinearForm, label: Label) -> Expression:
         while (known := self.labelled.setdefault(label, Expression(form, label, is_of_a_game=True))).form != form:
             label = label._replace(function=label.function + "′", is_built_in=False)
         return known
 
     def extreme(self, name: Extreme, operands: tuple[Expression, ...]) -> Expression:
         unknown = self._unknowns.setdefault((name, operands), Unknown(f"{name}{len(self._unknowns) + 1}", 0))
-        self.extremes.setdefault(unknown, Expression(Form({unknown: 1}), None, name, operands, is_of_a_game=True))
-        return Expression(Form({unknown: 1}), is_of_a_game=True)
+        self.extremes.setdefault(unknown, Expression(LinearForm({unknown: 1}), None, name, operands, is_of_a_game=True))
+        return Expression(LinearForm({unknown: 1}), is_of_a_game=True)
 
     def is_linear(self, value: Expression) -> bool:
         """Whether it is a sum of several values of games, with rational coefficients."""
         terms = value.form.coefficients.keys() - {sympy.S.One}
         return len(terms) > 1 and all(type(term) is Unknown and term not in self.extremes for term in terms)
 
-    def factor(self, value: Expression) -> Form:
+    def factor(self, value: Expression) -> LinearForm:
         """An unknown that stands for a long sum."""
         if value.form not in self._factors:
             self._factors[value.form] = unknown = Unknown(f"sum{len(self._factors) + 1}", 0)
-            self.extremes[unknown] = Expression(Form({unknown: 1}), None, "+", (value,), is_of_a_game=True)
-        return Form({self._factors[value.form]: 1})
+            self.extremes[unknown] = Expression(LinearForm({unknown: 1}), None, "+", (value,), is_of_a_game=True)
+        return LinearForm({self._factors[value.form]: 1})
 
-    def multiplied_out(self, form: Form) -> Form:
+    def multiplied_out(self, form: LinearForm) -> LinearForm:
         """Without those unknowns, which serve only up to the degree 2."""
         sums = {unknown: known.expression() for known, unknown in self._factors.items() if unknown in form.symbols}
         return algebra.from_expression(form.expression().xreplace(sums)) if sums else form
@@ -133,7 +133,7 @@ class ValueTrace(Trace):
         self.variables: set[Term] = set()
         """The symbols that a substitution or the like has taken out of a value."""
         self.truths: list[TracedTruth] = []
-        self.divisors: list[Form] = []
+        self.divisors: list[LinearForm] = []
         """Those that hold parameters."""
         self.has_read_a_game = self.has_met_a_parameter = False
         self.differs_from_sympy = False
@@ -148,11 +148,11 @@ class ValueTrace(Trace):
             self.refuse("hashes a parameter, as a set, a dict or a cache does")
         return result
 
-    def hand_out(self, form: Form, label: Label | None) -> TracedValue:
+    def hand_out(self, form: LinearForm, label: Label | None) -> TracedValue:
         self.has_read_a_game = True
         return TracedValue(self.names.value(form, label) if label else Expression(form, is_of_a_game=True))
 
-    def exactly(self, value: object) -> Form:
+    def exactly(self, value: object) -> LinearForm:
         return self.expression(value).form
 
     def expression(self, value: Any) -> Expression:
@@ -161,11 +161,11 @@ class ValueTrace(Trace):
             return value._expression
         if type(value) is TracedTruth:
             self.differs_from_sympy = True
-            return Expression(Form.of(int(bool(value))))
+            return Expression(LinearForm.of(int(bool(value))))
         self.differs_from_sympy |= bool(floats_in(value))
         return Expression(self.checked(meant_exactly, value))
 
-    def checked(self, function: Callable[..., Form], *arguments: Any) -> Form:
+    def checked(self, function: Callable[..., LinearForm], *arguments: Any) -> LinearForm:
         try:
             return function(*arguments)
         except InputError as error:
@@ -181,7 +181,7 @@ class ValueTrace(Trace):
             self.refuse(f"branches on {'a value' if any(map(has_unknowns, sides)) else 'a parameter'}")
         return answer
 
-    def note_divisor(self, divisor: Form) -> None:
+    def note_divisor(self, divisor: LinearForm) -> None:
         if has_unknowns(divisor):
             self.refuse("divides by a value, which is zero in some games")
         if divisor.symbols and divisor not in self.divisors:
@@ -206,7 +206,7 @@ class ValueTrace(Trace):
         )
 
 
-def _operation(form: Form, sign: Operator, operands: tuple[Expression, ...]) -> Expression:
+def _operation(form: LinearForm, sign: Operator, operands: tuple[Expression, ...]) -> Expression:
     """Operations on constants are not kept, nor are those that would be too long to read."""
     depth, size = 1 + max(each.depth for each in operands), sum(each.size for each in operands)
     is_of_a_game = any(each.is_of_a_game for each in operands)
@@ -408,7 +408,7 @@ class TracedValue(_TracedNumber, Concealed):
         return "a parameter" if self._form.symbols and not has_unknowns(self._form) else "a value"
 
 
-def _written_out(form: Form) -> TracedValue:
+def _written_out(form: LinearForm) -> TracedValue:
     return TracedValue(Expression(form, is_of_a_game=True))
 
 
@@ -418,27 +418,27 @@ def _variable(thing: object) -> sympy.Symbol:
     return variable
 
 
-def _by_powers(form: Form, variable: sympy.Symbol, image: Callable[[int], Form]) -> Form:
+def _by_powers(form: LinearForm, variable: sympy.Symbol, image: Callable[[int], LinearForm]) -> LinearForm:
     """The polynomial with each power of the variable replaced by its image."""
-    coefficients: dict[int, list[Form]] = {}
+    coefficients: dict[int, list[LinearForm]] = {}
     for term, coefficient in form.coefficients.items():
         rest, exponent = term.as_coeff_exponent(variable)
         if rest.has(variable) or not exponent.is_Integer or exponent < 0:
             current_trace().refuse(f"does calculus on a value that is no polynomial in {variable}")
-        coefficients.setdefault(int(exponent), []).append(Form({rest: coefficient}))
+        coefficients.setdefault(int(exponent), []).append(LinearForm({rest: coefficient}))
     return total(algebra.multiply(total(parts), image(j)) for j, parts in coefficients.items())
 
 
-def _substituted(form: Form, variable: sympy.Symbol, value: Form) -> Form:
-    return _by_powers(form, variable, lambda j: algebra.power(value, Form.of(j)))
+def _substituted(form: LinearForm, variable: sympy.Symbol, value: LinearForm) -> LinearForm:
+    return _by_powers(form, variable, lambda j: algebra.power(value, LinearForm.of(j)))
 
 
-def _derivative(form: Form, variable: sympy.Symbol) -> Form:
-    return _by_powers(form, variable, lambda j: Form({variable ** (j - 1): j}) if j else ZERO)
+def _derivative(form: LinearForm, variable: sympy.Symbol) -> LinearForm:
+    return _by_powers(form, variable, lambda j: LinearForm({variable ** (j - 1): j}) if j else ZERO)
 
 
-def _integral(form: Form, variable: sympy.Symbol, start: Form, end: Form) -> Form:
-    primitive = _by_powers(form, variable, lambda j: Form({variable ** (j + 1): Fraction(1, j + 1)}))
+def _integral(form: LinearForm, variable: sympy.Symbol, start: LinearForm, end: LinearForm) -> LinearForm:
+    primitive = _by_powers(form, variable, lambda j: LinearForm({variable ** (j + 1): Fraction(1, j + 1)}))
     return _substituted(primitive, variable, end) - _substituted(primitive, variable, start)
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import symbolic_st as sst
 from symbolic_st.calculus import lattice, multilinear, orders
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.text import exact_text
 from symbolic_st.games.coalitions import Roster
 from tests import support
@@ -128,7 +128,8 @@ def test_a_lattice_without_one_edge_refutes_the_theorem(monkeypatch):
 
 # Everything that the two sides may take from elsewhere. A name is added only if it holds no factorial or binomial.
 FREE_OF_CLOSED_FORMS = """
-    Any Array Callable Chains Counter Form Fraction Functional Game Iterator Layered Players PolyElement Polynomial
+    Any Array Callable Chains Counter Fraction Functional Game Iterator Layered Players PolyElement Polynomial
+    LinearForm
     Roster Scalar Sequence Sign Term UnitIntegral alternating by_size cache cached_property chains_by_size combinations
     combine dataclass defaultdict derivative differentiated dot everyone limits over_common_denominator permutations
     positions raised ring scalar sizes subset_array subsets times weighted_derivatives
@@ -156,7 +157,7 @@ def test_orders_are_counted_on_the_chains_that_are_given(monkeypatch):
     monkeypatch.setattr(orders, "chains_by_size", lambda n: [2, 3, 5, 7])
     assert orders.shares_by_size(3, 1) == [Fraction(2 * 5, 7), Fraction(3 * 3, 7), Fraction(5 * 2, 7)]
     monkeypatch.setattr(orders, "permutations", lambda players: [(1, 0)])
-    assert orders.mean_by_walking(sst.games.from_vector([0, 1, 2, 7], "binary"), 0b01) == Form.of(5)
+    assert orders.mean_by_walking(sst.games.from_vector([0, 1, 2, 7], "binary"), 0b01) == LinearForm.of(5)
 
 
 def test_integrals_are_taken_of_the_polynomials_that_are_given(monkeypatch):
@@ -167,7 +168,7 @@ def test_integrals_are_taken_of_the_polynomials_that_are_given(monkeypatch):
         return sympy.integrate(sympy.expand((3 + 5 * u**2) * polynomial), (u, 0, 1))
 
     game = sst.games.from_vector([0, 1, 2, 7], "binary")
-    expected = Form.of(Fraction(integral(1 + 4 * u)))
+    expected = LinearForm.of(Fraction(integral(1 + 4 * u)))
     assert multilinear.Extension(game).integral(0b01, kernel) == expected
     assert multilinear.integrator(kernel, 1)(game.integrand(0b01)) == expected
     monkeypatch.setattr(multilinear, "ABSENT", (2, 7))

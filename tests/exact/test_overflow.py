@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sympy
 
-from symbolic_st.exact.form import Form, total
+from symbolic_st.exact.form import LinearForm, total
 from symbolic_st.exact.layers import Functional, array_layers, form_layers, integer_array
 
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (62, 63, 64) for step in (-1, 0)]
@@ -41,12 +41,12 @@ def test_zero_times_a_huge_factor_is_zero():
 def test_the_layers_of_an_array_add_up_to_it(values):
     layers, exact = list(array_layers(values)), [Fraction(value) for value in values.tolist()]
     assert [sum(unit.rational * int(limb[i]) for unit, limb in layers) for i in range(len(values))] == exact
-    assert Functional(np.ones(len(values), dtype=np.int64)).apply(layers) == Form.of(sum(exact))
+    assert Functional(np.ones(len(values), dtype=np.int64)).apply(layers) == LinearForm.of(sum(exact))
 
 
 @pytest.mark.parametrize("count", [4, 64])
 def test_values_with_few_terms_or_many_are_all_held(count):
-    forms = [Form({symbol: i + 1}) for i, symbol in enumerate(sympy.symbols(f"v:{count}"))]
+    forms = [LinearForm({symbol: i + 1}) for i, symbol in enumerate(sympy.symbols(f"v:{count}"))]
     weighted = Functional(np.arange(count), 3).apply(form_layers(forms))
     assert weighted == total(form * Fraction(i, 3) for i, form in enumerate(forms))
 
@@ -55,4 +55,4 @@ def test_values_with_few_terms_or_many_are_all_held(count):
 @pytest.mark.parametrize("value", [np.float64(2**53 - 1), np.uint64(2**64 - 1), np.int64(-(2**63))], ids=str)
 def test_the_limbs_of_an_array_of_any_length_add_up_within_64_bits(length, value):
     layers = array_layers(np.full(length, value))
-    assert total(unit * int(limb.sum()) for unit, limb in layers) == Form.of(length * int(value))
+    assert total(unit * int(limb.sum()) for unit, limb in layers) == LinearForm.of(length * int(value))

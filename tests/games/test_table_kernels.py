@@ -9,7 +9,7 @@ import sympy
 
 import symbolic_st as sst
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.layers import array_places, entries, layered, machine_layers, object_array
 from symbolic_st.games import folding, from_vector, ranked
 from symbolic_st.games.coalitions import count_up_to, positions, sizes, up_to
@@ -23,7 +23,7 @@ def assert_sums_are_exact(values, order, only=None):
     """Against Σ_T δ_S F(T) by size, written as a signed sum over the whole table."""
     game = from_vector(values, "binary")
     exact = [Fraction(value) for value in np.asarray(values).tolist()]
-    ((unit, integers),) = layered([Form.of(value) for value in exact]) or [(Form.of(1), [0] * len(exact))]
+    ((unit, integers),) = layered([LinearForm.of(value) for value in exact]) or [(LinearForm.of(1), [0] * len(exact))]
     cube, layers = object_array(integers).reshape((2,) * game.n), game.derivative_sums(order, only)
     for coalition in up_to(game.n, order) if only is None else [only]:
         derivatives = cube
@@ -101,7 +101,7 @@ def test_the_largest_sums_that_a_limb_can_have(n, order, size):
     values = np.where(np.bitwise_count(~np.arange(2**n) & coalition) % 2, -size, size)
     layers = from_vector(values, "binary").derivative_sums(order)
     found = entries([(unit, sums[coalition].tolist()) for unit, sums in layers], n - order + 1)
-    assert found == [Form.of(Fraction(size) * 2**order * int(count)) for count in np.bincount(sizes(n - order))]
+    assert found == [LinearForm.of(Fraction(size) * 2**order * int(count)) for count in np.bincount(sizes(n - order))]
 
 
 @pytest.mark.parametrize("dtype", [*INTEGERS, np.bool_, np.float16, np.float32, np.float64])
@@ -123,8 +123,8 @@ def test_integers_at_the_edge_of_a_double(edge):
 @pytest.mark.parametrize("bits", [0, 1, 47, 48, 49, 63, 64, 95, 96, 97, 383, 384, 385])
 def test_integers_at_the_edge_of_a_limb(bits):
     integers = [2**bits - 1, 1 - 2**bits, -(2**bits // 2), 0] * 2**7
-    layers = machine_layers(Form.of(1), object_array(integers))
-    assert entries([(unit, limb.tolist()) for unit, limb in layers], 4) == list(map(Form.of, integers[:4]))
+    layers = machine_layers(LinearForm.of(1), object_array(integers))
+    assert entries([(unit, limb.tolist()) for unit, limb in layers], 4) == list(map(LinearForm.of, integers[:4]))
     assert_sums_are_exact(object_array(integers), 2)
 
 

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st.exact.form import ZERO, Form
+from symbolic_st.exact.form import ZERO, LinearForm
 from symbolic_st.exact.layers import Functional
 from symbolic_st.games import coalitions, folding, ranked, table
 from symbolic_st.games.coalitions import Roster
@@ -183,7 +183,9 @@ def test_a_short_list_of_coalitions(module, name, kind, n, damage, monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "n"), [("generic", 3), ("generic", 24), ("floats", 6), ("voting", 24)])
-@pytest.mark.parametrize(("kind_of_side", "nothing"), [(Form, lambda side: ZERO), (Functional, lambda side: side * 0)])
+@pytest.mark.parametrize(
+    ("kind_of_side", "nothing"), [(LinearForm, lambda side: ZERO), (Functional, lambda side: side * 0)]
+)
 def test_a_subtraction_that_leaves_nothing(kind, n, kind_of_side, nothing, monkeypatch):
     game = make(kind, n)
     monkeypatch.setattr(kind_of_side, "__sub__", lambda left, right: nothing(left))

@@ -9,7 +9,7 @@ import sympy
 import symbolic_st as sst
 from symbolic_st import limits
 from symbolic_st.calculus.derivative import alternating
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.layers import Functional
 from symbolic_st.games import from_dividends, from_vector, generic
 from symbolic_st.games.coalitions import Roster
@@ -104,7 +104,10 @@ def test_a_failing_game_is_shrunk_as_far_as_it_fails():
     def fails(game):
         return 1 in game and 2 in game and game[2].rational < 0
 
-    assert shrink({mask: Form.of(-9) for mask in range(4)}, simpler_games, fails) == {1: Form.of(1), 2: Form.of(-1)}
+    assert shrink({mask: LinearForm.of(-9) for mask in range(4)}, simpler_games, fails) == {
+        1: LinearForm.of(1),
+        2: LinearForm.of(-1),
+    }
 
 
 def test_a_witness_names_its_pair_and_a_point_at_which_the_sides_differ():
@@ -259,7 +262,7 @@ def test_uniqueness_does_not_ignore_a_misspelt_axiom():
 
 
 def test_uniqueness_checks_what_the_solver_returns(monkeypatch):
-    wrong = lambda system: (0, dict.fromkeys(system.asked, Form.of(7)))  # noqa: E731
+    wrong = lambda system: (0, dict.fromkeys(system.asked, LinearForm.of(7)))  # noqa: E731
     monkeypatch.setattr(characterising.LinearSystem, "solve", wrong)
     with pytest.raises(RuntimeError, match="not a solution"):
         sst.uniqueness(2, 1)
@@ -281,6 +284,6 @@ def test_no_condition_is_given_if_the_index_is_in_doubt_for_fewer_players():
 
 def test_the_first_witness_is_kept_with_a_point_that_tells_its_sides_apart():
     tally = Tally(from_vector([0, 1], "binary"), show=True)
-    tally.compare("first", Form({c: 1}), Form({c: -1}))
-    tally.compare("second", Form.of(1), Form.of(2))
+    tally.compare("first", LinearForm({c: 1}), LinearForm({c: -1}))
+    tally.compare("second", LinearForm.of(1), LinearForm.of(2))
     assert tally.witness.subject == "first" and tally.witness.point[c] != 0

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import symbolic_st as sst
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.games import from_vector, generic
 from symbolic_st.indices.index import Index, WeightedIndex
 from symbolic_st.theorems.axioms.claims import axiom_claim
@@ -92,7 +92,7 @@ class FortyTwo(Index):
     name = "42"
 
     def on(self, game, order, *, all_at_once=True):
-        return lambda coalition: Form.of(42)
+        return lambda coalition: LinearForm.of(42)
 
 
 class FortyTwoByWeights(WeightedIndex):

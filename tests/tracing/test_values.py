@@ -12,7 +12,7 @@ import sympy
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import meant_exactly
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.observer import Unknown, Untraceable
 from symbolic_st.tracing.values import ValueTrace
 
@@ -22,7 +22,7 @@ UNKNOWN = Unknown("v")
 def traced(function):
     """What the function makes of a value of a game."""
     trace = ValueTrace()
-    return trace.run(lambda: trace.exactly(function(trace.hand_out(Form({UNKNOWN: 1}), None)))).expression()
+    return trace.run(lambda: trace.exactly(function(trace.hand_out(LinearForm({UNKNOWN: 1}), None)))).expression()
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_value_that_is_kept_cannot_be_used_later():
 
 @pytest.mark.parametrize("number", [0.0, -0.375, 1e15, -(2.0**53), (2**24 - 1) / 2])
 def test_a_short_float_is_taken_exactly(number):
-    assert meant_exactly(number) == Form.of(Fraction(number))
+    assert meant_exactly(number) == LinearForm.of(Fraction(number))
 
 
 @pytest.mark.parametrize("number", [1 / 3, -1 / 3, 2.0**53 + 2, -1e23, (2**24 + 1) / 2, sympy.Symbol("c") * -0.1])

@@ -14,7 +14,7 @@ from symbolic_st import limits
 from symbolic_st.calculus.notation import subscript
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.text import printable
 from symbolic_st.explain.document import with_decimal
 from symbolic_st.explain.figures.drawing import (
@@ -290,7 +290,7 @@ class _Offered(Game):
         self._game = game
         self._values = [game.at(mask_of(offered[i] for i in positions(mask))) for mask in range(1 << self.n)]
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return self._values[coalition]
 
     @property

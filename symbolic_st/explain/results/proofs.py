@@ -14,7 +14,7 @@ import sympy
 
 from symbolic_st.calculus.notation import Math, Sentence
 from symbolic_st.errors import counted
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.observer import Label
 from symbolic_st.exact.text import rational_text
 from symbolic_st.explain import formula as m
@@ -73,7 +73,7 @@ def deductions(step: Step, notation: Notation) -> Iterator[Deduction]:
 
 def _quadratic_lines(leaf: Contradiction, scale: Scalar, notation: Notation) -> Iterator[Multiple]:
     for weight, base in leaf.squares:
-        square = Expression(base, None, "^", (Expression(base), Expression(Form.of(2))))
+        square = Expression(base, None, "^", (Expression(base), Expression(LinearForm.of(2))))
         yield Multiple(Fraction(weight, scale), list(notation.expression(square)), "≥", "a square")
     for factor, fact in leaf.products:
         line = _multiple(Fraction(1, scale), fact, notation)
@@ -161,7 +161,7 @@ class ProofPrinter:
         if left != equation.right.form:
             yield say(start, " The two sides are equal as functions of the game.")
         elif left.symbols and left.coefficients.keys() - {sympy.S.One} <= unknowns.keys():
-            plain = Form({sympy.Symbol(t.name) if t in unknowns else t: c for t, c in left.coefficients.items()})
+            plain = LinearForm({sympy.Symbol(t.name) if t in unknowns else t: c for t, c in left.coefficients.items()})
             written = self._values.written(plain)
             assert isinstance(written, m.Formula)
             yield from (say(start, " Written out, each side is"), Calculation(_ended(written)))
@@ -233,13 +233,13 @@ class ProofPrinter:
                 parts[-1] = m.Written((parts[-1],), above=self._value(piece.value))
             elif isinstance(piece, Label):
                 parts.append(self._named(piece))
-            elif isinstance(piece, Form):
+            elif isinstance(piece, LinearForm):
                 parts.append(self._value(piece))
             else:
                 parts += _sign_or_word(piece)
         return parts[0] if len(parts) == 1 and not isinstance(parts[0], str) else m.Written(tuple(parts))
 
-    def _value(self, value: Form) -> m.Formula:
+    def _value(self, value: LinearForm) -> m.Formula:
         return value_formula(value.expression()) or self._short_name(value)
 
     def _named(self, label: Label) -> m.Formula:
@@ -258,7 +258,7 @@ class ProofPrinter:
         of = [] if games == (label.game,) else [m.Variable(game) if game else m.Word(label.game), ";"]
         return m.Written((name, "(", *of, *(listed or ["∅"]), ")"))
 
-    def _short_name(self, piece: Label | Form) -> m.Formula:
+    def _short_name(self, piece: Label | LinearForm) -> m.Formula:
         """The name v_1, v_2 and so on of a thing that cannot stand in a formula."""
         name = m.Written((m.Variable("v"),), below=m.Number(len(self._short_names) + 1))
         return self._short_names.setdefault(self.notation.piece_text(piece), name)

@@ -13,7 +13,7 @@ from symbolic_st.calculus.derivative import Expansion
 from symbolic_st.calculus.notation import Math, with_math
 from symbolic_st.errors import counted
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.explain.document import MOST_ROWS, DeltaSum, Document, Indented, Inline, Table, say
 from symbolic_st.explain.naming import GenericValues
 from symbolic_st.explain.rounding import DEFAULT_DIGITS, approximation, rounded
@@ -76,7 +76,7 @@ def _every_value(result: Game | Interactions, digits: int | None) -> Document:
     return Document("Values", result.players, blocks)
 
 
-def _cells(form: Form, generic: GenericValues, in_decimals: bool, digits: int | None) -> tuple[Inline, Inline]:
+def _cells(form: LinearForm, generic: GenericValues, in_decimals: bool, digits: int | None) -> tuple[Inline, Inline]:
     """The value, and any decimal beside it."""
     if form.symbols:
         return generic.written(form, in_decimals), ""

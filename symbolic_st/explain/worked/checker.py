@@ -11,7 +11,7 @@ from itertools import combinations
 import sympy
 
 from symbolic_st.exact import algebra
-from symbolic_st.exact.form import ONE, ZERO, Form, Scalar, combine, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, Scalar, combine, total
 from symbolic_st.exact.layers import entries, object_array, subset_sums
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.explain import formula as m
@@ -21,7 +21,7 @@ from symbolic_st.games.game import Game
 from symbolic_st.indices.interactions import shapley_taylor
 
 Monomial = tuple[str, ...]
-Expanded = dict[Monomial, Form]
+Expanded = dict[Monomial, LinearForm]
 """A formula multiplied out: a coefficient for each product of the variables t, u and x."""
 
 
@@ -33,18 +33,18 @@ class _Evaluator(ABC):
     """The arithmetic of formulas. What they say of the game is read in three ways, which a subclass supplies."""
 
     @abstractmethod
-    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> Form:
+    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> LinearForm:
         """A derivative, a value of the index, or a sum of either."""
 
     @abstractmethod
-    def powers(self, coalition: int) -> Sequence[Form]:
+    def powers(self, coalition: int) -> Sequence[LinearForm]:
         """The coefficients of g_S."""
 
     @abstractmethod
-    def coefficients_of_f(self) -> Iterable[Form]:
+    def coefficients_of_f(self) -> Iterable[LinearForm]:
         """The coefficient of x_S in f for each coalition S, in binary order."""
 
-    def value(self, node: m.Formula) -> Form:
+    def value(self, node: m.Formula) -> LinearForm:
         polynomial = self.evaluate(node)
         if polynomial.keys() - {()}:
             raise FalseStep("A variable stands where a value should.")
@@ -82,12 +82,12 @@ class _Evaluator(ABC):
         form = self._constant(node)
         return {(): form} if form else {}
 
-    def _constant(self, node: m.Formula) -> Form:
+    def _constant(self, node: m.Formula) -> LinearForm:
         match node:
             case m.Number(number):
-                return Form.of(number)
+                return LinearForm.of(number)
             case m.Size(coalition):
-                return Form.of(coalition.bit_count())
+                return LinearForm.of(coalition.bit_count())
             case m.Symbol(meaning):
                 return algebra.from_expression(meaning)
             case m.Delta(coalition, at) if not coalition & at:
@@ -136,18 +136,18 @@ class Checker(_Evaluator):
                 checked += routes.real_checks(sides)
         return checked
 
-    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> Form:
+    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> LinearForm:
         if isinstance(node, m.Delta):
             return self._derivative(node.coalition, node.at)
         return self.index.at(node.coalition) if isinstance(node, m.IndexOf) else self._by_size(node)
 
-    def powers(self, coalition: int) -> Sequence[Form]:
+    def powers(self, coalition: int) -> Sequence[LinearForm]:
         return self._powers(coalition)
 
-    def coefficients_of_f(self) -> Iterable[Form]:
+    def coefficients_of_f(self) -> Iterable[LinearForm]:
         return subset_sums(object_array(map(self.game.at, range(1 << self.game.n))), -1)
 
-    def _by_recursion(self, coalition: int, at: int) -> Form:
+    def _by_recursion(self, coalition: int, at: int) -> LinearForm:
         """δ_S F(T), one player at a time. The derivations write it as an alternating sum, which this checks."""
         if not coalition:
             return self.game.at(at)
@@ -155,7 +155,7 @@ class Checker(_Evaluator):
         others = coalition ^ player
         return self._by_recursion(others, at | player) - self._by_recursion(others, at)
 
-    def _sum_by_size(self, node: m.BySize) -> Form:
+    def _sum_by_size(self, node: m.BySize) -> LinearForm:
         game, coalition, size = self.game, node.coalition, node.size
         if node.kind == "index":
             classes = representatives(game.classes, size)
@@ -174,7 +174,7 @@ class _Routes(_Evaluator):
 
     def __init__(self, n: int) -> None:
         self.n = n
-        self._unknowns: dict[Hashable, Form] = defaultdict(lambda: algebra.from_expression(sympy.Dummy()))
+        self._unknowns: dict[Hashable, LinearForm] = defaultdict(lambda: algebra.from_expression(sympy.Dummy()))
 
     def real_checks(self, sides: Sequence[m.Formula]) -> int:
         """How many sides take another route than the first. A side with the values put in counts as its source."""
@@ -184,13 +184,13 @@ class _Routes(_Evaluator):
             return len(others)  # The derivation states a number, and the checker works it out.
         return sum(self.evaluate(side) != route for side in others)
 
-    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> Form:
+    def term(self, node: m.Delta | m.IndexOf | m.BySize) -> LinearForm:
         return self._unknowns[node]
 
-    def powers(self, coalition: int) -> Sequence[Form]:
+    def powers(self, coalition: int) -> Sequence[LinearForm]:
         return [self._unknowns["g", coalition, power] for power in range(self.n - coalition.bit_count() + 1)]
 
-    def coefficients_of_f(self) -> Iterable[Form]:
+    def coefficients_of_f(self) -> Iterable[LinearForm]:
         return [self._unknowns["f", coalition] for coalition in range(1 << self.n)]
 
     @staticmethod
@@ -209,7 +209,7 @@ def _equal_sides(document: Document) -> Iterator[tuple[Sequence[m.Formula], bool
 
 
 def _added(weighted: Iterable[tuple[Scalar, Expanded]]) -> Expanded:
-    groups: dict[Monomial, list[tuple[Scalar, Form]]] = {}
+    groups: dict[Monomial, list[tuple[Scalar, LinearForm]]] = {}
     for weight, polynomial in weighted:
         for monomial, form in polynomial.items():
             groups.setdefault(monomial, []).append((weight, form))

@@ -10,7 +10,7 @@ import sympy
 
 from symbolic_st.exact.algebra import denominators
 from symbolic_st.exact.convert import export
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.intervals import enclose
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Figure, Heading, Inline, Paragraph, Table, equation, say
@@ -72,7 +72,7 @@ class Derivation:
         """The value of a term, to stand inside a larger formula. As a side, that formula must be an `Evaluated`."""
         return self.written(self.checker.value(node))
 
-    def written(self, form: Form) -> m.Formula:
+    def written(self, form: LinearForm) -> m.Formula:
         """A value as a formula. Fractions over different sums stay apart: joined, they could fill a page."""
         sums = {base for term in form.coefficients for base in denominators(term)}
         return self.naming.value(export(form) if len(sums) < 2 else form.expression())
@@ -150,7 +150,7 @@ class Derivation:
         yield Figure(drawing, self.words.sentences(caption, source.remark))
 
 
-def plotted(forms: Sequence[Form], game: Game) -> list[Fraction] | None:
+def plotted(forms: Sequence[LinearForm], game: Game) -> list[Fraction] | None:
     """Numbers for a figure, with every symbol set to 1; None if the values have none there."""
     point = dict.fromkeys(game.symbols, sympy.Integer(1))
     result = []

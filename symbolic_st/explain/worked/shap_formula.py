@@ -12,7 +12,7 @@ import sympy
 from symbolic_st.calculus import orders
 from symbolic_st.errors import count_text
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.text import TYPED_DIGITS, exact_text
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Equation, Figure, Inline, Strong, Table, equation
@@ -137,7 +137,7 @@ class ShapDerivation(Derivation):
         )
         yield from self.bars(self, "shap.result.caption")
 
-    def _predictions(self, coalition: int) -> list[Form]:
+    def _predictions(self, coalition: int) -> list[LinearForm]:
         return [to_form(prediction, self.model.floats) for prediction in self.model.predictions[coalition]]
 
     def _header(self) -> tuple[Inline, ...]:

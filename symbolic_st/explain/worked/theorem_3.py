@@ -9,7 +9,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from symbolic_st import limits
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import signed_corners
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.polynomials import UnitIntegral, times
 from symbolic_st.explain import formula as m
 from symbolic_st.explain.document import Block, Equation, Figure, Interactive, equation
@@ -198,8 +198,8 @@ class TheoremDerivation(Derivation):
         """The derivation whose numbers the plots show. The generic game has none, so a sample game stands in."""
         if not self.is_generic:
             return self
-        dividends = {1 << player: Form.of(1) for player in range(self.n)}
-        dividends |= {self.chosen: Form.of(2), self.everyone: Form.of(3)}
+        dividends = {1 << player: LinearForm.of(1) for player in range(self.n)}
+        dividends |= {self.chosen: LinearForm.of(2), self.everyone: LinearForm.of(3)}
         game = DividendGame(self.game.roster, dividends)
         sample = TheoremDerivation(game, self.order, self.chosen, self.words, only_chosen=True)
         key = "values.sample_game_of_all" if self.chosen == self.everyone else "values.sample_game"

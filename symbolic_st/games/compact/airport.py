@@ -7,7 +7,7 @@ from typing import Any
 
 from symbolic_st import progress
 from symbolic_st.exact.convert import Floats, check_floats, has_decimals
-from symbolic_st.exact.form import UNIT, Form, Scalar
+from symbolic_st.exact.form import UNIT, LinearForm, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import binomials
 from symbolic_st.games.coalitions import Players, Roster, positions
@@ -24,11 +24,11 @@ class AirportGame(CompactGame):
         self.costs = costs
         self.classes, self.magnitude = tuple(costs), max(costs)
         scale = math.lcm(*(cost.denominator for cost in costs))
-        self._unit, self._whole = Form.of(1) / scale, [int(cost * scale) for cost in costs]
+        self._unit, self._whole = LinearForm.of(1) / scale, [int(cost * scale) for cost in costs]
         self._integrands: dict[tuple[int, int], tuple[int, ...]] = {}
 
-    def at(self, coalition: int) -> Form:
-        return Form.of(max((self.costs[player] for player in positions(coalition)), default=0))
+    def at(self, coalition: int) -> LinearForm:
+        return LinearForm.of(max((self.costs[player] for player in positions(coalition)), default=0))
 
     def integrand(self, coalition: int) -> Layered:
         key = self._size_and_cheapest(coalition)
@@ -36,7 +36,7 @@ class AirportGame(CompactGame):
             self._integrands[key] = self._along_the_runway(*key)
         return [(self._unit, self._integrands[key])]
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         return once_for_each(self._size_and_cheapest, super().weighted(order, weights))
 
     def _size_and_cheapest(self, coalition: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, form_at
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
+from symbolic_st.exact.form import ONE, UNIT, ZERO, LinearForm, Scalar
 from symbolic_st.exact.layers import Layered
 from symbolic_st.exact.polynomials import raised
 from symbolic_st.games.coalitions import Players, Roster
@@ -90,7 +90,7 @@ class IndicatorGame(CompactGame):
         super().__init__(roster)
         self.winner = winner
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return ONE if coalition == self.winner else ZERO
 
     def integrand(self, coalition: int) -> Layered:
@@ -99,4 +99,4 @@ class IndicatorGame(CompactGame):
         only_in_s = coalition.bit_count() - in_both
         only_in_winner = self.winner.bit_count() - in_both
         in_neither = self.n - in_both - only_in_s - only_in_winner
-        return [(Form.of((-1) ** only_in_s), (0,) * only_in_winner + raised((1, -1), in_neither))]
+        return [(LinearForm.of((-1) ** only_in_s), (0,) * only_in_winner + raised((1, -1), in_neither))]

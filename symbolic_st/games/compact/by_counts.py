@@ -12,7 +12,7 @@ import sympy
 from symbolic_st import limits, progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, layered, object_array
 from symbolic_st.exact.polynomials import binomials
@@ -29,8 +29,8 @@ class CountGame(CompactGame):
         super().__init__(roster)
         self.kind, self.groups, self.values = kind, groups, values
 
-    def at(self, coalition: int) -> Form:
-        value: Form = self.values[self._counts(coalition)]
+    def at(self, coalition: int) -> LinearForm:
+        value: LinearForm = self.values[self._counts(coalition)]
         return value
 
     @cached_property
@@ -70,12 +70,12 @@ class CountGame(CompactGame):
         return tuple((coalition & group).bit_count() for group in self.groups)
 
     @cached_property
-    def _layers(self) -> list[tuple[Form, Array]]:
+    def _layers(self) -> list[tuple[LinearForm, Array]]:
         shape = self.values.shape
         return [(unit, object_array(row).reshape(shape)) for unit, row in layered(list(self.values.flat))]
 
     @cached_property
-    def _dividends(self) -> list[tuple[Form, Array]]:
+    def _dividends(self) -> list[tuple[LinearForm, Array]]:
         length = max(self.values.shape)
         inverse = np.zeros((length, length), dtype=object)
         for r in range(length):
@@ -131,5 +131,5 @@ def glove_game(left: list[Player], right: list[Player], players: Players | None)
     if neither := roster.everyone & ~roster.mask(left + right):
         raise InputError(f"{roster.text(neither)} is in neither left nor right; each player holds one glove.")
     limits.require(roster.n, limits.GLOVE_PLAYERS, "players in a glove game")
-    pairs = object_array(Form.of(min(counts)) for counts in product(range(len(left) + 1), range(len(right) + 1)))
+    pairs = object_array(LinearForm.of(min(counts)) for counts in product(range(len(left) + 1), range(len(right) + 1)))
     return CountGame("glove game", roster, [roster.mask(left), roster.mask(right)], pairs.reshape(len(left) + 1, -1))

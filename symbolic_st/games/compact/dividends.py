@@ -8,7 +8,7 @@ import sympy
 
 from symbolic_st.errors import InputError, placed
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
-from symbolic_st.exact.form import ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar, total
 from symbolic_st.exact.intervals import size_of
 from symbolic_st.exact.layers import Array, Layered, object_array, subset_sums
 from symbolic_st.exact.polynomials import binomials
@@ -21,13 +21,13 @@ from symbolic_st.games.table import Row, keyed_rows
 class DividendGame(CompactGame):
     kind = "game of dividends"
 
-    def __init__(self, roster: Roster, dividends: Mapping[int, Form]) -> None:
+    def __init__(self, roster: Roster, dividends: Mapping[int, LinearForm]) -> None:
         super().__init__(roster)
         self.dividends = {carrier: dividend for carrier, dividend in dividends.items() if dividend}
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         if self.n <= SCANNED_PLAYERS and len(self.dividends) > self.n:
-            value: Form = self._table[coalition]
+            value: LinearForm = self._table[coalition]
             return value
         return total(dividend for carrier, dividend in self.dividends.items() if is_subset(carrier, coalition))
 
@@ -103,7 +103,7 @@ def dividends_from_rows(rows: Sequence[Row], players: Players | None, floats: Fl
     roster = Roster(
         sorted_labels(label for _, key, _ in rows for label in labels_in(key)) if players is None else players
     )
-    forms: dict[int, Form] = {}
+    forms: dict[int, LinearForm] = {}
     for place, members, value in rows:
         with placed(place):
             carrier = roster.mask(members)

@@ -12,7 +12,7 @@ import sympy
 from symbolic_st import limits
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import Floats, check_floats
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar
+from symbolic_st.exact.form import ONE, UNIT, ZERO, LinearForm, Scalar
 from symbolic_st.exact.layers import Layered, over_common_denominator
 from symbolic_st.games.coalitions import Players, Roster, positions
 from symbolic_st.games.compact.base import CompactGame, per_player, rational, rationals
@@ -45,7 +45,7 @@ class VotingGame(CompactGame):
         self._diagonal = (DiagonalByWeight if length <= short else DiagonalByHalves)(quota, weights)
         self._counts = (CountsByWeight if quota <= 16 * short else CountsByHalves)(quota, weights)
 
-    def at(self, coalition: int) -> Form:
+    def at(self, coalition: int) -> LinearForm:
         return ONE if sum(self.weights[player] for player in positions(coalition)) >= self.quota else ZERO
 
     def integrand(self, coalition: int) -> Layered:

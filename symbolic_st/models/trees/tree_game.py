@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 import sympy
 
-from symbolic_st.exact.form import UNIT, Form, Scalar
+from symbolic_st.exact.form import UNIT, LinearForm, Scalar
 from symbolic_st.exact.layers import Layered, layered
 from symbolic_st.exact.polynomials import Polynomial, times
 from symbolic_st.games.coalitions import Roster, positions
@@ -27,8 +27,8 @@ class TreeGame(HasSetup, CompactGame):
         self.kind = kind
         self._products, self.magnitude = products, magnitude
 
-    def at(self, coalition: int) -> Form:
-        return Form.of(self._products.at(coalition))
+    def at(self, coalition: int) -> LinearForm:
+        return LinearForm.of(self._products.at(coalition))
 
     @property
     def terms(self) -> frozenset[sympy.Expr]:
@@ -37,11 +37,11 @@ class TreeGame(HasSetup, CompactGame):
     def integrand(self, coalition: int) -> Layered:
         return self._diagonal.integrand(coalition)
 
-    def weighted(self, order: int, weights: Weights) -> Callable[[int], Form]:
+    def weighted(self, order: int, weights: Weights) -> Callable[[int], LinearForm]:
         one_by_one = weighted_one_by_one(self.integrand, weights)
 
         @cache
-        def of_size(size: int) -> Callable[[int], Form]:
+        def of_size(size: int) -> Callable[[int], LinearForm]:
             if not batches.fits_batch(self._products, self.n, size):
                 return one_by_one
             layers = [
@@ -49,7 +49,7 @@ class TreeGame(HasSetup, CompactGame):
                 for unit, row in layered(weights(size)[: max(self._products.depth - size + 1, 0)])
                 for term, scale in unit.coefficients.items()
             ]
-            return lambda coalition: Form(
+            return lambda coalition: LinearForm(
                 {term: value for term, scale, batch in layers if (value := batch.value(coalition, scale))}
             )
 
@@ -76,7 +76,7 @@ class TreeGame(HasSetup, CompactGame):
 class Diagonal:
     def __init__(self, products: Products) -> None:
         self._members = products.members
-        self._units = [Form.of(Fraction(1, denominator)) for denominator in products.denominators]
+        self._units = [LinearForm.of(Fraction(1, denominator)) for denominator in products.denominators]
         self._polynomials: list[Polynomial] = []
         self._lines: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
         """For each player, its intercept and slope in each product in which it has a factor."""
@@ -158,7 +158,7 @@ def sums_by_size(products: Products, n: int, coalition: int) -> Layered:
         for chosen, total in enumerate(totals):
             for t, ways in enumerate(choices[silent], chosen):
                 row[t] += total * ways
-    return [(Form.of(Fraction(1, products.denominators[group])), row) for group, row in sums.items()]
+    return [(LinearForm.of(Fraction(1, products.denominators[group])), row) for group, row in sums.items()]
 
 
 def _over_subsets(factors: Iterable[Factor]) -> list[int]:

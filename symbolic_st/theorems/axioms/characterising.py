@@ -15,7 +15,7 @@ from symbolic_st.display import Displayable
 from symbolic_st.errors import CoalitionError, InputError
 from symbolic_st.exact.algebra import is_polynomial, multiply
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import ONE, UNIT, ZERO, Form, Scalar, Term, combine, scalar, total
+from symbolic_st.exact.form import ONE, UNIT, ZERO, LinearForm, Scalar, Term, combine, scalar, total
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.exact.observer import Unknown
 from symbolic_st.exact.zero import equal
@@ -67,12 +67,12 @@ class UnknownIndex(Index):
         rows = self._of_users(axiom, n, order) if isinstance(axiom, UsersAxiom) else self._of_ours(axiom, n, order)
         return list(dict.fromkeys(frozenset(row.items()) for row in rows if row))
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         dividends = subset_sums(object_array(map(game.at, range(1 << game.n))), -1)
         by_carrier = {carrier: dividend for carrier, dividend in enumerate(dividends) if dividend}
         return lambda coalition: self.value(game.n, order, coalition, by_carrier)
 
-    def value(self, n: int, order: int, coalition: int, dividends: Dividends) -> Form:
+    def value(self, n: int, order: int, coalition: int, dividends: Dividends) -> LinearForm:
         if n > self._most_players:
             raise InputError(
                 f"An axiom asks about {n} players, which is more than n. Let its argument be the larger game, and get "
@@ -82,7 +82,7 @@ class UnknownIndex(Index):
         parts = (
             (dividend, self._symbol(Cell(n, order, coalition, carrier))) for carrier, dividend in dividends.items()
         )
-        return total(multiply(dividend, Form({symbol: 1})) for dividend, symbol in parts)
+        return total(multiply(dividend, LinearForm({symbol: 1})) for dividend, symbol in parts)
 
     def _symbol(self, cell: Cell) -> sympy.Symbol:
         if cell not in self._symbols:
@@ -91,7 +91,7 @@ class UnknownIndex(Index):
         return self._symbols[cell]
 
     def _of_ours(self, axiom: Axiom, n: int, order: int) -> Iterator[dict[Cell | None, Scalar]]:
-        def evaluate(roster: Roster, k: int, game: Dividends) -> dict[int, Form]:
+        def evaluate(roster: Roster, k: int, game: Dividends) -> dict[int, LinearForm]:
             return {coalition: self.value(roster.n, k, coalition, game) for coalition in up_to(roster.n, k)}
 
         statements = Statements(evaluate, Roster(n), order)
@@ -125,7 +125,7 @@ class UnknownIndex(Index):
                 raise not_linear
             for term, coefficient in part.surplus.coefficients.items():
                 rest, unknown = term.as_independent(*term.free_symbols - traced.notation.values.keys(), as_Add=False)
-                if unknown not in self._cells or not is_polynomial(Form({rest: 1})):
+                if unknown not in self._cells or not is_polynomial(LinearForm({rest: 1})):
                     raise not_linear
                 rows.setdefault((number, rest), {})[self._cells[unknown]] = coefficient
         return rows.values()
@@ -180,7 +180,7 @@ class LinearSystem:
     def distinct(self, without: str | None = None) -> list[CellEquation]:
         return list(dict.fromkeys(chain(*(rows for name, rows in self.equations.items() if name != without))))
 
-    def solve(self, without: str | None = None) -> tuple[int | None, dict[Cell, Form]]:
+    def solve(self, without: str | None = None) -> tuple[int | None, dict[Cell, LinearForm]]:
         """The dimension, and each cell in the parameters p1, p2, ... Free cells that were not asked about are 0.
 
         The other cells come first, so in echelon form a row that starts among the asked ones holds none of them.
@@ -195,14 +195,14 @@ class LinearSystem:
         if columns[None] in pivots:
             return None, {}
         free = sorted(set(range(len(self.others), len(cells))) - set(pivots))
-        chosen = {column: Form({sympy.Symbol(f"p{number}"): 1}) for number, column in enumerate(free, 1)}
+        chosen = {column: LinearForm({sympy.Symbol(f"p{number}"): 1}) for number, column in enumerate(free, 1)}
         chosen[columns[None]] = ONE
         solution, echelon = dict(chosen), reduced.to_dod()
         for number, pivot in enumerate(pivots):
             solution[pivot] = combine((-scalar(c), chosen[j]) for j, c in echelon[number].items() if j in chosen)
         return len(free), {cell: solution.get(column, ZERO) for column, cell in enumerate(cells)}
 
-    def is_solved_by(self, value: Callable[[Cell], Form]) -> bool:
+    def is_solved_by(self, value: Callable[[Cell], LinearForm]) -> bool:
         sums = (combine((c, ONE if cell is None else value(cell)) for cell, c in row) for row in self.distinct())
         return all(equal(each, ZERO) for each in sums)
 
@@ -263,16 +263,16 @@ def _system(axioms: Mapping[str, Axiom | UsersAxiom], n: int, order: int, empty_
     return LinearSystem(equations, [cell for cell in top if empty_set or cell.coalition], others)
 
 
-def on_cells(index: Index) -> Callable[[Cell], Form]:
+def on_cells(index: Index) -> Callable[[Cell], LinearForm]:
     evaluation, rosters = Evaluation(index), {n: Roster(n) for n in range(1, limits.UNIQUENESS_PLAYERS + 1)}
     return lambda cell: evaluation(rosters[cell.n], cell.order, {cell.carrier: ONE}).get(cell.coalition, ZERO)
 
 
-def index_with(name: str, cells: Mapping[Cell, Form]) -> Index:
+def index_with(name: str, cells: Mapping[Cell, LinearForm]) -> Index:
     return FunctionIndex(name, partial(_value_from_cells, cells))
 
 
-def _value_from_cells(cells: Mapping[Cell, Form], game: Game, coalition: frozenset[Player], order: int) -> Value:
+def _value_from_cells(cells: Mapping[Cell, LinearForm], game: Game, coalition: frozenset[Player], order: int) -> Value:
     if Cell(game.n, order, 0, 0) not in cells:
         settings = dict.fromkeys(f"n={cell.n}, k={cell.order}" for cell in cells)
         raise InputError(f"this index is defined for {' and '.join(settings)} only")

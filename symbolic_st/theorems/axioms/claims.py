@@ -11,7 +11,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.errors import count_text
 from symbolic_st.exact.algebra import multiply, reciprocal
-from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, total
 from symbolic_st.exact.layers import Functional, over_common_denominator
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.games.coalitions import Roster, count_up_to, everyone, is_subset, sizes, up_to
@@ -25,7 +25,7 @@ from symbolic_st.theorems.axioms.statements import NAMED_AXIOMS, Axiom, Statemen
 from symbolic_st.theorems.conjectures.counterexamples import search, trial_games
 from symbolic_st.theorems.runner import Case, Claim, Obstacle, Route
 from symbolic_st.theorems.shapley_taylor import lattice, symmetry
-from symbolic_st.theorems.shapley_taylor.statement import Delivered, require_every_coalition
+from symbolic_st.theorems.shapley_taylor.statement import PublicValues, require_every_coalition
 from symbolic_st.theorems.tally import Dividends, Equations, Refuted, Tally
 from symbolic_st.tracing.formulas import truth
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT, REPEATS
@@ -143,7 +143,7 @@ def _basis(axiom: Axiom, every_carrier: bool, case: Case) -> list[Dividends]:
     """Linearity says nothing on a unanimity game. A declaration of it is tested on the game with symbolic dividends."""
     carriers = list(up_to(case.n, case.n)) if every_carrier else [everyone(size) for size in range(case.n + 1)]
     if axiom.statement is Statements.linearity and case.index.is_linear:
-        return [{carrier: Form({sympy.Dummy(f"a{carrier}"): 1}) for carrier in carriers}]
+        return [{carrier: LinearForm({sympy.Dummy(f"a{carrier}"): 1}) for carrier in carriers}]
     return [{carrier: ONE} for carrier in carriers]
 
 
@@ -174,7 +174,7 @@ def _check_sum(case: Case, tally: Tally) -> None:
     """Efficiency on a given game."""
     game = case.game
 
-    def values() -> list[Form]:
+    def values() -> list[LinearForm]:
         result = interactions(game, case.index, case.order)
         return list(map(result.at, result.masks()))
 
@@ -227,15 +227,15 @@ def _definition_obstacle(definition: Definition, case: Case) -> Obstacle | None:
 def _check(definition: Definition, case: Case, tally: Tally) -> None:
     """The other side is the value that users get or, on a large generic game, the weights written out."""
     n, order = case.n, case.order
-    delivered = None
+    public = None
     if case.is_generic and case.index.has_weights and n > limits.GENERIC_VALUES_PLAYERS:
         tally.note = "checks the weights from which the values are computed"
     else:
-        delivered = Delivered(case, tally)
+        public = PublicValues(case, tally)
     compared = []
     for coalition, row in progress.track(definition.rows(n, order), count_up_to(n, order), definition.name):
         compared.append(coalition)
-        for value in delivered.values(coalition) if delivered else [declared_row(case.index, n, order, coalition)]:
+        for value in public.values(coalition) if public else [declared_row(case.index, n, order, coalition)]:
             tally.compare(index_value(case.game.roster.members(coalition)), row, value, coalition)
     require_every_coalition(compared, case, tally)
 
@@ -256,10 +256,10 @@ def _check_listed(definition: ListedDefinition, case: Case, tally: Tally) -> Non
     coalitions = [coalition for coalition, _ in rows]
     require_every_coalition(coalitions, case, tally)
     if not case.is_generic:
-        delivered = Delivered(case, tally)
+        public = PublicValues(case, tally)
         for coalition, row in rows:
             defined = total(multiply(weight, case.game.at(place)) for place, weight in row.items())
-            for value in delivered.values(coalition):
+            for value in public.values(coalition):
                 tally.compare(index_value(roster.members(coalition)), defined, value, coalition)
         return
     for carrier in progress.track(up_to(case.n, case.n), 1 << case.n, definition.name):

@@ -12,7 +12,7 @@ from symbolic_st import limits
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact.algebra import from_expression
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.zero import is_zero
 from symbolic_st.theorems.solving import Ideal, NotDefined, NotShown, StandIns, put_in, vanishes
 
@@ -22,7 +22,7 @@ Candidate = dict[sympy.Expr, sympy.Expr]
 """Values of parameters, and of the unknowns from which they were found."""
 
 
-def vanishing(residuals: Iterable[Form], values: Iterable[Form]) -> Value:
+def vanishing(residuals: Iterable[LinearForm], values: Iterable[LinearForm]) -> Value:
     """A SymPy condition on real parameters. It rules out those at which any of the values has a zero denominator.
 
     If the solutions can be shown to be finitely many, it lists those at which the values are defined. Otherwise it is a

@@ -5,7 +5,7 @@ from functools import partial
 
 import sympy
 
-from symbolic_st.exact.form import ZERO, Form
+from symbolic_st.exact.form import ZERO, LinearForm
 from symbolic_st.exact.observer import Unknown
 from symbolic_st.games.coalitions import Player, Roster, up_to
 from symbolic_st.games.compact.dividends import DividendGame
@@ -17,7 +17,7 @@ from symbolic_st.theorems.witnesses import Dividends
 from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation, relations
 from symbolic_st.tracing.functions import expression_of
 
-Values = Mapping[int, Form]
+Values = Mapping[int, LinearForm]
 Setting = tuple[tuple[Player, ...], int]
 """The players and the order."""
 
@@ -52,9 +52,9 @@ class Evaluation:
             self._doubts[labels, order] = _doubt_of_linearity(self._trace(self.index.function, Roster(labels), order))
         return self._doubts[labels, order]
 
-    def divisors(self, settings: Iterable[Setting]) -> set[Form]:
+    def divisors(self, settings: Iterable[Setting]) -> set[LinearForm]:
         """The index has no value for parameters at which one of these is zero."""
-        found: set[Form] = set()
+        found: set[LinearForm] = set()
         for labels, order in settings:
             found |= self.index.caveats.divisors.get(len(labels), set())
             found.update(self._traces[labels, order].divisors if (labels, order) in self._traces else ())
@@ -65,7 +65,7 @@ class Evaluation:
         traces = [self._traces[setting] for setting in settings if setting in self._traces]
         return all(each.repeats_on(game if max(game or [0]) <= each.roster.everyone else None) for each in traces)
 
-    def _compute(self, roster: Roster, order: int, game: Dividends) -> list[Form]:
+    def _compute(self, roster: Roster, order: int, game: Dividends) -> list[LinearForm]:
         if self.index.function is None:
             return list(map(self.index.on(DividendGame(roster, game), order), up_to(roster.n, order)))
         replay = self._trace(self.index.function, roster, order).on(game)
@@ -86,7 +86,7 @@ def _against_zero(order: int, function: IndexFunction, game: Game) -> Formula:
     return Compound("and", tuple(Relation(expression_of(value), "=", Expression(ZERO)) for value in values))
 
 
-def _values(returned: Formula) -> list[Form]:
+def _values(returned: Formula) -> list[LinearForm]:
     return [each.left.form for each in relations(returned)]
 
 
@@ -99,7 +99,7 @@ def _doubt_of_linearity(traced: UsersFunction) -> str | None:
     return next(filter(None, doubts), None)
 
 
-def _is_linear(form: Form) -> bool:
+def _is_linear(form: LinearForm) -> bool:
     """Whether each term is one value of the game, times something that is free of them."""
     for term in form.coefficients:
         holding = [factor for factor in sympy.Mul.make_args(term) if factor.has(Unknown)]

@@ -12,12 +12,12 @@ from typing import Literal
 
 from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.exact.algebra import multiply
-from symbolic_st.exact.form import ONE, ZERO, Form, total
+from symbolic_st.exact.form import ONE, ZERO, LinearForm, total
 from symbolic_st.games.coalitions import Roster, of_size, up_to, without_player
 from symbolic_st.indices.index import Index
 from symbolic_st.theorems.tally import Dividends, Equations
 
-Evaluator = Callable[[Roster, int, Dividends], Mapping[int, Form]]
+Evaluator = Callable[[Roster, int, Dividends], Mapping[int, LinearForm]]
 """From the players, the order and a game to the index's values. Those that are left out are 0."""
 
 
@@ -27,7 +27,7 @@ class Statements:
         self.coalitions = list(up_to(roster.n, order))
         self.players = list(of_size(roster.n, 1))
 
-    def index(self, game: Dividends, coalitions: Sequence[int], order: int | None = None) -> list[Form]:
+    def index(self, game: Dividends, coalitions: Sequence[int], order: int | None = None) -> list[LinearForm]:
         return _picked(self.evaluate(self.roster, order or self.order, game), coalitions)
 
     def linearity(self, game: Dividends) -> Iterator[Equations]:
@@ -167,5 +167,5 @@ def _swapped(pair: int, coalition: int) -> int:
     return coalition ^ pair if holds_just_one else coalition
 
 
-def _picked(values: Mapping[int, Form], coalitions: Sequence[int]) -> list[Form]:
+def _picked(values: Mapping[int, LinearForm], coalitions: Sequence[int]) -> list[LinearForm]:
     return [values.get(coalition, ZERO) for coalition in coalitions]

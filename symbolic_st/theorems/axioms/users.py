@@ -9,7 +9,7 @@ from typing import Any
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.games.game import Game, require_game
 from symbolic_st.indices.index import Index
 from symbolic_st.indices.interactions import Interactions, interactions
@@ -33,7 +33,7 @@ class IndexArgument(Index):
         require_game(game)
         return interactions(game, self._index, min(self.order, game.n) if order is None else order)
 
-    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], Form]:
+    def on(self, game: Game, order: int, *, all_at_once: bool = True) -> Callable[[int], LinearForm]:
         return self._index.on(game, order, all_at_once=all_at_once)
 
 

@@ -10,7 +10,7 @@ from symbolic_st import limits, progress
 from symbolic_st.display import Displayable
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Value, export
-from symbolic_st.exact.form import ZERO, Form, Scalar
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar
 from symbolic_st.exact.observer import Unknown
 from symbolic_st.games.game import Game
 from symbolic_st.theorems.conjectures.cases import Facts
@@ -27,7 +27,7 @@ from symbolic_st.tracing.formulas import Compound, Expression, Formula, Relation
 from symbolic_st.tracing.functions import DOES_NOT_REPEAT, TOO_MANY_CASES, Unfinished, expression_of
 
 _QUANTITY = "quantity"
-_VALUE = Expression(Form({Unknown(_QUANTITY, 0): 1}))
+_VALUE = Expression(LinearForm({Unknown(_QUANTITY, 0): 1}))
 
 
 @dataclass(frozen=True)
@@ -126,15 +126,15 @@ def _end(sign: int, facts: Facts, traced: UsersFunction, premises: Premises) -> 
     least = _infimum(value, facts)
     if least is None:
         return -sign * sympy.oo, None
-    reached = facts.against(Relation(value, ">", Expression(Form.of(least))))
+    reached = facts.against(Relation(value, ">", Expression(LinearForm.of(least))))
     if not isinstance(reached, Facts):
-        return export(Form.of(sign * least)), None
+        return export(LinearForm.of(sign * least)), None
     game = premises.game_at(reached.region.point)
     replay = traced.on(game)
     _require_no_doubt(replay.doubt, None if premises.are_met(game) else "the extreme game does not meet the premises")
-    if not isinstance(replay.returned, Relation) or replay.returned.left.form != Form.of(sign * least):
+    if not isinstance(replay.returned, Relation) or replay.returned.left.form != LinearForm.of(sign * least):
         raise SolverFault("the quantity has another value on the extreme game")
-    return export(Form.of(sign * least)), game
+    return export(LinearForm.of(sign * least)), game
 
 
 def _infimum(value: Expression, facts: Facts) -> Scalar | None:
@@ -156,7 +156,7 @@ def _infimum(value: Expression, facts: Facts) -> Scalar | None:
         if any(value_at(row.vector, found.point) < 0 for row in region.rows):
             raise SolverFault("the extreme game does not meet the premises")
         least = value_at(cost, found.point)
-        case = facts.against(Relation(value, ">=", Expression(Form.of(least))))
+        case = facts.against(Relation(value, ">=", Expression(LinearForm.of(least))))
     raise Unfinished(TOO_MANY_CASES)
 
 

@@ -14,7 +14,7 @@ from itertools import count
 
 from symbolic_st import limits
 from symbolic_st.exact.algebra import is_polynomial
-from symbolic_st.exact.form import UNIT, Form, Scalar, Term
+from symbolic_st.exact.form import UNIT, LinearForm, Scalar, Term
 from symbolic_st.exact.zero import holds, is_zero
 from symbolic_st.games.coalitions import Roster
 from symbolic_st.theorems.conjectures.squares import SumOfSquares, as_products, sum_of_squares
@@ -38,7 +38,7 @@ class Unknowns:
         self.count = len(self._terms)
         self._places = {UNIT: CONSTANT} | {term: place for place, term in enumerate(self._terms)}
 
-    def vector(self, form: Form) -> Vector:
+    def vector(self, form: LinearForm) -> Vector:
         if not form.coefficients.keys() <= self._places.keys() or self._has_other_terms(form):
             form = _simplified(form)
             for term in form.coefficients:
@@ -69,18 +69,18 @@ class Unknowns:
     def operands(self, extreme: Expression) -> list[Vector]:
         return [self.vector(operand.form) for operand in extreme.operands]
 
-    def _has_other_terms(self, form: Form) -> bool:
+    def _has_other_terms(self, form: LinearForm) -> bool:
         return len(self._terms) > self.count and any(self._places[term] >= self.count for term in form.coefficients)
 
 
-def _simplified(form: Form) -> Form:
+def _simplified(form: LinearForm) -> LinearForm:
     """A number such as log(3) - 1 counts by its sign, and a value such as q/(q+1) + 1/(q+1) - 1 as 0."""
     if is_polynomial(form):
         return form
     if is_zero(form):
-        return Form.of(0)
-    is_positive = None if form.symbols else holds(form, ">", Form.of(0))
-    return form if is_positive is None else Form.of(1 if is_positive else -1)
+        return LinearForm.of(0)
+    is_positive = None if form.symbols else holds(form, ">", LinearForm.of(0))
+    return form if is_positive is None else LinearForm.of(1 if is_positive else -1)
 
 
 def rows_of(vector: Vector, sign: str, fact: Callable[[], Fact]) -> list[Row[Origin]]:
@@ -123,7 +123,7 @@ def _parts(fact: Fact) -> Iterator[Fact]:
         yield fact
 
 
-def _surplus(fact: Fact) -> Form:
+def _surplus(fact: Fact) -> LinearForm:
     assert isinstance(fact.formula, Relation)
     return fact.formula.surplus
 
@@ -243,7 +243,7 @@ class Facts:
             if isinstance(found, SumOfSquares):
                 products = tuple(pair for pair in zip(found.factors, equations, strict=True) if pair[0])
                 return Contradiction(((sign, fact),), found.constant, tuple(found.squares), products)
-            suspects.append(unknowns.vector(Form(found)))
+            suspects.append(unknowns.vector(LinearForm(found)))
         return replace(self, suspects=tuple(suspects))
 
     def _holds(self, formula: Formula, point: dict[int, Scalar]) -> bool:

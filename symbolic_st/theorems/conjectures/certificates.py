@@ -10,7 +10,7 @@ import sympy
 from symbolic_st import progress, recheck
 from symbolic_st.errors import InputError, LimitError
 from symbolic_st.exact import algebra
-from symbolic_st.exact.form import ONE, UNIT, Form, Term, total
+from symbolic_st.exact.form import ONE, UNIT, LinearForm, Term, total
 from symbolic_st.exact.observer import Label, Unknown
 from symbolic_st.exact.text import printable, rational_text
 from symbolic_st.games.coalitions import positions, up_to
@@ -120,9 +120,9 @@ class _Writer:
         except (Inexpressible, LimitError):  # As in sqrt(2) F(1) / sqrt(2), the value may be a polynomial all the same.
             return self._written_out(side.form)
 
-    def _in_names(self, expression: Expression) -> Form:
+    def _in_names(self, expression: Expression) -> LinearForm:
         if expression.label:
-            return Form({self._symbol(expression.label, expression.form): 1})
+            return LinearForm({self._symbol(expression.label, expression.form): 1})
         operands = list(map(self._in_names, expression.operands))
         match expression.operator:
             case "+":
@@ -140,7 +140,7 @@ class _Writer:
                 return algebra.power(operands[0], exponent)
         return expression.form
 
-    def _symbol(self, label: Label, form: Form) -> Term:
+    def _symbol(self, label: Label, form: LinearForm) -> Term:
         if label not in self._symbols:
             name = self._name_for_the_checker(label)
             if name is None:
@@ -169,10 +169,10 @@ class _Writer:
     def _value_name(self, label: Label) -> str:
         return cited_as(label.game, *map(self.notation.roster.mask, (label.coalition, label.at)))
 
-    def _written_out(self, form: Form) -> dict[str, str]:
+    def _written_out(self, form: LinearForm) -> dict[str, str]:
         return dict(sorted(self._sum(form).items(), key=lambda term: (len(term[0]), term[0])))
 
-    def _sum(self, form: Form) -> dict[str, str]:
+    def _sum(self, form: LinearForm) -> dict[str, str]:
         """Two labels can have one name, as SII has at each order."""
         terms: dict[str, Any] = {}
         for term, coefficient in form.coefficients.items():
@@ -188,7 +188,7 @@ class _Writer:
                     raise Inexpressible("two different parameters have the same name")
                 self._names[base] = base.name
             if base not in self._names or not exponent.is_Integer or exponent < 1:
-                shown = self.notation.text(self.notation.expression(Expression(Form({base**exponent: 1}))))
+                shown = self.notation.text(self.notation.expression(Expression(LinearForm({base**exponent: 1}))))
                 raise Inexpressible(f"a certificate holds polynomials, and {shown} is none")
             factors.append(self._names[base] + (f"^{exponent}" if exponent > 1 else ""))
         return "*".join(sorted(factors)) or "1"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from symbolic_st.exact.form import ONE, Form, total
+from symbolic_st.exact.form import ONE, LinearForm, total
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import everyone, up_to
 from symbolic_st.shrinking import shrink, without_a_run
@@ -16,7 +16,7 @@ _SHRINKING_SECONDS = 3  # For the counterexample to a claim.
 PLAYERS_REPLAYED_IN_FULL = 4  # Up to here a true identity is replayed on every unanimity game.
 _SHRINKING_PARTS = 32  # Into which a counterexample is cut, to drop one at a time.
 _REACHES = (1, 3, 20, 10**6)
-_SIMPLE_DIVIDENDS = [Form.of(1), Form.of(-1), Form.of(2)]
+_SIMPLE_DIVIDENDS = [LinearForm.of(1), LinearForm.of(-1), LinearForm.of(2)]
 
 
 def search(tally: Tally, games: Iterable[Dividends], equations_on: Callable[[Dividends], Iterable[Equations]]) -> None:
@@ -51,14 +51,14 @@ def trial_games(n: int, every_unanimity_game: bool = True, ordinary: bool = True
                 yield from (game for _, game in ordinary_games(n, players))
     for factor in (-1, 2):
         for carrier in prefixes:
-            yield {carrier: Form.of(factor)}
+            yield {carrier: LinearForm.of(factor)}
     chance = random.Random(0)
     for reach in _REACHES:
         signed, positive, table = ([chance.randint(low, reach) for _ in range(1 << n)] for low in (-reach, 0, -reach))
         for dividends in (signed, positive, subset_sums(object_array(table), -1)):
-            yield {carrier: Form.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
+            yield {carrier: LinearForm.of(dividend) for carrier, dividend in enumerate(dividends) if dividend}
     for scale in (Fraction(1, 7), Fraction(1, 10**40), 10**40):
-        yield {carrier: Form.of(chance.randint(1, 9) * scale * (-1) ** carrier) for carrier in range(1 << n)}
+        yield {carrier: LinearForm.of(chance.randint(1, 9) * scale * (-1) ** carrier) for carrier in range(1 << n)}
 
 
 def with_normalised(games: Iterable[Dividends]) -> Iterator[Dividends]:

@@ -8,7 +8,7 @@ import sympy
 
 from symbolic_st.exact.algebra import reciprocal
 from symbolic_st.exact.convert import Value
-from symbolic_st.exact.form import ZERO, Form, Scalar, Term, combine
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar, Term, combine
 from symbolic_st.exact.observer import Unknown
 from symbolic_st.theorems.axioms.conditions import vanishing
 from symbolic_st.theorems.conjectures.cases import Facts
@@ -46,10 +46,10 @@ def telling_games(statement: Statement, premises: Premises, known: Facts) -> lis
     if len(parts) > _PARTS_DECIDED or any(unknowns.others(unknowns.vector(part)) for part in parts):
         return None
 
-    def at(part: Form, point: Vector) -> Scalar:
+    def at(part: LinearForm, point: Vector) -> Scalar:
         return value_at(unknowns.vector(part), point)
 
-    pivots: list[tuple[Form, Vector]] = []
+    pivots: list[tuple[LinearForm, Vector]] = []
     for part in parts:
         rest = part
         for earlier, point in pivots:
@@ -79,27 +79,27 @@ def condition(
         if (premises.are_met(game) and claim.on(game).doubt) or premises.doubts:
             return None
     terms = {term for each in equations for side in (each.left, each.right) for term in _by_parameters(side.form)}
-    values = [*(Form({term: 1}) for term in terms), *map(reciprocal, statement.divisors)]
+    values = [*(LinearForm({term: 1}) for term in terms), *map(reciprocal, statement.divisors)]
     if games is not None:
         evaluations = (claim.values_on(claim.games_at(game)) for game in games)
         return vanishing([value(each.surplus) for value in evaluations for each in equations], values)
-    coefficients: dict[tuple[int, Term], list[tuple[Scalar, Form]]] = defaultdict(list)
+    coefficients: dict[tuple[int, Term], list[tuple[Scalar, LinearForm]]] = defaultdict(list)
     for number, equation in enumerate(equations):
         for c, of_parameters, of_games in _split(equation.surplus):
             if not of_games.is_polynomial() or not all(type(symbol) is Unknown for symbol in of_games.free_symbols):
                 return None
-            coefficients[number, of_games].append((c, Form({of_parameters: 1})))
+            coefficients[number, of_games].append((c, LinearForm({of_parameters: 1})))
     return vanishing(map(combine, coefficients.values()), values)
 
 
-def _by_parameters(form: Form) -> dict[Term, Form]:
+def _by_parameters(form: LinearForm) -> dict[Term, LinearForm]:
     parts: dict[Term, dict[Term, Scalar]] = defaultdict(dict)
     for c, of_parameters, of_games in _split(form):
         parts[of_parameters][of_games] = c
-    return {term: Form(part) for term, part in parts.items()}
+    return {term: LinearForm(part) for term, part in parts.items()}
 
 
-def _split(form: Form) -> Iterator[tuple[Scalar, Term, Term]]:
+def _split(form: LinearForm) -> Iterator[tuple[Scalar, Term, Term]]:
     """Each coefficient, the factors of its term that do not depend on the games, and the others."""
     for term, c in form.coefficients.items():
         factors = sympy.Mul.make_args(term)

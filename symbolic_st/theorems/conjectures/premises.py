@@ -14,7 +14,7 @@ from symbolic_st import limits, recheck
 from symbolic_st.calculus.derivative import derivative, signed_corners
 from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import one_or_many
-from symbolic_st.exact.form import ZERO, Form, Scalar, total
+from symbolic_st.exact.form import ZERO, LinearForm, Scalar, total
 from symbolic_st.exact.layers import object_array, subset_sums
 from symbolic_st.games.coalitions import Roster, everyone, of_size, positions, submasks
 from symbolic_st.theorems.conjectures.cases import Facts, Unknowns, rows_of
@@ -71,7 +71,7 @@ class Condition:
         for c, coalition, at in self.terms:
             value = _derivative(game, coalition, at)
             parts.append(value if c > 0 else Expression(-value.form, None, "-", (value,), is_of_a_game=True))
-        parts += [Expression(Form.of(self.constant))] if self.constant else []
+        parts += [Expression(LinearForm.of(self.constant))] if self.constant else []
         left = parts[0] if len(parts) == 1 else Expression(total(p.form for p in parts), None, "+", tuple(parts), True)
         terms = {cited_as(game.name, coalition, at): Fraction(c) for c, coalition, at in self.terms}
         name = recheck.written(terms | ({"1": Fraction(self.constant)} if self.constant else {}))
@@ -94,7 +94,7 @@ def cited_as(game: str, coalition: int, at: int) -> str:
 def zero_or_one(game: TracedGame) -> Iterator[Fact]:
     """What makes a capacity a simple game."""
     for at in range(1 << game.n):
-        options = (Relation(_derivative(game, 0, at), "=", Expression(Form.of(number))) for number in (0, 1))
+        options = (Relation(_derivative(game, 0, at), "=", Expression(LinearForm.of(number))) for number in (0, 1))
         yield Fact(f"0 or 1: {cited_as(game.name, 0, at)}", "simple", Compound("or", tuple(options)))
 
 
@@ -257,7 +257,7 @@ class Premises:
 
     def game_at(self, point: Vector) -> Dividends:
         values = [point.get(key, 0) for key in range(self.unknowns.count)]
-        return {key: Form.of(dividend) for key, dividend in self._transformed(values, -1).items()}
+        return {key: LinearForm.of(dividend) for key, dividend in self._transformed(values, -1).items()}
 
     def _transformed(self, numbers: list[Any], sign: int) -> dict[int, Scalar]:
         tables = object_array(numbers)

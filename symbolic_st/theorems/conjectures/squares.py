@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_st import progress
-from symbolic_st.exact.form import UNIT, Form, Scalar, Term
+from symbolic_st.exact.form import UNIT, LinearForm, Scalar, Term
 from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.exact.observer import Unknown
 from symbolic_st.theorems.linear.equations import quotient
 from symbolic_st.tracing.formulas import Expression
 
-Product = tuple[Scalar, Form, Form]
+Product = tuple[Scalar, LinearForm, LinearForm]
 """A number times two linear functions."""
 
 
@@ -26,11 +26,11 @@ class SumOfSquares(NamedTuple):
     """The polynomial is the constant, plus each weight times its square, plus each factor times its equation."""
 
     constant: Scalar
-    squares: list[tuple[Scalar, Form]]
-    factors: list[Form]
+    squares: list[tuple[Scalar, LinearForm]]
+    factors: list[LinearForm]
 
 
-def as_products(form: Form, named: Mapping[Term, Expression]) -> list[Product] | None:
+def as_products(form: LinearForm, named: Mapping[Term, Expression]) -> list[Product] | None:
     """None unless it is a polynomial of degree 2 or less in unknowns alone."""
     products = []
     for term, coefficient in form.coefficients.items():
@@ -38,7 +38,9 @@ def as_products(form: Form, named: Mapping[Term, Expression]) -> list[Product] |
         if len(factors) != 2 or any(factor is not UNIT and type(factor) is not Unknown for factor in factors):
             return None
         left, right = (
-            named[factor].operands[0].form if factor in named and named[factor].operator == "+" else Form({factor: 1})
+            named[factor].operands[0].form
+            if factor in named and named[factor].operator == "+"
+            else LinearForm({factor: 1})
             for factor in factors
         )
         products.append((coefficient, left, right))
@@ -46,20 +48,20 @@ def as_products(form: Form, named: Mapping[Term, Expression]) -> list[Product] |
 
 
 def sum_of_squares(
-    products: list[Product], equations: Sequence[Form], is_strict: bool
+    products: list[Product], equations: Sequence[LinearForm], is_strict: bool
 ) -> SumOfSquares | dict[Term, Scalar]:
     """Or a point that meets the equations, at which the polynomial is negative; or is 0, if `is_strict`."""
     forms = [*(form for _, *pair in products for form in pair), *equations]
     terms = [*sorted({term for form in forms for term in form.coefficients} - {UNIT}, key=str), UNIT]
     places = {term: place for place, term in enumerate(terms)}
 
-    def vector(form: Form) -> Array:
+    def vector(form: LinearForm) -> Array:
         result = np.zeros(len(terms), dtype=object)
         result[[places[term] for term in form.coefficients]] = list(form.coefficients.values())
         return result
 
-    def linear(entries: Array, factor: Scalar = 1) -> Form:
-        return Form({terms[place]: entries[place] * factor for place in np.flatnonzero(entries)})
+    def linear(entries: Array, factor: Scalar = 1) -> LinearForm:
+        return LinearForm({terms[place]: entries[place] * factor for place in np.flatnonzero(entries)})
 
     matrix, scale = _matrix([(c, vector(left), vector(right)) for c, left, right in products], len(terms))
     rows, factors = _substitute(matrix, list(map(vector, equations)))

@@ -13,17 +13,17 @@ from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.notation import index_value
 from symbolic_st.errors import count_text
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.form import LinearForm, combine
 from symbolic_st.exact.layers import Layered, dot, entries, layered
 from symbolic_st.games.coalitions import class_count, representatives
 from symbolic_st.games.game import Integrands
 from symbolic_st.theorems.runner import Case, Obstacle
 from symbolic_st.theorems.shapley_taylor.statement import Sides, number_of_coalitions, shapley_weight
 
-_VALUES_TIED = 2**12  # Of F, against which `counting` holds g_S at each end.
+_VALUES_CHECKED = 2**12  # Of F, against which `counting` holds g_S at each end.
 NOTE = "of the players whom the game's parameters treat alike, one is checked for all"
 
-Tie = tuple[str, Form, Form, int]
+Tie = tuple[str, LinearForm, LinearForm, int]
 """The arguments of `Tally.tie`."""
 
 
@@ -41,7 +41,7 @@ def _work(case: Case) -> int:
     return class_count(classes, case.order) + (class_count(classes, case.order - 1) << case.order)
 
 
-class Counting(Sides[Form]):
+class Counting(Sides[LinearForm]):
     def coalitions(self, label: str) -> Iterator[tuple[int, int]]:
         chosen = dict(representatives(self.game.classes, self.order))
         if sum(chosen.values()) != number_of_coalitions(self.case):
@@ -57,8 +57,8 @@ class Counting(Sides[Form]):
         self._tie()
 
     def _tie(self) -> None:
-        for tie in self.case.once("ties", lambda: [*self._ends_of_the_diagonal(), *self._alike_players()]):
-            self.tally.tie(*tie)
+        for pair in self.case.once("cross-checks", lambda: [*self._ends_of_the_diagonal(), *self._alike_players()]):
+            self.tally.cross_check(*pair)
 
     def _ends_of_the_diagonal(self) -> Iterator[Tie]:
         """g_S(0) = δ_S F(∅) and g_S(1) = δ_S F(N - S), for the single players and the largest S that are checked.
@@ -67,7 +67,7 @@ class Counting(Sides[Form]):
         """
         roster, chosen = self.game.roster, [c for c, _ in representatives(self.game.classes, self.order)]
         largest = [c for c in chosen if c.bit_count() == self.order > 1]
-        step = 1 + (len(largest) << self.order) // _VALUES_TIED
+        step = 1 + (len(largest) << self.order) // _VALUES_CHECKED
         for coalition in [c for c in chosen if c.bit_count() <= 1] + largest[::step]:
             g = self._integrand(coalition)
             ends = (0, entries(g, 1)[0]), (roster.everyone & ~coalition, combine((sum(row), unit) for unit, row in g))
@@ -88,23 +88,23 @@ class Counting(Sides[Form]):
                     for power, pair in enumerate(zip(entries(own, self.n), entries(shared, self.n), strict=True)):
                         yield f"the coefficient of u^{power} in {subject}", *pair, player
 
-    def value(self, coalition: int) -> Form:
+    def value(self, coalition: int) -> LinearForm:
         return self.game.at(coalition)
 
-    def at_empty_set(self, coalition: int) -> Form:
+    def at_empty_set(self, coalition: int) -> LinearForm:
         return self.case.once(("at ∅", coalition), lambda: derivative(self.game, coalition, 0, self.formulas.sign))
 
-    def mean_over_orders(self, coalition: int) -> Form:
+    def mean_over_orders(self, coalition: int) -> LinearForm:
         return self.case.once(("mean", coalition), lambda: dot(self.game.sums_by_size(coalition) or [], self._shares))
 
-    def at_origin(self, coalition: int) -> Form:
+    def at_origin(self, coalition: int) -> LinearForm:
         return entries(self._integrand(coalition), 1)[0]
 
-    def integral(self, coalition: int) -> Form:
+    def integral(self, coalition: int) -> LinearForm:
         return self._integrate(self._integrand(coalition))
 
     def shapley_value(self) -> None:
-        weights = layered([Form.of(shapley_weight(self.n, size)) for size in range(self.n)])
+        weights = layered([LinearForm.of(shapley_weight(self.n, size)) for size in range(self.n)])
         for player, _ in self.coalitions("Shapley's weights"):
             if player:
                 formula = dot(self.game.sums_by_size(player) or [], weights)
@@ -114,12 +114,12 @@ class Counting(Sides[Form]):
 
     @cached_property
     def _shares(self) -> Layered:
-        return layered(list(map(Form.of, orders.shares_by_size(self.n, self.order, self.formulas.last))))
+        return layered(list(map(LinearForm.of, orders.shares_by_size(self.n, self.order, self.formulas.last))))
 
     @cached_property
     def _integrand(self) -> Integrands:
         return self.game.integrands(self.order)
 
     @cached_property
-    def _integrate(self) -> Callable[[Layered], Form]:
+    def _integrate(self) -> Callable[[Layered], LinearForm]:
         return multilinear.integrator(self.formulas.kernel(self.order), self.n - self.order)

@@ -13,7 +13,7 @@ from symbolic_st.calculus import lattice, orders
 from symbolic_st.calculus.derivative import at_empty_set, signed_corners, weighted_derivatives
 from symbolic_st.calculus.multilinear import Coefficients
 from symbolic_st.calculus.notation import index_value
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.form import LinearForm, combine
 from symbolic_st.exact.layers import Functional, over_common_denominator
 from symbolic_st.games.coalitions import count_up_to, everyone, of_size, positions, subset_array, up_to
 from symbolic_st.theorems.runner import Case, Obstacle
@@ -79,8 +79,8 @@ class Lattice(Sides[Functional]):
         layers = [(unit, table.tolist()) for unit, table in self.game.layers()]
         for coalition in range(1 << self.n):
             entries = ((table[coalition], unit) for unit, table in layers)
-            held = combine((1, entry) if isinstance(entry, Form) else (entry, unit) for entry, unit in entries)
-            self.tally.tie("a value of F, as the table holds it,", self.game.at(coalition), held, coalition)
+            held = combine((1, entry) if isinstance(entry, LinearForm) else (entry, unit) for entry, unit in entries)
+            self.tally.cross_check("a value of F, as the table holds it,", self.game.at(coalition), held, coalition)
 
     def shapley_value(self) -> None:
         weights, denominator = over_common_denominator(shapley_weight(self.n, size) for size in range(self.n))

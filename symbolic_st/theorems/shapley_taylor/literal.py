@@ -12,7 +12,7 @@ from symbolic_st.calculus import orders
 from symbolic_st.calculus.derivative import at_empty_set, derivative, weighted_derivatives
 from symbolic_st.calculus.multilinear import Extension
 from symbolic_st.calculus.notation import index_value
-from symbolic_st.exact.form import Form, combine
+from symbolic_st.exact.form import LinearForm, combine
 from symbolic_st.exact.layers import Array, Functional
 from symbolic_st.games.coalitions import of_size, submasks, up_to
 from symbolic_st.theorems.runner import Case, Obstacle
@@ -26,24 +26,24 @@ def obstacle(case: Case) -> Obstacle | None:
     return None
 
 
-class Literal(Sides[Form]):
+class Literal(Sides[LinearForm]):
     @cached_property
     def extension(self) -> Extension:
         return Extension(self.game)
 
-    def value(self, coalition: int) -> Form:
+    def value(self, coalition: int) -> LinearForm:
         return self.game.at(coalition)
 
-    def at_empty_set(self, coalition: int) -> Form:
+    def at_empty_set(self, coalition: int) -> LinearForm:
         return derivative(self.game, coalition, 0, self.formulas.sign)
 
-    def mean_over_orders(self, coalition: int) -> Form:
+    def mean_over_orders(self, coalition: int) -> LinearForm:
         return orders.mean_by_walking(self.game, coalition, self.formulas.sign, self.formulas.last)
 
-    def at_origin(self, coalition: int) -> Form:
+    def at_origin(self, coalition: int) -> LinearForm:
         return self.extension.at_origin(coalition)
 
-    def integral(self, coalition: int) -> Form:
+    def integral(self, coalition: int) -> LinearForm:
         return self.extension.integral(coalition, self.formulas.kernel(self.order))
 
     def shapley_value(self) -> None:

@@ -12,7 +12,7 @@ from symbolic_st import progress
 from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
 from symbolic_st.exact.algebra import is_polynomial
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.layers import Functional
 from symbolic_st.games.coalitions import count_up_to, up_to
 from symbolic_st.indices.interactions import Interactions, interactions
@@ -20,7 +20,7 @@ from symbolic_st.theorems.runner import Case
 from symbolic_st.theorems.tally import Tally
 
 _LISTED_TERMS = 2**18  # In a result whose list of coalitions `verify` goes through.
-S = TypeVar("S", Form, Functional)
+S = TypeVar("S", LinearForm, Functional)
 
 
 def shapley_weight(n: int, size: int) -> Fraction:
@@ -73,9 +73,9 @@ class Sides(ABC, Generic[S]):
 
     def values(self) -> None:
         """What `shapley_taylor` gives is the index by its definition."""
-        delivered = Delivered(self.case, self.tally)
+        public = PublicValues(self.case, self.tally)
         for coalition, _ in self.coalitions("values"):
-            for value in delivered.values(coalition):
+            for value in public.values(coalition):
                 self.tally.compare(
                     index_value(self.game.roster.members(coalition)), value, self.index(coalition), coalition
                 )
@@ -86,7 +86,7 @@ class Sides(ABC, Generic[S]):
         self.tally.compare(SUM_OF_VALUES, summed, self.value(self.game.roster.everyone) - self.value(0))
 
 
-class Delivered:
+class PublicValues:
     """The whole result of `interactions`. A lone coalition takes another path, on which one of each size is asked."""
 
     def __init__(self, case: Case, tally: Tally) -> None:
@@ -96,7 +96,7 @@ class Delivered:
         if count_up_to(case.n, case.order) * case.game.width <= _LISTED_TERMS:
             require_every_coalition(self._whole.listed(), case, tally)
 
-    def values(self, coalition: int) -> Iterator[Form]:
+    def values(self, coalition: int) -> Iterator[LinearForm]:
         yield _looked_up(self._whole, coalition)
         if coalition.bit_count() not in self._sizes_asked_alone:
             self._sizes_asked_alone.add(coalition.bit_count())
@@ -106,7 +106,7 @@ class Delivered:
                 yield _looked_up(alone, coalition)
 
 
-def _looked_up(result: Interactions, coalition: int) -> Form:
+def _looked_up(result: Interactions, coalition: int) -> LinearForm:
     """SymPy writes a quotient in another way than we do, so only other values go there and back."""
     form = result.at(coalition)
     return to_form(result[result.roster.members(coalition)]) if is_polynomial(form) else form

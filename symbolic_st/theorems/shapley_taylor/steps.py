@@ -10,7 +10,7 @@ from symbolic_st import limits, progress
 from symbolic_st.calculus.derivative import derivative
 from symbolic_st.calculus.multilinear import Extension
 from symbolic_st.calculus.notation import Math, with_math
-from symbolic_st.exact.form import ZERO, Form
+from symbolic_st.exact.form import ZERO, LinearForm
 from symbolic_st.games.coalitions import everyone, of_size, positions, submasks, up_to
 from symbolic_st.games.game import Game
 from symbolic_st.games.table import TableGame
@@ -118,7 +118,9 @@ def _in_whole_numbers(game: Game) -> tuple[Game, int]:
     """A multiple of the game that has no fractions, which are slow to add, and the factor."""
     values = [game.at(coalition).coefficients for coalition in range(1 << game.n)]
     scale = math.lcm(*(c.denominator for value in values for c in value.values()))
-    return TableGame(game.roster, [Form({t: int(c * scale) for t, c in value.items()}) for value in values]), scale
+    return TableGame(
+        game.roster, [LinearForm({t: int(c * scale) for t, c in value.items()}) for value in values]
+    ), scale
 
 
 def _partials(

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from symbolic_st import limits, progress
 from symbolic_st.calculus import multilinear, orders
 from symbolic_st.calculus.notation import SUM_OF_VALUES, index_value
-from symbolic_st.exact.form import ONE, Form, Scalar
+from symbolic_st.exact.form import ONE, LinearForm, Scalar
 from symbolic_st.exact.layers import over_common_denominator
 from symbolic_st.games.coalitions import everyone
 from symbolic_st.games.compact.base import IndicatorGame
@@ -62,7 +62,7 @@ class Symmetry:
         for size in progress.track(range(order + 1), order + 1, "weights"):
             subject = index_value(self.game.roster.members(everyone(size)))
             for power, weight in zip(range(n - size + 1), self.index.weights(n, order, size), strict=True):
-                expected = integrate([(ONE, [0] * power + [1])]) if size == order else Form.of(0**power)
+                expected = integrate([(ONE, [0] * power + [1])]) if size == order else LinearForm.of(0**power)
                 self.tally.compare_on(partial(self._unanimity, size + power), subject, weight, expected, everyone(size))
 
     def shapley_value(self) -> None:
@@ -78,7 +78,7 @@ class Symmetry:
                 signs[w] * choose(size, w) * choose(n - size, order - w) * int(counts[size - w])
                 for w in range(max(0, size + order - n), min(order, size) + 1)
             )
-            summed = Form.of(top) / denominator + self._lower(size)
+            summed = LinearForm.of(top) / denominator + self._lower(size)
             self._compare_sum(SUM_OF_VALUES, everyone(size), summed)
 
     def efficiency_per_order(self) -> None:
@@ -94,7 +94,7 @@ class Symmetry:
                 if size < n or not later:
                     at_gap = sign(order, later) * choose(n - size - 1, order - 1 - later) if later < order else 0
                     example = everyone(start) | everyone(later) << start + 1
-                    self._compare_sum("the sum for the players' own order", example, Form.of(earlier + at_gap))
+                    self._compare_sum("the sum for the players' own order", example, LinearForm.of(earlier + at_gap))
                 if 0 < later <= order:
                     earlier += sign(order, later) * choose(n - size, order - later)
 
@@ -117,7 +117,7 @@ class Symmetry:
                 subject = index_value(self.game.roster.members(everyone(size)))
                 subject += f", coefficient of F(T) with |T ∩ S| = {w}, |T - S| = {t}"
                 example = self._indicator(everyone(w) | everyone(t) << size)
-                sides = Form.of(a * b), Form.of(c * d)
+                sides = LinearForm.of(a * b), LinearForm.of(c * d)
                 self.tally.compare_on(example, subject, *sides, everyone(size), count_w * count_t)
 
     def _grouped(self, pairs: list[tuple[Scalar, Scalar]]) -> list[tuple[int, tuple[Scalar, Scalar], int]]:
@@ -127,8 +127,8 @@ class Symmetry:
             places.setdefault(place if self.tally.show else pair, []).append(place)
         return [(group[0], pairs[group[0]], len(group)) for group in places.values()]
 
-    def _compare_sum(self, subject: str, coalition: int, summed: Form) -> None:
-        expected = Form.of((coalition == self.game.roster.everyone) - (coalition == 0))
+    def _compare_sum(self, subject: str, coalition: int, summed: LinearForm) -> None:
+        expected = LinearForm.of((coalition == self.game.roster.everyone) - (coalition == 0))
         if self.tally.show:
             subject += f", coefficient of F({self.game.roster.text(coalition)})"
         self.tally.compare_on(self._indicator(coalition), subject, summed, expected)

@@ -15,7 +15,7 @@ import numpy as np
 from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.formats.results import reported
 from symbolic_st.games.coalitions import Roster
@@ -59,7 +59,7 @@ class SampledGame:
 
     def scaled(self) -> DividendGame:
         """All games get one range, so that a failure is as large on one as on another."""
-        game = DividendGame(Roster(range(self.n)), {carrier: Form.of(d) for carrier, d in self.dividends.items()})
+        game = DividendGame(Roster(range(self.n)), {carrier: LinearForm.of(d) for carrier, d in self.dividends.items()})
         factor = Fraction(_RANGE, sum(self.dividends.values()) if self.is_large else game.spread or 1)
         return DividendGame(game.roster, {carrier: d * factor for carrier, d in game.dividends.items()})
 

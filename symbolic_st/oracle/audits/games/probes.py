@@ -13,7 +13,7 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from symbolic_st.errors import InputError
-from symbolic_st.exact.form import Form, Scalar
+from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.layers import Array, object_array, subset_sums
 from symbolic_st.games.coalitions import Roster, everyone, mask_of, positions, without_player
 from symbolic_st.games.compact.dividends import DividendGame
@@ -98,7 +98,7 @@ class GameProbe(Probe):
 
     @property
     def _exact(self) -> DividendGame:
-        return DividendGame(Roster(range(self.n)), {c: Form.of(d) for c, d in self.dividends.items()})
+        return DividendGame(Roster(range(self.n)), {c: LinearForm.of(d) for c, d in self.dividends.items()})
 
     @property
     def _is_plain(self) -> bool:

@@ -21,14 +21,14 @@ from symbolic_st.theorems.axioms.every_n.weights import INSIDE, OUTSIDE, Followe
 from symbolic_st.tracing.factorials import RegionTrace
 
 n, r, t = sympy.symbols("n r t")
-_SIZES_TIED = 8
+_SIZES_CHECKED = 8
 
 
 def closed_forms(index: Index, order: int) -> tuple[dict[int, sympy.Expr], dict[int, sympy.Expr]]:
     """For each s, m(s, r); and p(n, s, t) where it has a closed form. Raises `Untraceable` if they depend on n."""
     followed = FollowedWeights(index, order)
     formulas, threshold = followed.large
-    if not all(equal(left, right) for left, _, right in followed.ties(threshold + _SIZES_TIED)):
+    if not all(equal(left, right) for left, _, right in followed.cross_checks(threshold + _SIZES_CHECKED)):
         raise Untraceable("the formula in r differs from the weights from which the values are computed")
     if {symbol.name for row in index.weights(threshold, order, order) for symbol in row.symbols} & {"n", "r", "t"}:
         raise Untraceable("a parameter has the name n, r or t")

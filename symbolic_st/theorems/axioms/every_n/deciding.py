@@ -7,7 +7,7 @@ from functools import partial
 
 from symbolic_st.calculus.notation import SUM_OF_VALUES
 from symbolic_st.errors import InputError, LimitError
-from symbolic_st.exact.form import ONE, ZERO, Form
+from symbolic_st.exact.form import ONE, ZERO, LinearForm
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.zero import equal
 from symbolic_st.games.coalitions import Roster, count_up_to, everyone
@@ -25,7 +25,7 @@ from symbolic_st.theorems.tally import Equations, Refuted, Tally
 from symbolic_st.theorems.verdict import Witness
 from symbolic_st.tracing.ratios import R, Ratio, recurrence
 
-_SIZES_TIED = 8  # Further r at which such a formula is held against the weights that the values use.
+_SIZES_CHECKED = 8  # Further r at which such a formula is held against the weights that the values use.
 _WEIGHTS_SEARCHED = 24  # Up to this n, a weight that cannot be followed is tried for a counterexample.
 _PLAYERS_SEARCHED = 5  # The same, for a claim for every n that is no identity in the weights.
 _WITNESS_EQUATIONS = 2**16  # Past this, its witness is evaluated on one coalition of each size.
@@ -95,12 +95,12 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
     def weights_at(r: int) -> list[WeightColumn]:
         return [each.at(r) for each in followed]
 
-    def ties_hold() -> bool:
+    def formulas_match_the_values() -> bool:
         try:
-            ties = [tie for each in followed for tie in each.ties(last + _SIZES_TIED)]
+            pairs = [pair for each in followed for pair in each.cross_checks(last + _SIZES_CHECKED)]
         except InputError as error:
             raise Untraceable(error) from None
-        tally.confirm("the formula in r differs from the weights from which the values are computed", ties)
+        tally.confirm("the formula in r differs from the weights from which the values are computed", pairs)
         return tally.doubt is None
 
     def holds_off_the_empty_set() -> bool:
@@ -108,7 +108,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
         if not elsewhere or any(residual for identity, residual in residuals if identity.size != 0):
             return False
         try:
-            return _all_hold(elsewhere, last, weights_at) and ties_hold()
+            return _all_hold(elsewhere, last, weights_at) and formulas_match_the_values()
         except Untraceable:
             return False
 
@@ -124,7 +124,7 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
     coefficients = [c for _, residual in residuals for _, c in residual]
     tally.confirm("an identity in r was neither shown nor refuted", ((c, "=", ZERO) for c in coefficients))
     tally.compared += len(residuals)
-    if ties_hold() and tally.all_hold:
+    if formulas_match_the_values() and tally.all_hold:
         tally.note = f"by a formula in r for the dividends of r ≥ {threshold} players, and one by one for smaller r"
 
 
@@ -153,13 +153,13 @@ def _search_weights(question: Question, case: Case, tally: Tally, reason: str) -
         tally.doubt = f"{reason}; no counterexample was found up to n={n}"
 
 
-def _column(rows: list[list[list[Form]]], r: int) -> list[WeightColumn]:
+def _column(rows: list[list[list[LinearForm]]], r: int) -> list[WeightColumn]:
     return [[Ratio.of(row[r - s] if s <= r else 0) for s, row in enumerate(of_index)] for of_index in rows]
 
 
 def _instances(
     identities: Sequence[Identity], sizes: Sequence[int], weights_at: Callable[[int], list[WeightColumn]]
-) -> Iterator[tuple[Identity, int, Form, Form]]:
+) -> Iterator[tuple[Identity, int, LinearForm, LinearForm]]:
     """Those about ∅ come last: I(∅) is partly a convention, so a counterexample elsewhere says more."""
     weights = {r: weights_at(r) for r in sizes}
     for identity in sorted(identities, key=lambda identity: identity.size == 0):

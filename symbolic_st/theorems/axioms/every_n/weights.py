@@ -9,7 +9,7 @@ import sympy
 
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Form
+from symbolic_st.exact.form import LinearForm
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.indices.custom import SummedWeights
 from symbolic_st.indices.index import Index, WeightedIndex, WeightSource
@@ -79,7 +79,7 @@ class FollowedWeights:
         meanings = {symbol: meaning.xreplace({CARRIER: r}) for symbol, meaning in self.meanings.items()}
         return sympy.factor(formula.expression(r)).xreplace(meanings)
 
-    def ties(self, n: int) -> Iterator[tuple[Form, Claimed, Form]]:
+    def cross_checks(self, n: int) -> Iterator[tuple[LinearForm, Claimed, LinearForm]]:
         """What was followed, against the weights from which the values for n players are computed."""
         formulas, threshold = self.large
         for size in range(self.order + 1):
