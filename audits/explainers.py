@@ -169,7 +169,8 @@ _CATBOOST = [
         shap_interventional,
         "bug",
         precision="float32",
-        **_ON_CATBOOST,
+        index="SV",
+        libraries="catboost",
     ),
 ]
 _WOODELF = [
