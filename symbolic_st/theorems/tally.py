@@ -80,6 +80,10 @@ def _failed_control(game: Game) -> str | None:
         symbols = [game.at(c).expression() for c in range(min(1 << game.n, _SYMBOLS_CONTROLLED))]
         if len({symbol for symbol in symbols if symbol.is_Symbol}) < len(symbols):
             return "the generic game does not give each coalition a symbol of its own"
+        if len(symbols) == 1 << game.n:
+            read_off = game.functional(combine((c + 1, game.at(c)) for c in range(len(symbols))))
+            if any(read_off[c] != c + 1 for c in range(len(symbols))):
+                return "the coefficients of a side are not read off as they are"
     return None
 
 

@@ -200,3 +200,8 @@ def test_coalitions_that_share_a_symbol(n, name_of, monkeypatch):
     monkeypatch.setattr(GenericGame, "symbol", lambda game, name: sympy.Symbol(name_of(name)))
     assert sst.verify(sst.games.generic(n), 2).verdict != "proved"
     assert sst.verify(sst.games.generic(n), 2, claim="theorem-3").verdict != "proved"
+
+
+def test_coefficients_that_are_lost_from_both_sides(monkeypatch):
+    monkeypatch.setattr(GenericGame, "functional", lambda game, form: Functional.of({0: 0}, game.n))
+    assert sst.verify(sst.games.generic(3), 2, claim="theorem-3").verdict == "undecided"

@@ -14,7 +14,7 @@ _WRITTEN_OUT_PLAYERS = 10  # Up to here `verify` writes a compact game out, to c
 
 
 def _call(method: Callable[[Case, Tally], object], claim: str, case: Case, tally: Tally) -> None:
-    """Each method is a class that has a function named after the claim."""
+    """Each method is a class that has a function named after the claim, such as `Sides.theorem_3` in statement.py."""
     getattr(method(case, tally), claim)()
 
 
