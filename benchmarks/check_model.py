@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python benchmarks/check_model.py [PART OF A NAME ...]
 
-All figures are processor time on one thread, and include reading the model. Woodelf is timed too, if it is installed.
+All figures are processor time on one thread, and include reading the model. Woodelf is timed too.
 """
 
 import sys
@@ -10,14 +10,15 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import lightgbm
 import numpy as np
+import pandas as pd
 import shap
 import xgboost
 from sklearn.ensemble import RandomForestRegressor
+from woodelf import WoodelfExplainer
 
 import symbolic_st as sst
 
@@ -68,9 +69,8 @@ def measure(name: str, count: int, kind: str = "") -> None:
     model, (_, table, precision) = fitted(name), MODELS[name]
     rows, background = table[:count], table[-100:] if kind == "with a background" else None
     index, order = (kind[3:], 2) if kind.startswith("of ") else ("SV", 1)
-    if (
-        order == 2
-    ):  # shap has no STII. As that, its SII values are refuted and diagnosed, which takes longer than passing.
+    # shap has no STII. As that, its SII values are refuted and diagnosed, which takes longer than passing.
+    if order == 2:
         peer, values = timed(lambda: shap.TreeExplainer(model).shap_interaction_values(rows))
     else:
         peer, values = timed(lambda: shap.TreeExplainer(model, background).shap_values(rows, check_additivity=False))
@@ -87,11 +87,8 @@ def measure(name: str, count: int, kind: str = "") -> None:
         check()
         line += f"; peak {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
         tracemalloc.stop()
-    if find_spec("woodelf") and name == "XGBoost" and not kind:
-        import pandas as pd
-        from woodelf import WoodelfExplainer
-
-        line += f"; Woodelf {timed(lambda: WoodelfExplainer(model).shap_values(pd.DataFrame(rows)))[0]:.2f} s"
+    if name == "XGBoost" and not kind:
+        line += f"; Woodelf {timed(lambda: WoodelfExplainer(model).shap_values(pd.DataFrame(rows), verbose=False))[0]:.2f} s"
     print(line, flush=True)
 
 

@@ -78,6 +78,7 @@ def check(result: str, form: str, **terms: Any) -> None:
 @click.option("-k", "--order", type=int, help="The order, if RESULT does not name it.")
 @click.option("--background", metavar="ROWS", help="The background rows. Without them, the game is path-dependent.")
 @click.option("--offset", metavar="FILE", help="A number for each row: XGBoost's base_margin or LightGBM's init_score.")
+@click.option("--rounds", type=int, help="How many rounds of an XGBoost model were explained, after early stopping.")
 @click.option("--class", "output", type=int, help="The one class to check. Without it, RESULT must hold all.")
 @partial(options.reading, names=("decimal_mark", "encoding"))
 @_terms
@@ -95,7 +96,7 @@ def check_model(
     from symbolic_st.formats.results import reported
     from symbolic_st.models.files import load_model, load_rows
 
-    trees, reading = load_model(model), (terms.pop("decimal_mark"), terms.pop("encoding"))
+    trees, reading = load_model(model, terms.pop("rounds")), (terms.pop("decimal_mark"), terms.pop("encoding"))
     table = load_rows(rows, trees, *reading)
     if background is not None:
         terms["background"] = load_rows(background, trees, *reading)

@@ -36,12 +36,16 @@ def read_sheet(text: str, is_header: HeaderTest) -> Sheet | None:
 
 
 def read_all(text: str) -> Sheet:
-    """Every row, split at the delimiter of the last. Only Markdown and NumPy's comment show which is a header."""
+    """Every row, split at the delimiter of the last. Only Markdown and NumPy's comment show which is a header.
+
+    A line of delimiters alone is a row of blank cells.
+    """
     lines = io.StringIO(text, newline="").readlines()
     last = next((line.strip() for line in reversed(lines) if line.strip() and not is_comment(line.strip())), "")
     delimiter = next((mark for mark in "\t;,| " if mark in re.sub('"[^"]*"', "", last)), ",")
     marked = _in_markdown(lines, any) or _below_comment(lines, lambda cells: len(cells) > 1)
-    return marked or Sheet(delimiter, [], list(_records([line.strip(" \r\n") + "\n" for line in lines], delimiter)))
+    records = _records([line.strip(" \r\n") + "\n" for line in lines], delimiter, keeps_blank=True)
+    return marked or Sheet(delimiter, [], list(records))
 
 
 def _in_markdown(lines: list[str], is_header: HeaderTest) -> Sheet | None:
@@ -110,13 +114,15 @@ def _sheet(delimiter: str, header: list[str], records: Iterator[SheetRow]) -> Sh
     return Sheet(delimiter, header, rows)
 
 
-def _records(lines: list[str], delimiter: str, skips_spaces: bool = True) -> Iterator[SheetRow]:
+def _records(
+    lines: list[str], delimiter: str, skips_spaces: bool = True, keeps_blank: bool = False
+) -> Iterator[SheetRow]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=skips_spaces)
     start = 0
     try:
         for record in reader:
             cells = [_BOLD.sub(r"\1", cell.strip()) for cell in record]
-            if any(cells) and not is_comment(delimiter.join(cells)):
+            if (cells if keeps_blank else any(cells)) and not is_comment(delimiter.join(cells)):
                 yield SheetRow(f"line {start + 1}", cells, "".join(lines[start : reader.line_num]))
             start = reader.line_num
     except csv.Error as error:

@@ -3,6 +3,7 @@
 import io
 import re
 from itertools import dropwhile
+from typing import Literal
 
 import numpy as np
 
@@ -17,24 +18,44 @@ from symbolic_st.games.data import Table, read_table
 _PLAIN_ROW = re.compile(r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[A-Za-z]*)(?:\n|\Z))++")
 
 
-def whole_sheet(content: str | bytes, name: str | None = None) -> Sheet:
-    """All rows below any title. The first is the header if it holds no number; or else the header is empty."""
+NO_NUMBER = frozenset({"", "na", "n/a", "nan", "-nan", "null", "none", "missing"})
+"""How programs write a missing value, in lower case."""
+BlankRows = Literal["dropped", "kept between others", "kept"]
+
+
+def whole_sheet(content: str | bytes, name: str | None = None, blank_rows: BlankRows = "dropped") -> Sheet:
+    """All rows below any title. The first is the header if it holds no number; or else the header is empty.
+
+    pandas writes a row of missing values as a row of blank cells. A spreadsheet leaves such rows around its table.
+    """
     if isinstance(content, str):
         sheet = delimited.read_all(content)
     else:
-        sheet = Sheet(None, [], [row for row in workbook.read_cells(content, name) if row.cells])
-    header, rows = sheet.header, sheet.rows
+        sheet = Sheet(None, [], workbook.read_cells(content, name))
+    header, rows = sheet.header, [row for row in sheet.rows if any(row.cells)]
     if rows and len(rows[-1].cells) > 1:
-        rows = list(dropwhile(lambda row: not any(row.cells[1:]) and not is_numeral(row.cells[0]), rows))
+        rows = list(dropwhile(lambda row: not any(row.cells[1:]) and not _is_value(row.cells[0]), rows))
+    top = rows[:1]
     if rows and not header:
         first = rows[0].cells
         counting = [str(number) for number in range(len(first))]
         if len(first) > 1 and first == counting:
             raise InputError(f"{rows[0].place} may be a header or a row. Give the columns names, or remove the header.")
-        if not any(map(is_numeral, first)) or first == ["", *counting[:-1]]:  # pandas writes that for no names.
+        is_text = not any(map(is_numeral, first)) and not all(_is_value(cell) or not cell for cell in first)
+        if is_text or first == ["", *counting[:-1]]:  # pandas writes that for no names.
             header, rows = first, rows[1:]
     if not rows:
         raise InputError("there are no rows in it.")
+    if blank_rows != "dropped":
+        start, end = sheet.rows.index(top[0]), sheet.rows.index(rows[-1]) + 1
+        around = [*([] if header else sheet.rows[:start][-1:]), *sheet.rows[end:]]
+        if blank_rows == "kept" and (blank := [row for row in around if row.cells and not any(row.cells)]):
+            raise InputError(
+                f"{blank[0].place} has only blank cells. If it is a row of missing values, write NA in them. If not, "
+                "remove it."
+            )
+        if blank_rows == "kept" or all(_is_value(row.cells[0]) or not row.cells[0] for row in rows):
+            rows = sheet.rows[start + (top[0] is not rows[0]) : end]
     sheet = Sheet(sheet.delimiter, header, rows)
     if header and isinstance(content, str):
         sheet = delimited.with_row_names(sheet, content)
@@ -45,14 +66,19 @@ def whole_sheet(content: str | bytes, name: str | None = None) -> Sheet:
     return sheet
 
 
-def read_grid(content: str | bytes, mark: DecimalMark | None) -> Table:
+def _is_value(cell: str) -> bool:
+    return is_numeral(cell) or (cell != "" and cell.lower() in {*NO_NUMBER, "inf", "-inf"})
+
+
+def read_grid(content: str | bytes, mark: DecimalMark | None, blank_rows: BlankRows = "kept between others") -> Table:
     """An .npy array, or cells of text with each number written plainly. A column without a heading names rows."""
     if isinstance(content, bytes) and content.startswith(START_OF_NPY):
         try:
-            return read_table("the array", np.load(io.BytesIO(content), allow_pickle=False))
-        except (ValueError, EOFError, MemoryError, SyntaxError) as error:
+            array = np.load(io.BytesIO(content), allow_pickle=False)
+        except Exception as error:  # NumPy has no error of its own for a damaged header.
             raise InputError(f"this is not an .npy file of numbers: {brief(str(error))}.") from None
-    sheet = whole_sheet(content)
+        return read_table("the array", array)
+    sheet = whole_sheet(content, blank_rows=blank_rows)
     width = len(sheet.first_row)
     is_plain = sheet.delimiter not in (None, ";") and mark != ","  # So are most files of programs, and they are long.
     is_plain = is_plain and all(_PLAIN_ROW.fullmatch("\n".join(row.cells)) for row in sheet.rows)

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from decimal import Decimal
 from typing import Any
 
@@ -93,7 +92,7 @@ def _unpack(content: bytes) -> dict[str, Array]:
             arrays = {name: np.asarray(stored[name]) for name in _ARRAYS if name in stored}
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, ValueError, OSError, EOFError, MemoryError, RuntimeError) as error:
+    except Exception as error:  # NumPy has no error of its own for a damaged header.
         raise InputError(f"this is not an npz file of plain arrays: {brief(str(error))}.") from None
     for name in _REQUIRED_ARRAYS:
         if name not in arrays:

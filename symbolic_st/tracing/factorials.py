@@ -181,8 +181,9 @@ def as_ratio(value: sympy.Expr, r: sympy.Symbol, meanings: Mapping[sympy.Symbol,
     """A symbol other than a rational number to the power r becomes a parameter."""
     if value == r:
         return R
-    if value in meanings and meanings[value].is_Pow and meanings[value].base.is_Rational:
-        return Ratio.of(1, (to_form(meanings[value].base).rational or 0, 0))
+    base, exponent = meanings.get(value, value).as_base_exp()
+    if base.is_Rational and exponent == r:
+        return Ratio.of(1, (Fraction(base.p, base.q), 0))
     if value.is_Atom or not value.has(r, *meanings):
         return Ratio.of(to_form(value))
     if value.is_Pow:

@@ -173,7 +173,9 @@ def lifted(number: Any) -> Large:
     if type(number) is TracedPlayers:
         number._asked("")
     if type(number) is not TracedValue and (not isinstance(number, sympy.Expr) or number.has(sympy.Float)):
-        current_trace().refuse(f"combines r with a value of the type {type(number).__name__}, which may not be exact")
+        current_trace().refuse(
+            f"combines a size with a value of the type {type(number).__name__}, which may not be exact"
+        )
     return Large(Ratio.of(to_form(number)), NumberType.SYMPY)
 
 

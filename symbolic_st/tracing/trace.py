@@ -22,7 +22,7 @@ _SPECIAL_METHODS = {
     "turns {} into a float": "float complex",
     "turns {} into an int": "int index",
     "turns {} into text": "str repr format",
-    "hashes {}, as a set, a dict or a cache does": "hash",
+    "hashes {}, as a set, a dict, a cache or a function such as sympy.sqrt does": "hash",
     "serialises {}": "reduce_ex",
 }
 """All that Python can ask of a number, with the words for it."""

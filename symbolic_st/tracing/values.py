@@ -73,6 +73,11 @@ class Names:
         self.extremes.setdefault(unknown, Expression(LinearForm({unknown: 1}), None, name, operands, is_of_a_game=True))
         return Expression(LinearForm({unknown: 1}), is_of_a_game=True)
 
+    def inside_abs(self, form: LinearForm) -> Expression | None:
+        """The x of a value that is just |x|. Its square is that of x, and needs no cases."""
+        known = self.extremes.get(next(iter(form.coefficients), sympy.S.One))
+        return known.operands[0] if known and known.operator == "abs" and known.form == form else None
+
     def is_linear(self, value: Expression) -> bool:
         """Whether it is a sum of several values of games, with rational coefficients."""
         terms = value.form.coefficients.keys() - {sympy.S.One}
@@ -230,6 +235,8 @@ def _combined(trace: ValueTrace, left: Expression, sign: Operator, right: Expres
     operands = (*left.operands, right) if left.operator == sign and sign in "+*" else (left, right)
     first, second, names = left.form, right.form, trace.names
     factors = (left, right) if sign == "*" else (left, left) if sign == "^" and second.rational == 2 else ()
+    if factors and first == factors[1].form and (inside := names.inside_abs(first)) is not None:
+        return _combined(trace, inside, "^", trace.expression(2))
     if factors and len(first) * len(factors[1].form) > _MULTIPLIED_OUT and all(map(names.is_linear, factors)):
         first, second = names.factor(left), names.factor(right) if sign == "*" else second
     elif sign == "^" or (sign != "+" and first.rational is None and second.rational is None):

@@ -107,3 +107,76 @@ def test_arrays_from_a_shell_and_a_pickle(run, tmp_path):
     assert (found := run(*command)).exit_code == 1 and "Wrong in 1 of 200 rows: 17." in found.stdout
     (tmp_path / "model").write_bytes(pickle.dumps(model))
     assert (found := run(*command)).exit_code == 2 and "pickle" in found.stderr
+
+
+@pytest.fixture
+def shell(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda model, *more: run("check-model", model, "rows.csv", "result.csv", "--index", "SV", *more)
+
+
+@pytest.mark.parametrize(("row", "options"), [(50, {}), (0, {}), (0, {"header": False, "na_rep": "nan"})])
+def test_a_row_of_missing_values_in_a_file(shell, row, options):
+    model, rows = boosted("lightgbm")[0], X.copy()
+    model.save_model("model")
+    rows.iloc[row] = np.nan
+    result = pd.DataFrame(np.asarray(model.predict(rows, pred_contrib=True)), columns=[*X, "bias"])
+    rows.to_csv("rows.csv", index=False, **options)
+    result.to_csv("result.csv", index=False, **options)
+    assert (found := shell("model")).exit_code == 0 and "200 rows" in found.stdout
+    result.iloc[row] = np.nan
+    result.to_csv("result.csv", index=False, **options)
+    assert f"Wrong in 1 of 200 rows: {row}." in shell("model").stdout
+    rows.iloc[-1] = np.nan
+    rows.to_csv("rows.csv", index=False)
+    assert (found := shell("model")).exit_code == 2 and "line 201 has only blank cells" in found.stderr
+
+
+def test_a_saved_model_that_was_stopped_early(shell):
+    model = xgboost.XGBRegressor(n_estimators=9, early_stopping_rounds=2).fit(X, Y, eval_set=[(X, -Y)], verbose=False)
+    model.save_model("model.json")
+    np.savetxt("rows.csv", X, delimiter=",")
+    pd.DataFrame(shap.TreeExplainer(model).shap_values(X), columns=X.columns).to_csv("result.csv", index=False)
+    assert "--rounds 1 if" in shell("model.json").stderr
+    assert [shell("model.json", "--precision", "float32", "--rounds", n).exit_code for n in "134"] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
+def test_categories_that_are_numbers_are_not_taken_for_codes(shell, library):
+    rows = X.assign(rate=pd.Categorical([10, 20, 30, 40] * 50))
+    target = Y + rows.rate.astype(int) % 20
+    if library == "lightgbm":
+        model = lightgbm.LGBMRegressor(n_estimators=3, verbose=-1).fit(rows, target).booster_
+        result = model.predict(rows, pred_contrib=True)
+    else:
+        model = xgboost.XGBRegressor(n_estimators=3, enable_categorical=True).fit(rows, target).get_booster()
+        result = model.predict(xgboost.DMatrix(rows, enable_categorical=True), pred_contribs=True)
+    model.save_model("model.json")
+    np.savetxt("result.csv", result, delimiter=",")
+    rows.to_csv("rows.csv", index=False)
+    assert "position in [10, 20, 30, 40]" in shell("model.json").stderr
+    rows.assign(rate=rows.rate.cat.codes).to_csv("rows.csv", index=False)
+    assert shell("model.json", "--precision", "float32").exit_code == 0
+
+
+def test_a_damaged_array(shell, tmp_path):
+    boosted("lightgbm")[0].save_model("model")
+    np.save("rows.npy", X)
+    (tmp_path / "rows.csv").write_bytes((tmp_path / "rows.npy").read_bytes().replace(b"}", b" ", 1))
+    assert (found := shell("model")).exit_code == 2 and "not an .npy file" in found.stderr
+
+
+def test_a_catboost_ranker():
+    pool = catboost.Pool(X, Y > 2, group_id=np.arange(200) // 10)
+    model = catboost.CatBoostRanker(3, depth=3, verbose=0, allow_writing_files=False).fit(pool)
+    assert sst.oracle.check_model(model, X, model.get_feature_importance(pool, "ShapValues"), "SV")
+
+
+def test_the_layouts_of_classes_that_must_be_stated():
+    classes = np.arange(200) % 5
+    model = catboost.CatBoostClassifier(3, depth=3, verbose=0, allow_writing_files=False).fit(X, classes)
+    values = model.get_feature_importance(catboost.Pool(X), "ShapValues")
+    for result, convention in (values[:, :, :-1], "class-first"), (values.swapaxes(1, 2), "class-last"):
+        with pytest.raises(InputError, match=f"state the convention {convention}"):
+            sst.oracle.check_model(model, X, result, "SV")
+        assert sst.oracle.check_model(model, X, result, "SV", conventions=convention)

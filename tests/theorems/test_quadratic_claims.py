@@ -79,9 +79,13 @@ def test_the_best_fit():
         (lambda F: F[1] * F[2] >= 0, "capacity", "undecided"),
         (lambda F: F[1] * F[2] >= F[1], "capacity", "refuted"),
         (lambda F: F[1] ** 4 >= 0, None, "undecided"),
+        (lambda F: abs(F[1] - F[2]) ** 2 <= 2 * norm(F), None, "proved"),
+        (lambda F: abs(F[1] - F[2]) * abs(F[1] - F[2]) <= Fraction(199, 100) * norm(F), None, "refuted"),
+        (lambda F: (abs(F[1]) - 1) ** 2 == (F[1] - 1) ** 2, None, "refuted"),
+        (lambda F: abs(F[1]) * abs(F[2]) == F[1] * F[2], None, "refuted"),
     ],
 )
-def test_edges(claim, given, verdict):
+def test_strictness_premises_and_absolute_values(claim, given, verdict):
     assert sst.prove(claim, 2, given=given).verdict == verdict
 
 

@@ -170,3 +170,33 @@ def test_there_is_no_closed_form_without_a_proof():
         sst.weights(from_moebius_weights(lambda n: 1 / n), "all", 1)
     late = sst.weights(from_moebius_weights(lambda r: 0 if r == 40 else 1 / (r + 1)), "all", 1).moebius[1]
     assert [late.subs(closed_forms.r, r) for r in (39, 40)] == [Rational(1, 40), 0]
+
+
+def test_a_power_of_a_root_is_not_taken_for_one_of_its_square():
+    def choose(x, j):
+        return choose(x, j - 1) * (x - j + 1) / j if j else 1
+
+    def bump(c, ratio, t, u):
+        """Its Moebius weight is c^r C(r - 1, 10), which is 0 up to r = 10."""
+        return c ** (t + 1) * (1 - c) ** u * sum(choose(t, 10 - j) * choose(u, j) * ratio**j for j in range(11))
+
+    def weight(n, t):
+        root = sympy.sqrt(2)
+        return PAPERS["SV"](n, t) + bump(root, 2 + root, t, n - 1 - t) - bump(2, 2, t, n - 1 - t)
+
+    assert verdict(from_derivative_weights(weight, baseline=True), "efficiency") != "proved"
+
+
+@pytest.mark.parametrize("c", [sympy.sqrt(2), 1 / sympy.sqrt(2), sympy.cbrt(4), sympy.sqrt(q)])
+def test_weights_with_roots(c):
+    index = from_derivative_weights(lambda n, s, t: c**t * (1 - c) ** (n - s - t))
+    assert verdict(index, "dummy") == "proved"
+    assert sympy.simplify(sst.weights(index, "all", 1).moebius[1].subs(closed_forms.r, 30) - c**29) == 0
+
+
+@pytest.mark.parametrize("name", "nrt")
+@pytest.mark.parametrize("where", [lambda s, r: s == 1, lambda s, r: r == 5])
+def test_a_parameter_is_not_mixed_up_with_a_size(name, where):
+    parameter = sympy.Symbol(name)
+    with pytest.raises(sst.InputError, match="a parameter has the name"):
+        sst.weights(from_moebius_weights(lambda s, r: parameter / (r + 1) if where(s, r) else 1), "all", 2)

@@ -172,7 +172,8 @@ class ProofPrinter:
         slack, opposite = (Math(sympy.Rational(sign * deduction.slack)) for sign in (1, -1))
         difference = " - ".join(deduction.difference or ())
         if not difference:
-            finding = Sentence("these multiples add up to ", opposite, ", which cannot be:")
+            start = "these" if deduction.cases else "These"
+            finding = Sentence(f"{start} multiples add up to ", opposite, ", which cannot be:")
         elif deduction.multiples:
             plus = slack + " plus " if deduction.slack else ""
             conclusion = "positive" if deduction.sign == ">" else "not negative"

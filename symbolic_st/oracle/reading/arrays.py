@@ -151,7 +151,9 @@ def _chosen_layout(
 
     def layouts_of(array: Array) -> dict[str, Array]:
         may_list_classes = table.container == "list" or "class-list" in conventions
-        return _layouts(array, rows, n, order) | (_list_of_classes(array, rows, n, order) if may_list_classes else {})
+        return _layouts(array, rows, n, order, conventions) | (
+            _list_of_classes(array, rows, n, order) if may_list_classes else {}
+        )
 
     layouts = layouts_of(table.cells)
     if stated := conventions & CLASS_CONVENTIONS:
@@ -163,6 +165,8 @@ def _chosen_layout(
         advice = "Each player needs one place, and a last one may hold F(∅). For many rows, give one game for each."
         if order > 1 and _layouts(table.cells, rows, n, 1):
             advice = "It fits order 1, with one value for each player. For pairs, give a matrix or a mapping."
+        elif unusual := CLASS_CONVENTIONS & _layouts(table.cells, rows, n, order, CLASS_CONVENTIONS).keys():
+            advice += f" If it has an axis of classes, state the convention {' or '.join(sorted(unusual))}."
         elif outputs is not None:
             advice = "Give the rows that were explained, and no others."
         raise InputError(f"The shape {shape} does not fit {wanted}. {advice}")
@@ -197,8 +201,11 @@ def _list_of_classes(array: Array, rows: int, n: int, order: int) -> dict[str, A
     return {"class-list": array.reshape(shape[0], rows, *block).swapaxes(0, 1)}
 
 
-def _layouts(array: Array, rows: int, n: int, order: int) -> dict[str, Array]:
-    """Each way to read the shape, as a view by row, then by class, then by player."""
+def _layouts(array: Array, rows: int, n: int, order: int, stated: frozenset[str] = frozenset()) -> dict[str, Array]:
+    """Each way to read the shape, as a view by row, then by class, then by player.
+
+    Libraries that put the classes first have a bias, and the others have none. The other two layouts must be stated.
+    """
     shape, plain, biased = array.shape, (n,) * order, (n + 1,) * order
     row_shapes = []
     if shape[:1] == (rows,):
@@ -212,7 +219,9 @@ def _layouts(array: Array, rows: int, n: int, order: int) -> dict[str, Array]:
             layouts["one output"] = array.reshape(rows, 1, *row_shape)
         elif row_shape[1:] == biased or classes_end_to_end:
             layouts["class-first"] = array.reshape(rows, -1, *biased)
-        if row_shape[:-1] == plain:
+        elif row_shape[1:] == plain and "class-first" in stated:
+            layouts["class-first"] = array.reshape(rows, -1, *plain)
+        if row_shape[:-1] == plain or (row_shape[:-1] == biased and "class-last" in stated):
             layouts["class-last"] = np.moveaxis(array.reshape(rows, *row_shape), -1, 1)
     return layouts
 

@@ -217,7 +217,8 @@ class _Attempt:
         if not self.premises.unknowns.is_linear(part):
             if isinstance(part, Relation) and part.sign == "=" and not self.premises:
                 return "the sides cannot be shown to be equal"
-            return "the claim is not linear in the game with rational coefficients, and no sum of squares proves it"
+            reason = "the claim is not linear in the game with rational coefficients, and no sum of squares proves it"
+            return f"{reason} without the inequalities among the premises" if self.premises else reason
         if not self.premises.is_linear:
             reason = self.premises.left_out or "a premise is not linear"
             return f"the claim does not follow from the linear premises, and {reason}"

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -61,7 +62,8 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
         return np.asarray(our_nodes[starts[numbers] + cells(own, numbers - first)])
 
     def outputs(rows: Any) -> Array:
-        return column(model.predict(rows, prediction_type="RawFormulaVal"), position)
+        predict = import_module("catboost").CatBoost.predict  # That of a ranker has no prediction_type.
+        return column(predict(model, rows, prediction_type="RawFormulaVal"), position)
 
     ensemble = Ensemble([tree for tree, _ in found], float(np.ravel(biases)[position % np.size(biases)]), np.float32)
     return Reading(ensemble, leaves, outputs, together=TREES_AT_ONCE)

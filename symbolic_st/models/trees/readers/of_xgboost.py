@@ -48,7 +48,7 @@ def read(model: Any, inputs: Inputs, output: int | None) -> Reading:
     document = json.loads(booster.save_raw("json"))
     learner = document["learner"]
     forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])["model"]
-    categories, weights = _take_categories(forest), _take_weights(learner["gradient_booster"], forest)
+    categories, weights = take_categories(forest), _take_weights(learner["gradient_booster"], forest)
     frontend = import_module("treelite.frontend")
     objective = learner["objective"]["name"]
     is_new_objective = objective == "reg:expectileerror"
@@ -108,7 +108,7 @@ def _largest(missing: float) -> float:
     return math.inf if abs(missing) >= largest else largest
 
 
-def _take_categories(forest: dict[str, Any]) -> Vocabulary:
+def take_categories(forest: dict[str, Any]) -> Vocabulary:
     """Remove the encoder of pandas' categories, which treelite refuses, and return what it knows."""
     categories: dict[int, list[str] | Array] = {}
     for feature, known in enumerate(forest.get("cats", {}).get("enc", [])):

@@ -17,7 +17,7 @@ from symbolic_st.exact.convert import export, to_form
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.zero import equal
 from symbolic_st.indices.index import Index
-from symbolic_st.theorems.axioms.every_n.weights import INSIDE, OUTSIDE, FollowedWeights
+from symbolic_st.theorems.axioms.every_n.weights import CARRIER, INSIDE, OUTSIDE, FollowedWeights
 from symbolic_st.tracing.factorials import RegionTrace
 
 n, r, t = sympy.symbols("n r t")
@@ -30,7 +30,11 @@ def closed_forms(index: Index, order: int) -> tuple[dict[int, sympy.Expr], dict[
     formulas, threshold = followed.large
     if not all(equal(left, right) for left, _, right in followed.cross_checks(threshold + _SIZES_CHECKED)):
         raise Untraceable("the formula in r differs from the weights from which the values are computed")
-    if {symbol.name for row in index.weights(threshold, order, order) for symbol in row.symbols} & {"n", "r", "t"}:
+    columns = [formulas, *map(followed.at, range(threshold))]
+    symbols = {
+        symbol for column in columns for each in column for symbol in followed.written(each, CARRIER).free_symbols
+    }
+    if {symbol.name for symbol in symbols - {CARRIER}} & {"n", "r", "t"}:
         raise Untraceable("a parameter has the name n, r or t")
     moebius, derivative = {}, {}
     for size, ratio in enumerate(formulas):
