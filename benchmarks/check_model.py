@@ -62,18 +62,28 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - start, result
 
 
+def stii_matrices(model: Any, rows: Any) -> Any:
+    matrices = np.zeros((len(rows), rows.shape[1], rows.shape[1]))
+    for matrix, row in zip(matrices, rows, strict=True):
+        for members, value in sst.shapley_taylor(sst.games.from_trees(model, row), 2).items():
+            if members:
+                matrix[min(members), max(members)] = matrix[max(members), min(members)] = value / len(members)
+    return matrices
+
+
 def measure(name: str, count: int, kind: str = "") -> None:
     title = f"{name}, {count:,} rows {kind}".strip()
     if not any(part in f"{title}." for part in sys.argv[1:] or [""]):
         return
     model, (_, table, precision) = fitted(name), MODELS[name]
     rows, background = table[:count], table[-100:] if kind == "with a background" else None
-    index, order = (kind[3:], 2) if kind.startswith("of ") else ("SV", 1)
-    # shap has no STII. As that, its SII values are refuted and diagnosed, which takes longer than passing.
+    index, order = (kind.split()[1], 2) if kind.startswith("of ") else ("SV", 1)
     if order == 2:
         peer, values = timed(lambda: shap.TreeExplainer(model).shap_interaction_values(rows))
     else:
         peer, values = timed(lambda: shap.TreeExplainer(model, background).shap_values(rows, check_additivity=False))
+    if kind == "of STII":  # shap has none, so these are ten rows and their exact values, over and over.
+        rows, values = (np.concatenate([part] * (count // 10)) for part in (rows[:10], stii_matrices(model, rows[:10])))
     if kind == "with 1% wrong":
         values[::100, 3] += 0.1
 
@@ -88,7 +98,8 @@ def measure(name: str, count: int, kind: str = "") -> None:
         line += f"; peak {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
         tracemalloc.stop()
     if name == "XGBoost" and not kind:
-        line += f"; Woodelf {timed(lambda: WoodelfExplainer(model).shap_values(pd.DataFrame(rows), verbose=False))[0]:.2f} s"
+        seconds, _ = timed(lambda: WoodelfExplainer(model).shap_values(pd.DataFrame(rows), verbose=False))
+        line += f"; Woodelf {seconds:.2f} s"
     print(line, flush=True)
 
 
@@ -98,6 +109,6 @@ if __name__ == "__main__":
     for name in MODELS:
         for count in (100, 1000) if name == "deep forest" else (100, 1000, 10_000):
             measure(name, count)
-    for kind in "with 1% wrong", "with a background", "of SII", "of STII":
+    for kind in "with 1% wrong", "with a background", "of SII", "of STII", "of STII that hold SII":
         measure("XGBoost", 1000, kind)
     measure("XGBoost", 100_000)

@@ -26,6 +26,10 @@ def ranked_alike(F: sst.games.Game) -> object:
     return sorted(F.players, key=SV(F).get) == sorted(F.players, key=BV(F).get)
 
 
+def bounded_by_the_norm(F: sst.games.Game) -> object:
+    return SV(F)[1] ** 2 <= sum(F[T] ** 2 for T in sst.subsets(F.players))
+
+
 ON_CAPACITIES = {
     "0 <= SV(1) <= 1": (lambda F: 0 <= SV(F)[1] <= 1, 4, "proved"),
     "|SV(1) - BV(1)| <= 1/4": (lambda F: 4 * abs(SV(F)[1] - BV(F)[1]) <= 1, 4, "proved"),
@@ -44,6 +48,7 @@ JOBS = {
     "symmetry, n = 1,000, k = 500": lambda: sst.verify(sst.games.generic(1000), 500, claim=THEOREM),
     "an inequality on capacities, n = 10": lambda: sst.prove(close_to_banzhaf, 10, given="capacity"),
     "an inequality on convex games, n = 8": lambda: sst.prove(in_the_core, 8, given=["convex", "zero-at-empty"]),
+    "a quadratic bound, n = 8": lambda: sst.prove(bounded_by_the_norm, 8),
 }
 
 
