@@ -308,6 +308,7 @@ def test_an_obstacle_is_named_once_for_all_sizes():
     assert report.verdict == "inconclusive" and said.startswith("some games of 1, 2 and 3 players, as ")
 
 
+@pytest.mark.slow
 def test_an_error_that_falls_slowly_at_a_low_budget_is_no_fault():
     found = sst.oracle.audit_estimator(estimators.shrunk_at_first, "SV", max_budget=64, max_players=3)
     assert found.verdict == "inconclusive" and "Raise max_budget" in found.reasons[0]

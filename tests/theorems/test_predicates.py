@@ -342,7 +342,7 @@ def verdict_that_plain_evaluation_bears_out(seed):
     return report.verdict
 
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 200), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 200), marks=pytest.mark.slow)], ids=str)
 def test_generated_predicates(seeds):
     verdicts = list(map(verdict_that_plain_evaluation_bears_out, seeds))
     assert min(verdicts.count("proved"), verdicts.count("refuted")) >= len(seeds) // 8

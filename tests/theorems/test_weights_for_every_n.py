@@ -43,7 +43,9 @@ def test_the_weights_of_the_papers_are_the_standard_indices(name):
     assert [check.verdict for check in table.checks] == [check.verdict for check in standard.checks]
 
 
-@pytest.mark.parametrize("weight", FAMILIES)
+@pytest.mark.parametrize(
+    "weight", [FAMILIES[0], *(pytest.param(each, marks=pytest.mark.slow) for each in FAMILIES[1:])]
+)
 def test_families_with_parameters(weight):
     index = from_derivative_weights(weight)
     assert [verdict(index, claim, 2) for claim in ("dummy", "recursion", "efficiency")] == [
@@ -150,7 +152,14 @@ def test_its_values_are_the_sums_that_define_it(base):
 
 
 @pytest.mark.parametrize(
-    "index", [*KNOWN, from_index("STII", 2, lambda t: 1 / t), *map(from_derivative_weights, FAMILIES[:2])], ids=repr
+    "index",
+    [
+        *KNOWN,
+        from_index("STII", 2, lambda t: 1 / t),
+        from_derivative_weights(FAMILIES[0]),
+        pytest.param(from_derivative_weights(FAMILIES[1]), marks=pytest.mark.slow),
+    ],
+    ids=repr,
 )
 def test_closed_forms_give_the_weights_for_each_n(index):
     order = 3 if index.takes(3) else 1
