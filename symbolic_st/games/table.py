@@ -4,6 +4,7 @@ import numbers
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
@@ -234,8 +235,8 @@ def from_vector(values: Any, layout: Layout, players: Players | None = None, *, 
         raise InputError(f"layout={brief(layout)} must be 'binary' or 'size'.")
     given = read_table("The vector", values)
     vector = given.vector()
-    if vector.dtype.kind in "Mm":
-        raise InputError(f"The vector holds dates or durations ({vector.dtype}). Convert them to numbers.")
+    if len(vector) and isinstance(vector[0], np.datetime64 | np.timedelta64 | date | timedelta):
+        raise InputError("The vector holds dates or durations. Convert them to numbers.")
     n = (len(vector) + 1).bit_length() - 1
     if not n or len(vector) not in (1 << n, (1 << n) - 1):
         raise InputError(f"A vector needs 2^n values, or 2^n - 1 without the empty coalition; this has {len(vector)}.")

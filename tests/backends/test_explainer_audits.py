@@ -196,7 +196,7 @@ def test_libraries_that_are_not_installed(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"libraries": "catboost"}, "libraries="),
+        ({"libraries": "ngboost"}, "libraries="),
         ({"libraries": []}, "libraries="),
         ({"faults": "ties"}, "faults="),
         ({"order": []}, "order="),

@@ -108,7 +108,7 @@ _MADE = {
     ),
     "refuted": lambda: sst.prove(lambda F: pair(F) >= 0, 3, given="monotone"),
     "dense witness": lambda: sst.prove(dense, 4, given=NEAR_CUBES),
-    "undecided": lambda: sst.prove(lambda F: F[1] * F[1] >= 0, 2),
+    "undecided": lambda: sst.prove(lambda F: F[1] ** 4 >= 0, 2),
     "bounds": lambda: sst.bounds(lambda F: sst.interactions(F, "FSII", 2)[1], 4, given="capacity"),
     "unbounded": lambda: sst.bounds(shapley, 3, given="monotone"),
     "weights": lambda: sst.weights(BIASED, 4, 2),
