@@ -220,7 +220,7 @@ class ManyRows:
             by_missed = _sums_of_subsets(terms)[::-1].transpose(1, 2, 0)
             for limb, tables in zip(sums, _on_grids(by_missed, len(sums)), strict=True):
                 for table, places, pattern in zip(tables, keys[part], own[part], strict=True):
-                    limb[places] += table.take(pattern, axis=1)
+                    limb[places] += table.take(pattern.astype(np.intp), axis=1)
 
     def _pairs(self, leaves: _Leaves, own: Array, others: Array | None) -> Iterator[tuple[Array, Array, Array, Array]]:
         """Batches of a leaf and a row, with the chances of following each player, and the factor of the term.
