@@ -30,6 +30,16 @@ def bounded_by_the_norm(F: sst.games.Game) -> object:
     return SV(F)[1] ** 2 <= sum(F[T] ** 2 for T in sst.subsets(F.players))
 
 
+def fits_best(F: sst.games.Game, G: sst.games.Game) -> object:
+    values, coalitions = sst.interactions(F, "FBII", 2), sst.subsets(F.players)
+    fit = {T: sum(values[S] for S in sst.subsets(T) if len(S) <= 2) for T in coalitions}
+    return sum((F[T] - fit[T]) ** 2 for T in coalitions) <= sum((F[T] - G[T]) ** 2 for T in coalitions)
+
+
+def rival_has_degree_two(F: sst.games.Game, G: sst.games.Game) -> object:
+    return all(sst.delta(G, S) == 0 for S in sst.subsets(G.players) if len(S) > 2)
+
+
 ON_CAPACITIES = {
     "0 <= SV(1) <= 1": (lambda F: 0 <= SV(F)[1] <= 1, 4, "proved"),
     "|SV(1) - BV(1)| <= 1/4": (lambda F: 4 * abs(SV(F)[1] - BV(F)[1]) <= 1, 4, "proved"),
@@ -49,6 +59,8 @@ JOBS = {
     "an inequality on capacities, n = 10": lambda: sst.prove(close_to_banzhaf, 10, given="capacity"),
     "an inequality on convex games, n = 8": lambda: sst.prove(in_the_core, 8, given=["convex", "zero-at-empty"]),
     "a quadratic bound, n = 8": lambda: sst.prove(bounded_by_the_norm, 8),
+    "FBII is the best fit, n = 7": lambda: sst.prove(fits_best, 7, given=rival_has_degree_two),
+    "FBII is the best fit, n = 8": lambda: sst.prove(fits_best, 8, given=rival_has_degree_two),
 }
 
 
