@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+import sympy
 
 import symbolic_st as sst
 from symbolic_st import progress
@@ -53,6 +54,13 @@ def test_a_job_that_might_fit_is_stopped_at_the_limit(clock):
     with pytest.raises(sst.LimitError, match="was stopped at the time limit"):
         dict(sst.shapley_taylor(TABLE, 6))
     assert clock.now == 61
+
+
+def test_closed_forms_with_many_exceptions_are_under_the_clock(clock):
+    index = sst.indices.from_moebius_weights(lambda r: 1 / r if r < 30 else 0, baseline=True)
+    clock.slow_down(sympy, "binomial", 1)
+    with pytest.raises(sst.LimitError, match="Listing these weights"):
+        sst.weights(index, "all", 1)
 
 
 def test_one_slow_step_refuses_nothing(clock):

@@ -17,6 +17,9 @@ class Untraceable(Exception):
 class Unknown(sympy.Dummy):  # type: ignore[misc]
     """A symbol for a value of any game. Users get it only inside a traced value."""
 
+    def _sympystr(self, printer: object) -> str:
+        return str(self.name)
+
 
 class Concealed:
     """A traced value, as the lower packages know it."""

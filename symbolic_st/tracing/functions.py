@@ -41,9 +41,8 @@ from symbolic_st.tracing.formulas import (
 )
 from symbolic_st.tracing.rebinding import Rebound
 from symbolic_st.tracing.trace import is_traced
-from symbolic_st.tracing.values import Names, Shortcuts, ValueTrace
+from symbolic_st.tracing.values import Names, ValueTrace
 
-_ITEMS_TRIED = 6  # After which an iterator in `all` or `any` is left, to see that this changes nothing.
 REPEATS = 4  # Further calls in which a user's function must repeat a counterexample.
 Program = Callable[..., Formula]
 """Takes the user's function, or its copy, and the games. Calls it, and reads what it returns."""
@@ -191,7 +190,7 @@ class TracedFunction:
         self.names = names or Names()
         self._copy = Rebound(function)
         self._replays: dict[object, Replay] = {}
-        self._has_varied, self._takes_shortcuts = False, True
+        self._has_varied, self._joins_iterators = False, True
 
     def explore(self, knowledge: Knowledge | None = None, most: int = limits.CASES) -> TracedFunction:
         """Run the function once for each way in which its truth tests can come out."""
@@ -208,17 +207,14 @@ class TracedFunction:
                     raise Unfinished(TOO_MANY_CASES)
                 self.paths.append(path := waiting.pop())
                 path.case.end = self._run(path)
-                if not self._is_the_same_with_fewer_items(path):
-                    self._takes_shortcuts = False
-                    return self.explore(knowledge, most)
                 waiting += path.forks
         except Unfinished as error:
             self.unfinished = str(error)
         except Untraceable as error:
             self.refusal = str(error)
         except Exception as error:
-            if self._takes_shortcuts and not isinstance(error, LimitError):  # Python may not have come so far.
-                self._takes_shortcuts = False
+            if self._joins_iterators and not isinstance(error, LimitError):  # Python may not have come so far.
+                self._joins_iterators = False
                 return self.explore(knowledge, most)
             if isinstance(error, InputError):
                 raise
@@ -326,28 +322,11 @@ class TracedFunction:
 
     def _run(self, path: _Path) -> Formula:
         self._traces.append(trace := ValueTrace(self.names, path.choose))
-        returned = self._run_in(trace, Shortcuts() if self._takes_shortcuts else None)
+        trace.joins_iterators, games = self._joins_iterators, [TracedGame(self.roster, name) for name in self.games]
+        returned: Formula = trace.run(lambda: self.program(self._copy.function, *games))
         if path.position < len(path.answers):
             raise Untraceable(DOES_NOT_REPEAT)
         return returned
-
-    def _run_in(self, trace: ValueTrace, shortcuts: Shortcuts | None) -> Formula:
-        trace.shortcuts, games = shortcuts, [TracedGame(self.roster, name) for name in self.games]
-        returned: Formula = trace.run(lambda: self.program(self._copy.function, *games))
-        return returned
-
-    def _is_the_same_with_fewer_items(self, path: _Path) -> bool:
-        shortcuts, answers = self._traces[-1].shortcuts, dict(path.answers)
-        if shortcuts is None:
-            return True
-        for items in range(1, min(shortcuts.longest, _ITEMS_TRIED + 1)):
-            shortcuts.stop_after = items
-            try:
-                if self._run_in(ValueTrace(self.names, answers.get), shortcuts) != path.case.end:
-                    return False
-            except Exception:
-                return False
-        return True
 
     def _repeats_on_unknowns(self) -> bool:
         first = self._first
@@ -388,7 +367,8 @@ class TracedFunction:
             return Replay(
                 doubt=self.doubt or f"the function has no exact value on {where()} ({str(cause) or repr(cause)})"
             )
-        if _agree(exact, plain) or (trace.differs_from_sympy and function is self.function):
+        is_faithful = function is self.function and not self._copy.may_miscount(trace)
+        if _agree(exact, plain) or (trace.differs_from_sympy and is_faithful):
             found: Formula | None = exact
         else:
             found = None if trace.differs_from_sympy else plain

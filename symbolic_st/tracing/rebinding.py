@@ -11,14 +11,12 @@ import functools
 import gc
 import inspect
 import operator
-import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from numbers import Number
-from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, NoneType, SimpleNamespace
 from typing import Any, Literal
 
@@ -28,10 +26,11 @@ from symbolic_st.errors import InputError
 from symbolic_st.exact.observer import has_unknowns
 from symbolic_st.games.game import Game
 from symbolic_st.tracing.formulas import FALSE, TRUE, Compound, Formula
+from symbolic_st.tracing.surroundings import CACHED, KNOWN_LIBRARIES, is_a_library, package_of, without_effects
 from symbolic_st.tracing.trace import current_trace, is_traced
 from symbolic_st.tracing.values import (
+    FOR_PARAMETERS,
     Extreme,
-    Shortcuts,
     TracedTruth,
     TracedValue,
     extreme,
@@ -48,35 +47,30 @@ Rule = Callable[..., Any]
 _UNNOTICED = (type, id, operator.is_, operator.is_not)
 _MUST_BE_REBOUND = (isinstance, sympy.Symbol, sympy.symbols, sympy.Dummy)
 _REBOUND_IN = {"builtins", "fractions", "math", "operator", "sympy"}
-_CACHED = type(functools.cache(len))
 
 
 def _joining(word: Literal["and", "or"], items: Iterable[Any]) -> Any:
-    """`all` or `any` as one formula. Python's own would make a case for each item.
-
-    That runs an iterator further than Python might. `Shortcuts` sees to it that this changes nothing.
-    """
+    """`all` or `any` as one formula. Python's own would make a case for each item."""
     trace, decisive = current_trace(), word == "or"
-    shortcuts = Shortcuts() if type(items) in (tuple, list) else trace.shortcuts
+    is_lazy = type(items) not in (tuple, list)
+    is_joined = trace.joins_iterators or not is_lazy
     parts: list[Formula] = []
     has_items = False
-    for item in items:
+    for item in without_effects(items) if is_lazy and is_joined else items:
         has_items = True
         if type(item) in (tuple, list) and any(map(is_traced, item)):
             trace.fail(InputError(_PAIRS_IN_ALL.format("any" if decisive else "all")))
-        part = formula_of((item != 0 if type(item) is TracedValue else item) if shortcuts else bool(item))
+        part = formula_of((item != 0 if type(item) is TracedValue else item) if is_joined else bool(item))
         if part == (FALSE if decisive else TRUE):
             continue
         if not parts and part == (TRUE if decisive else FALSE):
             return decisive
         parts.append(part)
-        if whole := shortcuts.recall(word, parts):
-            return TracedTruth(whole)
         if part in (TRUE, FALSE):
             break
     if not parts:
         return not decisive if has_items else TracedTruth(Compound(word))
-    return TracedTruth(shortcuts.record(Compound(word, tuple(parts))))
+    return TracedTruth(Compound(word, tuple(parts)))
 
 
 _PAIRS_IN_ALL = (
@@ -153,9 +147,14 @@ class _StandIn:
         takes_them = not named or self._original in (max, min)
         if self._rule and takes_them and (result := self._rule(*arguments, **named)) is not None:
             return result
-        if _package(self._original) != "sympy":
+        if package_of(self._original) != "sympy":
             return self._original(*arguments, **named)
-        result = self._original(*for_sympy(arguments), **{name: for_sympy(value) for name, value in named.items()})
+        given, by_name = for_sympy(arguments), {name: for_sympy(value) for name, value in named.items()}
+        name = getattr(self._original, "__name__", "S")  # Only `sympy.S` has none.
+        is_listed = isinstance(self._original, type) or name in FOR_PARAMETERS
+        if not is_listed and _has_parameters([*given, *by_name.values()]):
+            current_trace().refuse(f"passes a parameter to sympy.{name}, which cannot be traced")
+        result = self._original(*given, **by_name)
         current_trace().note_variables(arguments, result)
         return _from_sympy(result, any(map(is_traced, arguments)))
 
@@ -169,6 +168,12 @@ class _StandIn:
         return self._original | getattr(kind, "_original", kind)
 
     __ror__ = __or__
+
+
+def _has_parameters(thing: Any) -> bool:
+    if type(thing) in (tuple, list):
+        return any(map(_has_parameters, thing))
+    return issubclass(type(thing), sympy.Basic) and bool(thing.free_symbols)
 
 
 def _from_sympy(result: Any, had_traced_arguments: bool) -> Any:
@@ -209,6 +214,7 @@ class Rebound:
         self.blind_spot: str | None = None
         """What the code does that no traced value would notice."""
         self.has_parameters = self.tests_for_true = False
+        self._unknown_library = ""
         self._copies: dict[tuple[int, bool], tuple[Any, Any]] = {}
         self._globals: dict[tuple[str, bool], set[tuple[int, str]]] = defaultdict(set)
         self.function = self._rebound(function, is_replaced=True)
@@ -237,12 +243,12 @@ class Rebound:
             self._note(f"uses `{thing.__name__}`")
         if isinstance(thing, Number | sympy.Basic | sympy.MatrixBase):
             return self._value(thing, is_replaced)
-        if id(thing) in self._rules or (callable(thing) and _package(thing) == "sympy"):
+        if id(thing) in self._rules or (callable(thing) and package_of(thing) == "sympy"):
             return _StandIn(thing, self._rules.get(id(thing)))
         if type(thing) is FunctionType:
-            is_users = not self._is_a_library(_package(thing)) or thing.__globals__ is self._home
+            is_users = not self._is_a_library(package_of(thing)) or thing.__globals__ is self._home
             return self._function(thing, is_replaced) if is_users else thing
-        if type(thing) is _CACHED:
+        if type(thing) is CACHED:
             (inner,) = each([thing.__wrapped__])
             return thing if inner is thing.__wrapped__ else _cached_for_numbers(inner)
         if type(thing) is MethodType:
@@ -312,7 +318,7 @@ class Rebound:
         `method` is one that the caller replaces.
         """
         is_module, is_class = type(thing) is ModuleType, isinstance(thing, type)
-        package = _package(thing if is_module or is_class else type(thing))
+        package = package_of(thing if is_module or is_class else type(thing))
         is_read = type(thing) is SimpleNamespace or (is_module and package in _REBOUND_IN)
         if self._is_a_library(package) and not is_read:
             return thing
@@ -330,16 +336,21 @@ class Rebound:
 
     def _is_a_library(self, package: str) -> bool:
         """Its code is not read. It meets the traced values as they are."""
-        if package in sys.stdlib_module_names or package in ("symbolic_st", "sympy", "numpy"):
-            return True
-        folders = Path(getattr(sys.modules.get(package), "__file__", None) or "").parts
-        is_installed = "site-packages" in folders or "dist-packages" in folders
-        return is_installed and package != (self._home or {}).get("__name__", "").partition(".")[0]
+        is_library = is_a_library(package, (self._home or {}).get("__name__", ""))
+        if is_library and package not in KNOWN_LIBRARIES:
+            self._unknown_library = package
+        return is_library
 
-    def blind_spot_in(self, traces: Iterable[Any]) -> str | None:
+    def may_miscount(self, trace: Any) -> bool:
+        """A library such as pandas keeps real truth values in arrays in which True + True is True."""
+        return bool(self._unknown_library and trace.has_added_truths)
+
+    def blind_spot_in(self, traces: Sequence[Any]) -> str | None:
         """No value is True or False, but a comparison stands for one of them."""
         if self.tests_for_true and any(trace.truths for trace in traces):
             self._note("uses `is True` or `is False`")
+        if any(map(self.may_miscount, traces)):
+            self._note(f"adds truth values and uses {self._unknown_library}")
         return self.blind_spot
 
     def _note(self, action: str) -> None:
@@ -368,14 +379,6 @@ def _cached_for_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
         return (function if is_unknown else cached)(*arguments, **named)
 
     return call
-
-
-def _package(thing: Any) -> str:
-    if type(thing) is FunctionType:
-        name = thing.__globals__.get("__name__")
-    else:
-        name = thing.__name__ if type(thing) is ModuleType else inspect.getattr_static(thing, "__module__", None)
-    return name.partition(".")[0] if isinstance(name, str) else "builtins"
 
 
 def _differ(copies: Iterable[Any], originals: Iterable[Any]) -> bool:

@@ -225,7 +225,7 @@ class Statement:
 
 
 def _symbols(expressions: Iterable[Expression]) -> set[Term]:
-    return {symbol for each in expressions for part in each.parts() if not part.label for symbol in part.form.symbols}
+    return {symbol for each in expressions for part in each.parts() for symbol in part.form.symbols}
 
 
 def _is_a_number(expression: Expression) -> bool:

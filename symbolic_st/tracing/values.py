@@ -9,7 +9,7 @@ import inspect
 import math
 import numbers
 import operator
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -29,7 +29,6 @@ from symbolic_st.exact.zero import Sign
 from symbolic_st.tracing.formulas import (
     FALSE,
     TRUE,
-    UNEXPLORED,
     Compound,
     Expression,
     Formula,
@@ -49,7 +48,14 @@ Extreme = Literal["abs", "max", "min"]
 _OPERATIONS: dict[Operator, Callable[[LinearForm, LinearForm], LinearForm]] = {
     "+": operator.add, "*": algebra.multiply, "/": algebra.divide, "^": algebra.power,
 }  # fmt: skip
-_NUMBER_TYPES = (numbers.Real, Decimal, np.bool_, sympy.Expr)
+FOR_PARAMETERS = {
+    "sqrt", "cbrt", "root", "real_root", "S", "sympify", "prod", "subs", "diff", "integrate", "summation", "product",
+    "limit", "simplify", "expand", "factor", "cancel", "together", "apart", "collect", "doit", "rewrite", "expand_func",
+    "expand_log", "logcombine", "powsimp", "radsimp", "ratsimp", "trigsimp", "combsimp", "gammasimp",
+}  # fmt: skip
+"""SymPy's functions and methods that keep a parameter's meaning, or that name it as their variable. So do its classes
+of expressions. Others, such as gcd and denom, go by how an expression is written."""
+_NUMBER_TYPES = (numbers.Complex, Decimal, np.bool_, sympy.Expr)
 
 
 class Names:
@@ -96,32 +102,6 @@ class Names:
         return algebra.from_expression(form.expression().xreplace(sums)) if sums else form
 
 
-class Shortcuts:
-    """The formulas that `all` and `any` have made of iterators, which Python would have left at the deciding item.
-
-    So the function is run again with each iterator left after one item, then after two, and so on. It gets the same
-    formulas, and must do the same with them.
-    """
-
-    def __init__(self) -> None:
-        self.stop_after: int | None = None
-        self.longest = 0
-        self._made: dict[tuple[str, Formula], list[Compound]] = defaultdict(list)
-
-    def record(self, formula: Compound) -> Compound:
-        if self.stop_after is None:
-            self._made[formula.word, formula.parts[0]].append(formula)
-            self.longest = max(self.longest, len(formula.parts))
-        return formula
-
-    def recall(self, word: str, parts: list[Formula]) -> Compound | None:
-        """The formula that starts with these parts, if the iterator is to be left here."""
-        if len(parts) != self.stop_after:
-            return None
-        found = {each for each in self._made[word, parts[0]] if list(each.parts[: len(parts)]) == parts}
-        return found.pop() if len(found) == 1 else UNEXPLORED
-
-
 class ValueTrace(Trace):
     """`choose` answers each truth test. One that it answers with None ends the trace."""
 
@@ -133,23 +113,26 @@ class ValueTrace(Trace):
     ) -> None:
         super().__init__(subject)
         self.names, self._choose = names or Names(), choose
-        self.shortcuts: Shortcuts | None = None
-        """Without them, `all` and `any` test each item of an iterator in turn."""
+        self.joins_iterators = False
+        """Whether `all` and `any` make one formula of an iterator. Otherwise they test each item in turn."""
         self.variables: set[Term] = set()
         """The symbols that a substitution or the like has taken out of a value."""
         self.truths: list[TracedTruth] = []
         self.divisors: list[LinearForm] = []
         """Those that hold parameters."""
-        self.has_read_a_game = self.has_met_a_parameter = False
+        self.has_read_a_game = self.has_met_a_parameter = self.has_added_truths = False
         self.differs_from_sympy = False
         """SymPy rounds beside a float, holds 1.0 to differ from 1, compares symbols by their spelling, and does not
         count with truth values. Where the function met any of that, a plain run of it says nothing."""
-        self.hashed_symbols: set[Term] = set()
+        self.hashes = Counter[Term]()
+        self.substitutions: dict[int, Mapping[Any, Any]] = {}
+        """The dicts that were given to `subs`. Each accounts for one hash of each of its keys."""
         self._hashed_game: object = None
 
     def run(self, program: Callable[[], Any]) -> Any:
         result = super().run(program)
-        if self.hashed_symbols:
+        keys = (for_sympy(key) for mapping in self.substitutions.values() for key in mapping if is_traced(key))
+        if self.hashes - Counter(keys):
             self.refuse("hashes a parameter, as a set, a dict or a cache does")
         return result
 
@@ -252,9 +235,10 @@ def is_number(thing: object) -> bool:
 
 def _arithmetic(sign: Operator, is_reflected: bool = False) -> Callable[[Traced, object], Any]:
     def method(self: Traced, other: object) -> Any:
-        if not is_number(other):
+        if not is_number(other) or (type(self) is TracedTruth and type(other) is np.bool_):
             return NotImplemented
         trace = self._begin(other, is_reflected)
+        trace.has_added_truths |= type(self) is TracedTruth and is_truth_value(other)
         left, right = map(trace.expression, (other, self) if is_reflected else (self, other))
         return TracedValue(_combined(trace, left, sign, right))
 
@@ -311,6 +295,7 @@ class _TracedNumber(Traced):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: object, **options: object) -> object:
         """NumPy would hand a float32 on as a double, in which its rounding no longer shows."""
         trace = self._begin(np.int64(0))
+        inputs = tuple(np.asarray(operand) if type(operand) is TracedTruth else operand for operand in inputs)
         for operand in inputs:
             if not is_traced(operand):
                 for number in floats_in(operand):
@@ -338,17 +323,17 @@ class TracedValue(_TracedNumber, Concealed):
     def __hash__(self) -> int:
         """A symbol may be a key of what is given to `subs`."""
         if self._form.symbols and not has_unknowns(self._form):
-            self._begin().hashed_symbols.add(self._form.expression())
+            self._begin().hashes[self._form.expression()] += 1
             return hash(self._form)
         return int(super().__hash__())
 
     def subs(self, *arguments: Any) -> Any:
         pairs: Any = [arguments] if len(arguments) == 2 else arguments[0]
-        pairs = list(pairs.items() if issubclass(type(pairs), Mapping) else pairs)
+        if issubclass(type(pairs), Mapping):
+            current_trace().substitutions[id(pairs)], pairs = pairs, pairs.items()
         values = {_variable(variable): self._begin().exactly(value) for variable, value in pairs}
         if len(values) > 1 and any(value.symbols & values.keys() for value in values.values()):
             current_trace().refuse("makes substitutions that depend on each other, and not one at a time")
-        current_trace().hashed_symbols -= values.keys()
         current_trace().variables |= values.keys()
         if not any(map(has_unknowns, [self._form, *values.values()])):
             return self._by_sympy("subs", {variable: value.expression() for variable, value in values.items()})
@@ -387,6 +372,8 @@ class TracedValue(_TracedNumber, Concealed):
     together, doit = partialmethod(_rewritten, "together"), partialmethod(_rewritten, "doit")
 
     def _by_sympy(self, method: str, *arguments: Any, **named: Any) -> Any:
+        if method not in FOR_PARAMETERS:
+            self._begin().refuse(f"calls the method {method} of {self._noun}")
         result = getattr(self._form.expression(), method)(*for_sympy(arguments), **named)
         self._begin().note_variables([self], result)
         if not issubclass(type(result), sympy.Expr):
@@ -476,6 +463,10 @@ class TracedTruth(_TracedNumber):
 
     def __int__(self) -> int:
         return int(self._begin().exactly(self).rational)
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        """NumPy has an arithmetic of its own for truth values, in which True + True is True."""
+        return np.array(bool(int(self)), dtype)
 
     __index__ = __hash__ = __int__
     __and__ = __rand__ = _connective(lambda first, second: Compound("and", (first, second)))

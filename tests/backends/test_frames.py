@@ -245,3 +245,12 @@ def test_a_vector_is_read_by_its_index():
     for index, message in ([3, 2, 1, 0], "out of sequence"), (list("wxyz"), "no coalition"), (list("1122"), "once"):
         with pytest.raises(sst.InputError, match=message):
             from_vector(pd.Series(values, index), "binary")
+
+
+def test_a_claim_that_adds_columns_of_comparisons_gets_no_wrong_verdict():
+    def count(F, value):
+        column = pd.Series([F[i] == value for i in F.players])
+        return (column + column).sum(), column.sum()
+
+    assert sst.prove(lambda F: count(F, 37)[0] == 2 * count(F, 37)[1], 2).verdict != "proved"
+    assert sst.prove(lambda F: count(F, 0)[0] == count(F, 0)[1], 2).verdict != "refuted"

@@ -436,3 +436,63 @@ def test_ordinary_python_around_a_claim():
     )
     assert check and str(check.statement) == "max(F(∅), F({1}), F({2}), F(N)) = 1 - (-2 F(∅))"
     assert sst.prove(lambda F: 2 ** F[1] * 2 ** F[2] == 2 ** (F[1] + F[2]), 2).verdict == "undecided"
+
+
+def is_rare(F):
+    """No trial game has this value, so that only the trace can find where it matters."""
+    return np.array([F[i] == Fraction(2, 37) for i in F.players])
+
+
+def is_transitive(F):
+    equal = np.array([[F[i] == F[j] for j in F.players] for i in F.players])
+    return np.array_equal(equal @ equal, equal)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (lambda F: np.diff(is_rare(F)).sum() <= 1, "refuted"),
+        (lambda F: (is_rare(F) + is_rare(F)).sum() == 2 * is_rare(F).sum(), "refuted"),
+        (lambda F: (is_rare(F) + is_rare(F)).sum() <= 3, "proved"),
+        (lambda F: np.add(F[1] == 37, F[2] == 37) <= 1, "proved"),
+        (lambda F: (F[1] == 37) + np.True_ == 1, "proved"),
+        (lambda F: np.True_ + (F[1] == 37) == 1, "proved"),
+        (lambda F: (F[1] == 37) + (F[2] == 37) <= 1, "refuted"),
+        (lambda F: np.sum([F[i] > 37 for i in F.players]) <= 2, "refuted"),
+        (is_transitive, "proved"),
+    ],
+)
+def test_numpy_counts_with_comparisons_as_with_its_own_truth_values(claim, verdict):
+    assert sst.prove(claim, 3).verdict == verdict
+
+
+def test_bounds_of_an_array_of_comparisons():
+    found = sst.bounds(lambda F: np.diff(is_rare(F)).sum(), 3, given="capacity")
+    assert (found.low, found.high) == (0, 2)
+
+
+def test_a_parameter_in_a_set_is_not_excused_by_a_substitution():
+    def with_factor(factor):
+        return sst.prove(lambda F: factor() * F[1] == (q * F[1]).subs({q: 1}), 2)
+
+    assert with_factor(lambda: 1)
+    assert "hashes a parameter" in note(with_factor(lambda: 0 if q in {0, 1} else 1))
+
+
+@pytest.mark.parametrize("one", [lambda: sympy.gcd(q, 2), lambda: sympy.denom(q), lambda: q.coeff(q)])
+def test_what_goes_by_how_a_parameter_is_written_is_not_proved(one):
+    assert "parameter" in note(sst.prove(lambda F: one() * F[1] == F[1], 2))
+
+
+def test_a_value_is_not_taken_to_differ_from_a_complex_number():
+    with pytest.raises(sst.InputError):
+        sst.prove(lambda F: F[1] != 37 + 0j and F[2] == F[2], 2)
+
+
+def test_a_game_that_is_made_from_values_of_another():
+    assert str(sst.prove(lambda F: SV(F - F[2])[1] == SV(F)[1], 2).checks[0].statement) == "SV(F - F(2); 1) = SV(1)"
+
+    def claim(F):
+        return SV(sst.games.from_function(lambda S: abs(F[S]), F.players))[1] >= -abs(F[()]) - abs(F[2])
+
+    assert sst.prove(claim, 2).checks[0].note.endswith("; rechecked")

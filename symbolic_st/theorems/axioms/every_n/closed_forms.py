@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import sympy
 
+from symbolic_st import progress
 from symbolic_st.errors import InputError
 from symbolic_st.exact.convert import export, to_form
 from symbolic_st.exact.observer import Untraceable
@@ -97,10 +98,11 @@ def _transformed(formula: sympy.Expr, exceptions: dict[int, sympy.Expr], size: i
             result += coefficient * sympy.expand_func(sympy.Add(*ways)) * base**t * (1 - base) ** u
     result = sympy.powsimp(result)
     gaps = {at - size: value - formula.subs(r, at) for at, value in exceptions.items()}
+    own_sizes = range(max(gaps, default=-1) + 1)
     corrected = {
         own: result.subs(t, own)
         + sum(gap * (-1) ** (j - own) * sympy.binomial(n - size - own, j - own) for j, gap in gaps.items() if j >= own)
-        for own in range(max(gaps, default=-1) + 1)
+        for own in progress.track(own_sizes, len(own_sizes), "weights")
     }
     return _by_cases(t, corrected, result)
 

@@ -45,7 +45,7 @@ class FollowedWeights:
         self._functions: list[tuple[Callable[..., object], WeightSource]] = []
         if isinstance(summed := getattr(index, "weight", None), SummedWeights):
             if "n" in (summed.factor.source.named or ()):
-                raise Untraceable("the weight depends on n")
+                raise Untraceable("the weight takes n as an argument")
             self._base, self._factor = FollowedWeights(summed.base, summed.order, shift), summed.factor
             self.meanings = self._base.meanings
         else:
