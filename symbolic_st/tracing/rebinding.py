@@ -151,7 +151,7 @@ class _StandIn:
             return self._original(*arguments, **named)
         given, by_name = for_sympy(arguments), {name: for_sympy(value) for name, value in named.items()}
         name = getattr(self._original, "__name__", "S")  # Only `sympy.S` has none.
-        is_listed = isinstance(self._original, type) or name in FOR_PARAMETERS
+        is_listed = (isinstance(self._original, type) and name != "Limit") or name in FOR_PARAMETERS
         if not is_listed and _has_parameters([*given, *by_name.values()]):
             current_trace().refuse(f"passes a parameter to sympy.{name}, which cannot be traced")
         result = self._original(*given, **by_name)
@@ -160,6 +160,12 @@ class _StandIn:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._original, name)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._original == getattr(other, "_original", other))
+
+    def __hash__(self) -> int:
+        return hash(self._original)
 
     def __instancecheck__(self, thing: object) -> bool:
         return isinstance(thing, self._original)

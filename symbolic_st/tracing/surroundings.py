@@ -9,10 +9,21 @@ import gc
 import inspect
 import operator
 import sys
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from numbers import Number
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MethodType,
+    ModuleType,
+    NoneType,
+    SimpleNamespace,
+)
 from typing import Any
 
 import numpy as np
@@ -22,6 +33,11 @@ from symbolic_st.tracing.trace import Trace, current_trace
 
 CACHED = type(functools.cache(len))
 KNOWN_LIBRARIES = sys.stdlib_module_names | {"symbolic_st", "sympy", "numpy"}
+_TRANSPARENT = {
+    object, tuple, list, set, frozenset, dict, Counter, defaultdict, deque, SimpleNamespace, CellType, MethodType,
+    BuiltinFunctionType, functools.partial, property, staticmethod, classmethod,
+}  # fmt: skip
+"""The garbage collector lists all that these hold, apart from a dict's keys."""
 
 
 class IteratorMatters(Exception):
@@ -30,8 +46,8 @@ class IteratorMatters(Exception):
 
 def without_effects(items: Iterable[Any]) -> Iterator[Any]:
     """The same items. The trace ends if getting one changes something, or fails, as Python may not come so far."""
-    surroundings = _Surroundings()
     try:
+        surroundings = _Surroundings()
         for item in items:
             surroundings.require_unchanged()
             yield item
@@ -52,8 +68,6 @@ class _Surroundings:
             if id(thing := waiting.pop()) in seen or _is_constant(thing):
                 continue
             seen[id(thing)] = thing
-            if hasattr(type(thing), "__next__"):  # It could move on without showing it.
-                current_trace().fail(IteratorMatters())
             if (contents := self._contents(thing)) is not None:
                 waiting += contents
                 if type(thing) not in (tuple, frozenset):
@@ -79,7 +93,11 @@ class _Surroundings:
         if issubclass(kind, type | ModuleType):
             own = (value for name, value in vars(thing).items() if name == "__call__" or not name.startswith("__"))
             return list(own) if self._is_users(thing) else None
-        return list(thing.flat) if issubclass(kind, np.ndarray) else gc.get_referents(thing)
+        if kind is np.ndarray:
+            return list(thing.flat)
+        if not all(base in _TRANSPARENT or self._is_users(base) for base in kind.__mro__):
+            raise IteratorMatters()  # An iterator or a random generator moves on without showing it.
+        return gc.get_referents(thing) + (list(dict.keys(thing)) if issubclass(kind, dict) else [])
 
     def _is_users(self, thing: Any) -> bool:
         return not is_a_library(package_of(thing), self._home)
@@ -113,7 +131,7 @@ def _running_frames() -> Iterator[FrameType]:
 def _is_constant(thing: object) -> bool:
     """The caches inside our games and results change nothing that a user sees."""
     kind = type(thing)
-    return kind.__module__.startswith("symbolic_st.") or issubclass(kind, (str, sympy.Basic, Number))
+    return kind.__module__.startswith("symbolic_st.") or issubclass(kind, (NoneType, str, range, sympy.Basic, Number))
 
 
 def _named(code: CodeType, scope: dict[str, Any]) -> list[Any]:

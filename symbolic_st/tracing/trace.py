@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
@@ -38,7 +39,7 @@ class Trace:
         """What the code that was run does, and no traced value would notice."""
         self.copies: dict[int, Any] = {}
         """Those that `rebound_call` has made."""
-        self._question: tuple[Traced, str] | None = None
+        self._question: tuple[Traced, str, str] | None = None
 
     def run(self, program: Callable[[], T]) -> T:
         """Raises `Untraceable` if the run does not speak for all the numbers that the unknowns stand for."""
@@ -71,15 +72,23 @@ class Trace:
         """
         if self._question and self._question[0] is not value:
             self.require_no_question()
-        self._question = value, action
+        self._question = value, action, _package_that_asks()
 
-    def excuse(self, value: Traced) -> None:
-        if self._question and self._question[0] is value:
+    def excuse(self, value: Traced, asker: str | None = None) -> None:
+        if self._question and self._question[0] is value and asker in (None, self._question[2]):
             self._question = None
 
     def require_no_question(self) -> None:
         if self._question:
             self.refuse(self._question[1])
+
+
+def _package_that_asks() -> str:
+    """`isinstance` asks by way of `abc`."""
+    frame = sys._getframe()
+    while (package := frame.f_globals.get("__name__", "").partition(".")[0]) in ("symbolic_st", "abc") and frame.f_back:
+        frame = frame.f_back
+    return str(package)
 
 
 def current_trace() -> Any:
@@ -106,9 +115,11 @@ class Traced:
         """Start an operation that is allowed, and return the trace."""
         progress.tick()
         trace = current_trace()
-        is_of_a_library = type(other).__module__.partition(".")[0] in ("sympy", "fractions")
-        if (may_be_on_the_right and is_of_a_library) or issubclass(type(other), np.generic):
+        package = type(other).__module__.partition(".")[0]
+        if issubclass(type(other), np.generic):
             trace.excuse(self)
+        elif may_be_on_the_right and package in ("sympy", "fractions"):
+            trace.excuse(self, package)
         trace.require_no_question()
         return trace
 

@@ -48,13 +48,16 @@ Extreme = Literal["abs", "max", "min"]
 _OPERATIONS: dict[Operator, Callable[[LinearForm, LinearForm], LinearForm]] = {
     "+": operator.add, "*": algebra.multiply, "/": algebra.divide, "^": algebra.power,
 }  # fmt: skip
+_ON_NUMBERS: dict[Operator, Callable[[Any, Any], Any]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
+}  # fmt: skip
 FOR_PARAMETERS = {
     "sqrt", "cbrt", "root", "real_root", "S", "sympify", "prod", "subs", "diff", "integrate", "summation", "product",
-    "limit", "simplify", "expand", "factor", "cancel", "together", "apart", "collect", "doit", "rewrite", "expand_func",
-    "expand_log", "logcombine", "powsimp", "radsimp", "ratsimp", "trigsimp", "combsimp", "gammasimp",
+    "simplify", "expand", "factor", "cancel", "together", "collect", "doit", "rewrite", "expand_func", "expand_log",
+    "logcombine", "powsimp", "trigsimp", "combsimp", "gammasimp",
 }  # fmt: skip
 """SymPy's functions and methods that keep a parameter's meaning, or that name it as their variable. So do its classes
-of expressions. Others, such as gcd and denom, go by how an expression is written."""
+of expressions. Others go by how an expression is written, as gcd does, or hold only for most values, as limits do."""
 _NUMBER_TYPES = (numbers.Complex, Decimal, np.bool_, sympy.Expr)
 
 
@@ -238,7 +241,9 @@ def _arithmetic(sign: Operator, is_reflected: bool = False) -> Callable[[Traced,
         if not is_number(other) or (type(self) is TracedTruth and type(other) is np.bool_):
             return NotImplemented
         trace = self._begin(other, is_reflected)
-        trace.has_added_truths |= type(self) is TracedTruth and is_truth_value(other)
+        if type(self) is TracedTruth:  # A count is Python's own int.
+            trace.has_added_truths |= is_truth_value(other)
+            return _ON_NUMBERS[sign](*((other, int(self)) if is_reflected else (int(self), other)))
         left, right = map(trace.expression, (other, self) if is_reflected else (self, other))
         return TracedValue(_combined(trace, left, sign, right))
 
@@ -286,11 +291,11 @@ class _TracedNumber(Traced):
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
     __hash__ = Traced.__hash__
 
-    def __pos__(self) -> TracedValue:
-        return TracedValue(self._begin().expression(self))
+    def __pos__(self) -> Any:
+        return 0 + self
 
-    def __neg__(self) -> TracedValue:
-        return TracedValue(_negative(self._begin().expression(self)))
+    def __neg__(self) -> Any:
+        return 0 - self
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: object, **options: object) -> object:
         """NumPy would hand a float32 on as a double, in which its rounding no longer shows."""
@@ -468,7 +473,7 @@ class TracedTruth(_TracedNumber):
         """NumPy has an arithmetic of its own for truth values, in which True + True is True."""
         return np.array(bool(int(self)), dtype)
 
-    __index__ = __hash__ = __int__
+    __hash__ = __int__
     __and__ = __rand__ = _connective(lambda first, second: Compound("and", (first, second)))
     __or__ = __ror__ = _connective(lambda first, second: Compound("or", (first, second)))
     __xor__ = __rxor__ = _connective(lambda first, second: Compound("iff", (first, negation(second))))

@@ -479,8 +479,17 @@ def test_a_parameter_in_a_set_is_not_excused_by_a_substitution():
     assert "hashes a parameter" in note(with_factor(lambda: 0 if q in {0, 1} else 1))
 
 
-@pytest.mark.parametrize("one", [lambda: sympy.gcd(q, 2), lambda: sympy.denom(q), lambda: q.coeff(q)])
-def test_what_goes_by_how_a_parameter_is_written_is_not_proved(one):
+@pytest.mark.parametrize(
+    "one",
+    [
+        lambda: sympy.gcd(q, 2),
+        lambda: sympy.denom(q),
+        lambda: q.coeff(q),
+        lambda: sympy.limit(q / (q + (u := sympy.Symbol("u"))), u, 0),
+        lambda: sympy.Limit(q / (q + (u := sympy.Symbol("u"))), u, 0).doit(),
+    ],
+)
+def test_what_does_not_hold_for_each_value_of_a_parameter_is_not_proved(one):
     assert "parameter" in note(sst.prove(lambda F: one() * F[1] == F[1], 2))
 
 
@@ -496,3 +505,30 @@ def test_a_game_that_is_made_from_values_of_another():
         return SV(sst.games.from_function(lambda S: abs(F[S]), F.players))[1] >= -abs(F[()]) - abs(F[2])
 
     assert sst.prove(claim, 2).checks[0].note.endswith("; rechecked")
+
+
+RARE = Fraction(2, 37)
+STRICT = {max: True}
+
+
+def count(F):
+    return sum(F[i] == RARE for i in F.players)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (lambda F: count(F) / 2 not in {0.5}, "refuted"),
+        (lambda F: count(F) / 2 in {0, 0.5, 1}, "proved"),
+        (lambda F: count(F) * Fraction(1, 3) not in {Fraction(2, 3)}, "refuted"),
+        (lambda F: str(count(F) / 2) != "0.5", "refuted"),
+        (lambda F: -count(F) // Fraction(1, 2) == -2 * count(F), "proved"),
+        (lambda F: bool(~(np.array([count(F)]).sum() > 1)), "refuted"),
+        (lambda F: Fraction(1, 3) * (F[1] > 0) <= -(F[2] > 0) + Fraction(4, 3), "proved"),
+        (lambda F: np.array([5, 7])[F[1] != RARE].sum() > 0, "undecided"),
+        (lambda F: (F[1] > RARE if np.isscalar(x := F[1]) else x >= RARE) == (F[1] >= RARE), "undecided"),
+        (lambda F: F[1] != RARE if STRICT.get(max) else F[1] == F[1], "refuted"),
+    ],
+)
+def test_a_count_is_an_int_and_a_function_is_itself(claim, verdict):
+    assert sst.prove(claim, 2).verdict == verdict

@@ -67,6 +67,8 @@ def noting(make, note, read):
         noting(list, list.append, list.pop),
         noting(collections.deque, collections.deque.append, collections.deque.pop),
         noting(log.clear, lambda _, S: log.append(S), lambda _: log[-1]),
+        noting(lambda: {"": 0}, lambda x, S: x.clear() or x.update({str(S): 0}), lambda x: str(LATE) in x and LATE),
+        noting(bytearray, lambda notes, S: notes.append(COALITIONS.index(S)), lambda notes: COALITIONS[notes[-1]]),
         noting(types.SimpleNamespace, lambda notes, S: setattr(notes, "last", S), lambda notes: notes.last),
         noting(lambda: np.zeros(1, int), lambda notes, S: notes.fill(COALITIONS.index(S)), lambda x: COALITIONS[x[0]]),
     ],
