@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
+from symbolic_st.exact.convert import to_form
 from symbolic_st.exact.form import total
 from symbolic_st.exact.parse import parse
 from symbolic_st.formats import delimited, grids, workbook
@@ -132,7 +133,7 @@ def _require_no_total(rows: list[tuple[str, list[Player]]], players: Sequence[Pl
     """Among dividends or seats any name can be a player, so a total or a path would pass as one."""
     for place, names in rows if players is None else ():
         for name in map(str, names):
-            if _TOTAL.fullmatch(name) or ">" in name:
+            if _TOTAL.fullmatch(name) or {">", "→"} & set(name):
                 raise InputError(
                     f"{place}: {brief(name)} looks like a total, or a path of several players. Remove a total, and "
                     "write a coalition as A+B, once. If this is one player, name all of them with --players."
@@ -170,7 +171,18 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
         raise InputError(f"{rows[-1][0]} may be a total. If it is, remove it; if not, name the players with --players.")
     if options.players is not None and set(options.players) != set(weights):
         raise InputError(f"the parties are {set_text(weights)}, and --players names others.")
-    return weighted_voting(options.quota, {party: weights[party] for party in options.players or weights})
+    quota = options.quota
+    if isinstance(quota, str):
+        with placed("--quota"):
+            quota = Numerals(sheet.cells(seats), sheet.delimiter, options.decimal_mark).plain(quota)
+    game = weighted_voting(quota, {party: weights[party] for party in options.players or weights})
+    needed, held = to_form(quota).rational or 0, [each.rational for each in (*earlier, last) if each.rational]
+    if needed > sum(held) or needed < 1 <= min(held):
+        raise InputError(
+            f"with --quota {options.quota} {'no coalition' if needed > sum(held) else 'each party'} wins, as the seats "
+            f"add up to {sum(held)}. Give the quota in the same unit as the seats."
+        )
+    return game
 
 
 def _headings(stated: str | None, usual: frozenset[str]) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """What a backend reported, from its objects and its files. No backend is imported to read them."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,6 +39,8 @@ class Reported:
     is_from_frame: bool = False
     parts: tuple["Reported", ...] = ()
     """Whole results, one for each game or for each class."""
+    name: Hashable = None
+    """That of a Series, which in a list of them is that of its row."""
     integers: IntegerKeys = "either"
     """What the whole numbers in the keys stand for."""
     baseline_value: object = None
@@ -83,7 +85,7 @@ def reported(result: Any, decimal_mark: DecimalMark | None = None, encoding: str
         return _mapping(dict(table.items()), nshap)
     if table.container in ("frame", "mapping"):
         return _from_frame(table)
-    return Reported(table=table)
+    return Reported(table=table, name=result.name if container == "series" else None)
 
 
 def _from_file(path: Path, decimal_mark: DecimalMark | None, encoding: str | None) -> Reported:

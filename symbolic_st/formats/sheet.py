@@ -105,7 +105,8 @@ _DATE = re.compile(
 )
 _EITHER_WAY = re.compile(rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}")
 _WITH_ERROR = re.compile(r"(.*?\d\s*%?)\s*(?:±|\+/-)\s*[\d.,]+\s*%?")
-_TWO_NUMBERS = re.compile(rf"{_SIGN}\d*[.,]\d+(\s+/\s*|/\s+)\d*[.,]\d+|{_SIGN}[\d.,]+\s*\+-\s*[\d.,]+")
+_TWO_NUMBERS = re.compile(rf"{_SIGN}(\d*[.,]\d+\s*/\s*\d*[.,]\d+|[\d.,]+\s*([-+−]|(\+-|[–—])\s*)[\d.,]+)")
+"""Two scores, a score and its gain or its error, or a range."""
 
 
 def has_error(cell: str) -> bool:
@@ -145,13 +146,13 @@ class Numerals:
             return self.plain(mean[1] + "%" * (cell.endswith("%") and not mean[1].endswith("%")))
         if re.fullmatch(rf"{_SIGN}[\d.,]*\d\s*%", cell):
             return f"{self.plain(cell[:-1].strip())}*0.01"
+        if _DATE.fullmatch(cell) and not _NUMERALS[","].fullmatch(cell):
+            raise InputError(f"the value {brief(cell)} looks like a date. Format the column as text and type it again.")
         if _TWO_NUMBERS.fullmatch(cell):
             raise InputError(
                 f"the value {brief(cell)} may be two numbers, or one that is made of them. Keep the one that you "
                 "mean; or write a quotient as 7/6, a difference as 7 - 6, or a mean and its error as 7 ± 0.6."
             )
-        if _DATE.fullmatch(cell) and not _NUMERALS[","].fullmatch(cell):
-            raise InputError(f"the value {brief(cell)} looks like a date. Format the column as text and type it again.")
         if re.fullmatch(r"\([\d.,\s]+\)", cell):
             raise InputError(
                 f"the value {brief(cell)} may be an accountant's negative. Write a sign, without brackets."

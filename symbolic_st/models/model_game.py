@@ -136,6 +136,8 @@ def from_model(
     game: ModelGame | LogitGame | AdditiveGame | WithNullPlayers
     if roster.n <= limits.TABLE_PLAYERS and rows.count << roster.n <= limits.PREDICTIONS:
         game = asking.table(roster, owners)
+        if link is None and (linear := linear_coefficients(predict, output, rows.columns)) is not None:
+            game.magnitude = max(game.magnitude, _size_of_terms(*linear, rows))
     elif link is None and (additive := _additive(predict, asking, roster, owners)) is not None:
         game = additive
     else:
@@ -216,13 +218,12 @@ def _additive(model: Any, asking: _Asking, roster: Roster, owners: list[int]) ->
     if (linear := linear_coefficients(model, asking.output, rows.columns)) is None:
         return None
     intercept, coefficients = linear
-    dividends, size = {0: to_form(intercept)}, size_of(to_form(intercept))
+    dividends, size = {0: to_form(intercept)}, _size_of_terms(intercept, coefficients, rows)
     for column, (coefficient, owner) in enumerate(zip(coefficients.tolist(), owners, strict=True)):
         cells, slope = as_numbers(rows.pool.column(column)), Fraction(coefficient)
         mean, x = _means(cells[None, :-1], rows.weights, roster, [0], "binary")[0], form_at("x", cells[-1])
         dividends[0] += mean * slope
         dividends[1 << owner] = dividends.get(1 << owner, ZERO) + (x - mean) * slope
-        size += abs(slope) * Fraction(float(np.abs(cells).max()))
     game = AdditiveGame(roster, dividends)
     game.magnitude, game.in_decimals = size, True
     tried = [0, roster.everyone, *(1 << i for i in range(roster.n))]
@@ -230,6 +231,13 @@ def _additive(model: Any, asking: _Asking, roster: Roster, owners: list[int]) ->
         if size_of(own - game.at(coalition)) > size * (len(owners) + 2) * Fraction(1, 2**23):
             raise InputError(f"For {roster.text(coalition)}, the model does not predict what its coefficients give.")
     return game
+
+
+def _size_of_terms(intercept: float, coefficients: Array, rows: ModelRows) -> Scalar:
+    """A linear model rounds at this size, however far its terms cancel."""
+    largest = (np.abs(rows.pool.column(column).astype(float)).max() for column in range(len(coefficients)))
+    terms = (abs(Fraction(slope)) * Fraction(cell) for slope, cell in zip(coefficients.tolist(), largest, strict=True))
+    return sum(terms, abs(Fraction(intercept)))
 
 
 class WithNullPlayers(HasSetup, CompactGame):

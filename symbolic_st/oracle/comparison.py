@@ -254,7 +254,8 @@ def _excuse(baseline: Measured, reference: Reference, row: OutputRow, options: C
     """The convention by which a baseline_value that is not F(∅) is right, if there is one."""
 
     def is_near(value: LinearForm) -> bool:
-        return reference.measure(replace(baseline.cell, is_bias=False), options.index, order, value).may_be_right
+        other = reference.measure(replace(baseline.cell, is_bias=False), options.index, order, value)
+        return _fits_better(other, baseline)
 
     if baseline.got is None:
         return ""
@@ -281,7 +282,12 @@ def _is_another_convention(m: Measured, reference: Reference, options: CheckOpti
     if "ignore-empty" in options.conventions:
         return True
     others = (_empty_set(reference, name, order) for name in _EMPTY_SET.get(options.index.name, ()))
-    return any(reference.measure(m.cell, options.index, order, value).may_be_right for value in others)
+    return any(_fits_better(reference.measure(m.cell, options.index, order, value), m) for value in others)
+
+
+def _fits_better(other: Measured, own: Measured) -> bool:
+    """An error that is in doubt stays so, unless another convention makes it pass."""
+    return other.passes or (other.is_in_doubt and not own.is_in_doubt)
 
 
 def _empty_set(reference: Reference, name: str, order: int) -> LinearForm:

@@ -254,3 +254,10 @@ def test_a_claim_that_adds_columns_of_comparisons_gets_no_wrong_verdict():
 
     assert sst.prove(lambda F: count(F, 37)[0] == 2 * count(F, 37)[1], 2).verdict != "proved"
     assert sst.prove(lambda F: count(F, 0)[0] == count(F, 0)[1], 2).verdict != "refuted"
+
+
+def test_the_index_of_values_by_size_must_be_the_sizes():
+    assert sst.games.symmetric(pd.Series([0, 4, 9], index=[0, 1, 2]))[1, 2] == 9
+    for index in [2, 1, 0], [1, 2, 3]:
+        with pytest.raises(sst.InputError, match="not the sizes"):
+            sst.games.symmetric(pd.Series([9, 4, 0], index=index))

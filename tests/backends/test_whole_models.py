@@ -10,7 +10,7 @@ import shapiq
 import xgboost
 from dask.distributed import Client
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from symbolic_st.errors import InputError
 from symbolic_st.models.trees import building
@@ -92,6 +92,42 @@ def test_rows_and_columns_are_matched_by_name():
         check_model(model, X, frame.set_axis(X.index + 100), "SV")
     rows, result = (pl.DataFrame(each.to_dict("list")) for each in (X, frame.iloc[:, ::-1]))
     assert check_model(model, rows, result, "SV")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [lambda frame: frame, pd.DataFrame.reset_index, pd.DataFrame.transpose, lambda f: [row for _, row in f.iterrows()]],
+)
+def test_the_names_of_rows_count_in_every_layout(layout):
+    rows = pd.DataFrame([[1.0, 2], [3, 4], [5, 6]], index=pd.Index(list("uvw"), name="id"), columns=["a", "b"])
+
+    def verdict(rows, result):
+        return check_model(lambda x: x.a + x.b, rows, layout(result), "SV", background=[[0, 0]]).verdict
+
+    assert verdict(rows, rows[::-1]) == "exact"
+    assert verdict(rows, rows.set_axis(rows.index[::-1])) == "wrong"
+    with pytest.raises(InputError, match="rows are named"):
+        verdict(rows, rows.set_axis(pd.Index(list("pqr"), name="id")))
+
+
+def test_a_default_index_beside_shuffled_rows_has_two_readings():
+    rows, model = TRAINING[:6].iloc[::-1], boosted("lightgbm", 1)
+    result = pd.DataFrame(model.predict(rows, pred_contrib=True), columns=[*"abcd", "bias"])
+    with pytest.raises(InputError, match="numbered in sequence"):
+        check_model(model, rows, result, "SV")
+    assert check_model(model, rows.reset_index(drop=True), result, "SV")
+    assert check_model(model, rows.sort_index(), result.iloc[::-1].reset_index(drop=True), "SV")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_linear_model_rounds_at_the_size_of_its_terms(seed):
+    noise = np.random.default_rng(seed).normal(size=(100, 2))
+    rows = noise * [1000, 1] + [1.7e9, 0]
+    model = LinearRegression().fit(rows, noise.sum(axis=1))
+    explanation = shap.LinearExplainer(model, rows[:50])(rows[60:63])
+    assert check_model(model, rows[60:63], explanation, "SV", background=rows[:50]).verdict == "rounding"
+    explanation.values[1, 1] += 1e-3
+    assert check_model(model, rows[60:63], explanation, "SV", background=rows[:50]).verdict == "wrong"
 
 
 def test_each_class_is_read_once(monkeypatch):

@@ -61,7 +61,9 @@ def test_an_ablation_table(write, absent, is_markdown):
     assert any("±" in note for note in game.notes)
 
 
-@pytest.mark.parametrize("cell", ["70.0 / 60.0", "74.0+-0.3", "74 +- 1"])
+@pytest.mark.parametrize(
+    "cell", ["70.0 / 60.0", "70.1/60.2", "74.0+-0.3", "74 +- 1", "72.0 +2.0", "68 -2", "77.5–78.5", "77-78"]
+)
 def test_a_cell_with_two_numbers_is_refused(write, cell):
     with pytest.raises(InputError, match=r"line 2.*may be two numbers"):
         sst.load(write(f"coalition,value\nA,{cell}\n"))
@@ -114,6 +116,19 @@ def test_parties_and_seats(write, run, header):
     game = sst.load(path, quota=51)
     assert (game.players, shapley(game)) == (("Red", "Blue", "Green Left", "R&D"), fractions("5/12 1/4 1/4 1/12"))
     assert "5/12" in run("values", path, "--index", "SV", "--quota", "51").stdout
+
+
+def test_the_quota_is_written_as_the_seats_are(write):
+    assert shapley(sst.load(write("A,45%\nB,35%\nC,20%\n"), quota="60%")) == fractions("2/3 1/6 1/6")
+    assert shapley(sst.load(write("A;5.500\nB;2.500\nC;2.000\n"), quota="5.001", decimal_mark=",")) == fractions(
+        "1 0 0"
+    )
+
+
+@pytest.mark.parametrize(("unit", "quota"), [("%", "51"), ("", "51%"), ("", "2/3")])
+def test_a_quota_in_another_unit_is_refused(write, unit, quota):
+    with pytest.raises(InputError, match="same unit as the seats"):
+        sst.load(write(f"A,45{unit}\nB,35{unit}\nC,20{unit}\n"), quota=quota)
 
 
 @pytest.mark.parametrize("row", ["Total,74", "Gesamt,74", "Red,3", "Green,many", "Green,1,500"])

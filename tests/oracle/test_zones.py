@@ -118,3 +118,11 @@ def test_games_that_people_confuse(explained, said):
     x, rows = [1.0, 2.0], [[0.5, 1.0], [0.25, -1.0]]
     values = [float(sst.interactions(explained(x, rows), "SV")[i]) for i in range(2)]
     assert said in str(check(from_model(growth, x, rows), values, "SV"))
+
+
+@pytest.mark.parametrize(("error", "verdict"), [(0, "exact"), (0.5, "inconclusive"), (2, "inconclusive"), (3, "wrong")])
+def test_a_bias_has_the_same_zones_as_a_value(error, verdict):
+    game = from_dividends({(): 100000, (0,): 3, (1,): 4})
+    assert check(game, np.array([3, 4, 100000 + error]), "SV", precision="float32").verdict == verdict
+    result = {"values": {(0,): 3, (1,): 4}, "interaction_lookup": {}, "min_order": 1, "baseline_value": 100000 + error}
+    assert check(game, result, "SV", precision="float32").verdict == verdict

@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from symbolic_st import limits, progress
-from symbolic_st.errors import InputError
+from symbolic_st.errors import InputError, brief
 from symbolic_st.exact.convert import Floats, check_floats, form_at, has_decimals
 from symbolic_st.exact.form import LinearForm, Scalar
 from symbolic_st.exact.intervals import size_of
@@ -105,7 +105,13 @@ def symmetric(values_by_size: Iterable[object], players: Players | None = None, 
     a
     """
     check_floats(floats)
-    values = list(read_table("values_by_size", values_by_size).vector())
+    table = read_table("values_by_size", values_by_size)
+    values = list(table.vector())
+    if table.column_labels is not None and list(table.column_labels) != list(range(len(values))):
+        raise InputError(
+            f"values_by_size has the index {brief(list(table.column_labels))}, and not the sizes 0, 1, … in sequence. "
+            "Sort it and start with the size 0, or give a list."
+        )
     roster = roster_for(len(values) - 1, players, "values_by_size, which starts with the value of ∅,")
     limits.require(roster.n, limits.SYMMETRIC_PLAYERS, "players in a symmetric game")
     forms = object_array(form_at(f"the value for size {size}", value, floats) for size, value in enumerate(values))

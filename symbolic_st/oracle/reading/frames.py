@@ -32,7 +32,7 @@ def unframed(
         return _column(_names(frame.column_labels, conventions), frame.cells, roster, order, conventions)
     if set(frame.column_labels or ()) == set(_OUR_TITLES):
         return _our_own(dict(zip(frame.column_labels or (), frame.cells.T, strict=True)))
-    frame = _with_names_as_index(frame, roster)
+    frame = with_names_as_index(frame, roster)
     cells, width = frame.cells, frame.shape[1]
     index, titles = _names(frame.row_labels, conventions), _names(frame.column_labels, conventions)
     across = titles is not None and any(names_a_player(title, roster) for title in titles)
@@ -89,7 +89,7 @@ def _require_sequence(numbers: Labels) -> None:
         )
 
 
-def _with_names_as_index(frame: Table, roster: Roster) -> Table:
+def with_names_as_index(frame: Table, roster: Roster) -> Table:
     """The columns that hold names rather than values become the index."""
     titles, old = frame.column_labels or range(frame.shape[1]), _names(frame.row_labels)
     of_names = [place for place, title in enumerate(titles) if _holds_names(title, frame.column(place), roster)]

@@ -16,7 +16,7 @@ from symbolic_st.games.data import Labels, Table, is_missing, named
 from symbolic_st.indices.index import Index
 from symbolic_st.oracle.options import CheckOptions
 from symbolic_st.oracle.reading.arrays import CLASS_CONVENTIONS, ArrayRows, read_array
-from symbolic_st.oracle.reading.frames import unframed
+from symbolic_st.oracle.reading.frames import unframed, with_names_as_index
 from symbolic_st.oracle.reading.names import (
     Matcher,
     OnDemand,
@@ -27,10 +27,6 @@ from symbolic_st.oracle.reading.names import (
     members_of,
     names_a_player,
 )
-
-# Laying a backend's output over its games: which number is meant as the value of which coalition.
-#
-# That follows from the names, the shape and the stated conventions alone. The values never decide it.
 
 
 def read_result(
@@ -283,24 +279,48 @@ def _require_one_nesting(source: Reported, rows: int, outputs: int, options: Che
 
 
 def _in_sequence(source: Reported, names: Labels, roster: Roster) -> Reported:
-    """If X and a frame of results both name their rows, the result's are put in X's sequence."""
+    """If X and the result both name their rows, the result's are put in X's sequence."""
     if names is None or len(names) == 1:
         return source
     if source.parts:
-        return replace(source, parts=tuple(_in_sequence(part, names, roster) for part in source.parts))
-    frame = source.table
-    index = None if frame is None else named(frame.row_labels)
-    if frame is None or index is None or len(index) != len(names):
+        parts, own = source.parts, [part.name for part in source.parts]
+        if None not in own and len(set(own)) > 1 and len(own) == len(names):
+            counts = range(len(own))
+            parts = tuple(parts[place] for place in _places(counts if own == list(counts) else own, names))
+        return replace(source, parts=tuple(_in_sequence(part, names, roster) for part in parts))
+    if source.table is None or source.table.container != "frame":
         return source
-    if any(names_a_player(name, roster) for name in index) and set(index) != set(names):
-        return source
-    places = {name: place for place, name in enumerate(index)}
-    if list(index) == list(names):
-        return replace(source, table=replace(frame, row_labels=None))
-    if len(places) == len(names) and places.keys() == set(names):
-        cells = frame.cells[[places[name] for name in names]]
-        return replace(source, table=replace(frame, source=cells, row_labels=None))
-    raise InputError(
-        f"The result's rows are named {brief(list(index))}, and those of X {brief(list(names))}. Give both the same "
-        "index or, to read the rows by position, drop the result's with reset_index(drop=True)."
-    )
+    frame = with_names_as_index(source.table, roster)
+
+    def are_of_rows(labels: Labels) -> bool:
+        if labels is None or len(labels) != len(names):
+            return False
+        return set(labels) == set(names) or not any(names_a_player(label, roster) for label in labels)
+
+    are_players_down = any(names_a_player(label, roster) for label in frame.row_labels or ())
+    if are_of_rows(frame.row_labels):
+        cells = frame.cells[_places(frame.row_labels or (), names)]
+        return replace(source, table=replace(frame, source=cells, row_labels=range(len(names))))
+    if are_players_down and are_of_rows(frame.column_labels):
+        cells = frame.cells[:, _places(frame.column_labels or (), names)]
+        return replace(source, table=replace(frame, source=cells, column_labels=range(len(names))))
+    return source
+
+
+def _places(own: Sequence[Any], names: Sequence[Any]) -> list[int]:
+    """Where each row of X is in the result. Labels that only count are positions, unless they can be X's too."""
+    places = {name: place for place, name in enumerate(own)}
+    are_the_same = len(places) == len(names) and places.keys() == set(names)
+    if list(own) == list(names) or (named(own) is None and not are_the_same):
+        return list(range(len(names)))
+    if named(own) is None:
+        raise InputError(
+            f"The result's rows are numbered in sequence, and those of X {brief(list(names))}. To match them by "
+            "these numbers, give X.sort_index(). To read them by position, give X.reset_index(drop=True)."
+        )
+    if not are_the_same:
+        raise InputError(
+            f"The result's rows are named {brief(list(own))}, and those of X {brief(list(names))}. Give both the same "
+            "index or, to read the rows by position, drop the result's, as reset_index(drop=True) does."
+        )
+    return [places[name] for name in names]
