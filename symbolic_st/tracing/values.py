@@ -54,7 +54,7 @@ _ON_NUMBERS: dict[Operator, Callable[[Any, Any], Any]] = {
 FOR_PARAMETERS = {
     "sqrt", "cbrt", "root", "real_root", "S", "sympify", "prod", "subs", "diff", "integrate", "summation", "product",
     "simplify", "expand", "factor", "cancel", "together", "collect", "doit", "rewrite", "expand_func", "expand_log",
-    "logcombine", "powsimp", "trigsimp", "combsimp", "gammasimp",
+    "logcombine", "powsimp", "trigsimp", "combsimp", "gammasimp", "coeff",
 }  # fmt: skip
 """SymPy's functions and methods that keep a parameter's meaning, or that name it as their variable. So do its classes
 of expressions. Others go by how an expression is written, as gcd does, or hold only for most values, as limits do."""

@@ -484,7 +484,6 @@ def test_a_parameter_in_a_set_is_not_excused_by_a_substitution():
     [
         lambda: sympy.gcd(q, 2),
         lambda: sympy.denom(q),
-        lambda: q.coeff(q),
         lambda: sympy.limit(q / (q + (u := sympy.Symbol("u"))), u, 0),
         lambda: sympy.Limit(q / (q + (u := sympy.Symbol("u"))), u, 0).doit(),
     ],
