@@ -46,10 +46,6 @@ class Measured:
         return not self.passes and self.error is not None and self.error <= self.thresholds.limit
 
     @property
-    def may_be_right(self) -> bool:
-        return self.passes or self.is_in_doubt
-
-    @property
     def discriminates(self) -> bool:
         """Whether a zero in this place would fail."""
         return bool(self.exact.symbols) or quick_size(self.exact) > self.allowance

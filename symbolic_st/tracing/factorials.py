@@ -12,7 +12,7 @@ import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy
 
@@ -21,8 +21,8 @@ from symbolic_st.exact.algebra import with_gammas_reduced
 from symbolic_st.exact.convert import to_form
 from symbolic_st.tracing.ratios import R, Ratio
 from symbolic_st.tracing.rebinding import Rule
-from symbolic_st.tracing.sizes import SIZE_RULES, NumberType, lifted
-from symbolic_st.tracing.trace import Traced, current_trace
+from symbolic_st.tracing.sizes import SIZE_RULES, FunctionOfSizes, NumberType, SignTest, lifted
+from symbolic_st.tracing.trace import current_trace
 from symbolic_st.tracing.values import ValueTrace
 
 
@@ -101,14 +101,6 @@ class RegionTrace(ValueTrace):
         return symbol
 
 
-def _operator(operation: Callable[[Size, Size], object], is_reflected: bool = False) -> Callable[..., Any]:
-    def method(self: Size, other: object) -> object:
-        self._begin(other, is_reflected)
-        return operation(as_size(other), self) if is_reflected else operation(self, as_size(other))
-
-    return method
-
-
 def _plain(operation: Callable[[Any, Any], Any], left: Size, right: Size) -> Size:
     return Size(operation(left._value, right._value), max(left._type, right._type))
 
@@ -128,40 +120,29 @@ def _power(base: Size, exponent: Size) -> Size:
     return _plain(current_trace().power, base, exponent)
 
 
-def _comparison(relation: Callable[[int, int], bool]) -> Callable[[Size, object], Any]:
-    def method(left: Size, other: object) -> bool:
-        trace: RegionTrace = left._begin(other, may_be_on_the_right=True)
-        difference = left._value - as_size(other)._value
-        if relation in (operator.ge, operator.lt) and _is_whole(difference):  # So 0 need not be set apart.
-            difference += sympy.S.Half
-        return bool(relation(trace.sign(difference), 0))
-
-    return method
-
-
-class Size(Traced):
+class Size(FunctionOfSizes):
     """A value that depends on the sizes."""
 
     _noun = "a value that depends on n or t"
+    _operations: ClassVar = {
+        "+": partial(_plain, operator.add),
+        "-": partial(_plain, operator.sub),
+        "*": partial(_plain, operator.mul),
+        "/": _quotient,
+        "^": _power,
+    }
 
     def __init__(self, value: sympy.Expr, number_type: NumberType = NumberType.SYMPY) -> None:
         self._value, self._type = value, number_type
 
-    __add__, __radd__ = (_operator(partial(_plain, operator.add), side) for side in (False, True))
-    __sub__, __rsub__ = (_operator(partial(_plain, operator.sub), side) for side in (False, True))
-    __mul__, __rmul__ = (_operator(partial(_plain, operator.mul), side) for side in (False, True))
-    __truediv__, __rtruediv__ = _operator(_quotient), _operator(_quotient, True)
-    __pow__, __rpow__ = _operator(_power), _operator(_power, True)
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
-    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
-    __hash__ = Traced.__hash__
+    def _lifted(self, number: object) -> Size:
+        return as_size(number)
 
-    def __neg__(self) -> Any:
-        return self * -1
-
-    def __bool__(self) -> bool:
-        return bool(self != 0)
+    def _compared(self, relation: SignTest, other: object) -> bool:
+        difference = self._value - as_size(other)._value
+        if relation in (operator.ge, operator.lt) and _is_whole(difference):  # So 0 need not be set apart.
+            difference += sympy.S.Half
+        return bool(relation(current_trace().sign(difference), 0))
 
 
 def as_size(number: Any) -> Size:

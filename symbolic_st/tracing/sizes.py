@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy
 
@@ -63,12 +63,52 @@ class TracedPlayers(Traced):
         self._unlisted("", action)
 
 
-def _operator(operation: Callable[[Large, Large], object], is_reflected: bool = False) -> Callable[..., Any]:
-    def method(self: Large, other: object) -> object:
+SignTest = Callable[[int, int], bool]
+
+
+def _operator(sign: str, is_reflected: bool = False) -> Callable[..., Any]:
+    def method(self: FunctionOfSizes, other: object) -> object:
         self._begin(other, is_reflected)
-        return operation(lifted(other), self) if is_reflected else operation(self, lifted(other))
+        operation, operand = self._operations[sign], self._lifted(other)
+        return operation(operand, self) if is_reflected else operation(self, operand)
 
     return method
+
+
+def _comparison(relation: SignTest) -> Callable[..., Any]:
+    def method(self: FunctionOfSizes, other: object) -> bool:
+        self._begin(other, may_be_on_the_right=True)
+        return self._compared(relation, other)
+
+    return method
+
+
+class FunctionOfSizes(Traced):
+    """Python's operators, for a subclass that does the arithmetic and knows the sign of a difference."""
+
+    _operations: ClassVar[Mapping[str, Callable[[Any, Any], object]]]
+
+    def _lifted(self, number: object) -> FunctionOfSizes:
+        raise NotImplementedError
+
+    def _compared(self, relation: SignTest, other: object) -> bool:
+        raise NotImplementedError
+
+    __add__, __radd__ = _operator("+"), _operator("+", True)
+    __sub__, __rsub__ = _operator("-"), _operator("-", True)
+    __mul__, __rmul__ = _operator("*"), _operator("*", True)
+    __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
+    __pow__, __rpow__ = _operator("^"), _operator("^", True)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __hash__ = Traced.__hash__
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
 
 
 def _sum(left: Large, right: Large) -> Large:
@@ -115,24 +155,11 @@ def _power(base: Large, exponent: Large) -> Large:
     return Large(Ratio.of(c**offset, (c**slope, 0)), number_type)
 
 
-def _comparison(relation: Callable[[int, int], bool]) -> Callable[[Large, object], Any]:
-    def method(left: Large, other: object) -> bool:
-        trace = left._begin(other, may_be_on_the_right=True)
-        right = lifted(traced(trace.exactly(other).expression()) if floats_in(other) else other)
-        if not (left._value.is_rational and right._value.is_rational):
-            trace.refuse("compares a value that holds a parameter or an irrational number")
-        answers = {relation(sign, 0) for sign in trace.signs(_difference(left, right)._value)}
-        if len(answers) > 1:
-            trace.refuse("has a comparison whose answer alternates with r")
-        return answers.pop()
-
-    return method
-
-
-class Large(Traced):
+class Large(FunctionOfSizes):
     """A quotient times a power of r!. A comparison gets the answer that it has for all large r."""
 
     _noun = "a value that depends on r"
+    _operations: ClassVar = {"+": _sum, "-": _difference, "*": _product, "/": _quotient, "^": _power}
 
     def __init__(self, value: Ratio, number_type: NumberType, factorials: int = 0) -> None:
         self._value, self._type, self._factorials = value, number_type, factorials
@@ -141,27 +168,24 @@ class Large(Traced):
         if trace.steps > _STEPS_FOLLOWED:
             trace.refuse(f"takes more than {_STEPS_FOLLOWED:,} steps")
 
-    __add__, __radd__ = _operator(_sum), _operator(_sum, True)
-    __sub__, __rsub__ = _operator(_difference), _operator(_difference, True)
-    __mul__, __rmul__ = _operator(_product), _operator(_product, True)
-    __truediv__, __rtruediv__ = _operator(_quotient), _operator(_quotient, True)
-    __pow__, __rpow__ = _operator(_power), _operator(_power, True)
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
-    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
-    __hash__ = Traced.__hash__
+    def _lifted(self, number: object) -> Large:
+        return lifted(number)
 
-    def __neg__(self) -> Any:
-        return self * -1
+    def _compared(self, relation: SignTest, other: object) -> bool:
+        trace = current_trace()
+        right = lifted(traced(trace.exactly(other).expression()) if floats_in(other) else other)
+        if not (self._value.is_rational and right._value.is_rational):
+            trace.refuse("compares a value that holds a parameter or an irrational number")
+        answers = {relation(sign, 0) for sign in trace.signs(_difference(self, right)._value)}
+        if len(answers) > 1:
+            trace.refuse("has a comparison whose answer alternates with r")
+        return answers.pop()
 
     def __pos__(self) -> Any:
         return self
 
     def __abs__(self) -> Any:
         return self if self >= 0 else -self
-
-    def __bool__(self) -> bool:
-        return bool(self != 0)
 
 
 def lifted(number: Any) -> Large:

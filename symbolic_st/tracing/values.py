@@ -236,16 +236,9 @@ def is_number(thing: object) -> bool:
     return kind in (TracedValue, TracedTruth) or issubclass(kind, _NUMBER_TYPES) or hasattr(kind, "denominator")
 
 
-def _arithmetic(sign: Operator, is_reflected: bool = False) -> Callable[[Traced, object], Any]:
-    def method(self: Traced, other: object) -> Any:
-        if not is_number(other) or (type(self) is TracedTruth and type(other) is np.bool_):
-            return NotImplemented
-        trace = self._begin(other, is_reflected)
-        if type(self) is TracedTruth:  # A count is Python's own int.
-            trace.has_added_truths |= is_truth_value(other)
-            return _ON_NUMBERS[sign](*((other, int(self)) if is_reflected else (int(self), other)))
-        left, right = map(trace.expression, (other, self) if is_reflected else (self, other))
-        return TracedValue(_combined(trace, left, sign, right))
+def _arithmetic(sign: Operator, is_reflected: bool = False) -> Callable[[_TracedNumber, object], Any]:
+    def method(self: _TracedNumber, other: object) -> Any:
+        return self._calculated(sign, other, is_reflected) if is_number(other) else NotImplemented
 
     return method
 
@@ -290,6 +283,11 @@ class _TracedNumber(Traced):
     __lt__, __le__ = _comparison("<"), _comparison("<=")
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
     __hash__ = Traced.__hash__
+
+    def _calculated(self, sign: Operator, other: object, is_reflected: bool) -> Any:
+        trace = self._begin(other, is_reflected)
+        left, right = map(trace.expression, (other, self) if is_reflected else (self, other))
+        return TracedValue(_combined(trace, left, sign, right))
 
     def __pos__(self) -> Any:
         return 0 + self
@@ -468,6 +466,13 @@ class TracedTruth(_TracedNumber):
 
     def __int__(self) -> int:
         return int(self._begin().exactly(self).rational)
+
+    def _calculated(self, sign: Operator, other: object, is_reflected: bool) -> Any:
+        """A count is Python's own int. Beside one of NumPy's truth values, the arithmetic is NumPy's."""
+        if type(other) is np.bool_:
+            return NotImplemented
+        self._begin(other, is_reflected).has_added_truths |= is_truth_value(other)
+        return _ON_NUMBERS[sign](*((other, int(self)) if is_reflected else (int(self), other)))
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         """NumPy has an arithmetic of its own for truth values, in which True + True is True."""

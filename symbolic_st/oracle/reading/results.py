@@ -297,11 +297,10 @@ def _in_sequence(source: Reported, names: Labels, roster: Roster) -> Reported:
             return False
         return set(labels) == set(names) or not any(names_a_player(label, roster) for label in labels)
 
-    are_players_down = any(names_a_player(label, roster) for label in frame.row_labels or ())
     if are_of_rows(frame.row_labels):
         cells = frame.cells[_places(frame.row_labels or (), names)]
         return replace(source, table=replace(frame, source=cells, row_labels=range(len(names))))
-    if are_players_down and are_of_rows(frame.column_labels):
+    if are_of_rows(frame.column_labels) and any(names_a_player(label, roster) for label in frame.row_labels or ()):
         cells = frame.cells[:, _places(frame.column_labels or (), names)]
         return replace(source, table=replace(frame, source=cells, column_labels=range(len(names))))
     return source

@@ -50,13 +50,13 @@ class Counting(Sides[LinearForm]):
 
     def theorem_3(self) -> None:
         super().theorem_3()
-        self._tie()
+        self._cross_check()
 
     def values(self) -> None:
         super().values()
-        self._tie()
+        self._cross_check()
 
-    def _tie(self) -> None:
+    def _cross_check(self) -> None:
         for pair in self.case.once("cross-checks", lambda: [*self._ends_of_the_diagonal(), *self._alike_players()]):
             self.tally.cross_check(*pair)
 

@@ -46,9 +46,8 @@ def audit_explainer(
     be a pair `(model, X)`, of a fitted tree model of your own and some of its rows, or a list of any of these.
 
     `libraries` names some of scikit-learn, xgboost, lightgbm and catboost; by default, those of the first three that
-    are installed. XGBoost
-    predicts in float32, so its models are allowed that much rounding. `faults` keeps only the probes for the named
-    faults, which docs/explainers.md lists. The other options are those of `audit`.
+    are installed. XGBoost predicts in float32, so its models are allowed that much rounding. `faults` keeps only the
+    probes for the named faults, which docs/explainers.md lists. The other options are those of `audit`.
     """
     options = check_options(index, precision, tolerance, conventions)
     if options.index.players:

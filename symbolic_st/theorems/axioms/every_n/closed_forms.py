@@ -18,19 +18,25 @@ from symbolic_st.exact.convert import export, to_form
 from symbolic_st.exact.observer import Untraceable
 from symbolic_st.exact.zero import equal
 from symbolic_st.indices.index import Index
-from symbolic_st.theorems.axioms.every_n.weights import CARRIER, INSIDE, OUTSIDE, FollowedWeights
+from symbolic_st.theorems.axioms.every_n.weights import (
+    CARRIER,
+    FORMULA_DIFFERS,
+    INSIDE,
+    OUTSIDE,
+    SIZES_CHECKED,
+    FollowedWeights,
+)
 from symbolic_st.tracing.factorials import RegionTrace
 
 n, r, t = sympy.symbols("n r t")
-_SIZES_CHECKED = 8
 
 
 def closed_forms(index: Index, order: int) -> tuple[dict[int, sympy.Expr], dict[int, sympy.Expr]]:
     """For each s, m(s, r); and p(n, s, t) where it has a closed form. Raises `Untraceable` if they depend on n."""
     followed = FollowedWeights(index, order)
     formulas, threshold = followed.large
-    if not all(equal(left, right) for left, _, right in followed.cross_checks(threshold + _SIZES_CHECKED)):
-        raise Untraceable("the formula in r differs from the weights from which the values are computed")
+    if not all(equal(left, right) for left, _, right in followed.cross_checks(threshold + SIZES_CHECKED)):
+        raise Untraceable(FORMULA_DIFFERS)
     columns = [formulas, *map(followed.at, range(threshold))]
     symbols = {
         symbol for column in columns for each in column for symbol in followed.written(each, CARRIER).free_symbols

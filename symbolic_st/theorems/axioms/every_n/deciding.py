@@ -18,14 +18,13 @@ from symbolic_st.indices.interactions import interactions
 from symbolic_st.theorems import runner
 from symbolic_st.theorems.axioms.claims import claim_of
 from symbolic_st.theorems.axioms.every_n.identities import Identity
-from symbolic_st.theorems.axioms.every_n.weights import FollowedWeights, WeightColumn
+from symbolic_st.theorems.axioms.every_n.weights import FORMULA_DIFFERS, SIZES_CHECKED, FollowedWeights, WeightColumn
 from symbolic_st.theorems.axioms.statements import Axiom, Statements
 from symbolic_st.theorems.runner import Case
 from symbolic_st.theorems.tally import Equations, Refuted, Tally
 from symbolic_st.theorems.verdict import Witness
 from symbolic_st.tracing.ratios import R, Ratio, recurrence
 
-_SIZES_CHECKED = 8  # Further r at which such a formula is held against the weights that the values use.
 _WEIGHTS_SEARCHED = 24  # Up to this n, a weight that cannot be followed is tried for a counterexample.
 _PLAYERS_SEARCHED = 5  # The same, for a claim for every n that is no identity in the weights.
 _WITNESS_EQUATIONS = 2**16  # Past this, its witness is evaluated on one coalition of each size.
@@ -97,10 +96,10 @@ def _decide_by_formulas(question: Question, case: Case, tally: Tally) -> None:
 
     def formulas_match_the_values() -> bool:
         try:
-            pairs = [pair for each in followed for pair in each.cross_checks(last + _SIZES_CHECKED)]
+            pairs = [pair for each in followed for pair in each.cross_checks(last + SIZES_CHECKED)]
         except InputError as error:
             raise Untraceable(error) from None
-        tally.confirm("the formula in r differs from the weights from which the values are computed", pairs)
+        tally.confirm(FORMULA_DIFFERS, pairs)
         return tally.doubt is None
 
     def holds_off_the_empty_set() -> bool:

@@ -26,6 +26,9 @@ WeightColumn = list[Ratio]
 
 CARRIER, INSIDE, OUTSIDE = sympy.Dummy("r"), sympy.Dummy("t"), sympy.Dummy("u")
 """The sizes of R, of T, and of the rest: u = n - s - t."""
+SIZES_CHECKED = 8
+"""Further r at which a formula is held against the weights that the values use."""
+FORMULA_DIFFERS = "the formula in r differs from the weights from which the values are computed"
 _RAISES = 6
 """How often the bound is raised, from which on a derivative weight must have one formula."""
 
