@@ -155,7 +155,7 @@ def meant_exactly(value: object) -> LinearForm:
         if _may_be_rounded(number):
             raise RoundedFloatError(
                 f"the float {number!s} has been rounded, so it is not the number that was meant. Write a fraction "
-                "as fractions.Fraction(1, 3) or sympy.Rational(1, 3), or divide a value by a whole number."
+                "as fractions.Fraction(1, 3) or sympy.Rational(1, 3), or divide a value of the game by a whole number."
             )
     return to_form(value)
 

@@ -51,7 +51,7 @@ DOES_NOT_REPEAT = (
     "the function does not repeat itself: it gives other answers when it is called again, "
     "as one with an iterator, a memo or random numbers does"
 )
-
+_ANOTHER_RESULT = "the function gives another result on {} than on symbols"
 
 TOO_MANY_CASES = (
     f"the proof would need more than {limits.CASES:,} cases, or more than {limits.CASE_DEPTH} within each other"
@@ -369,14 +369,16 @@ class TracedFunction:
             )
         is_faithful = function is self.function and not self._copy.may_miscount(trace)
         if _agree(exact, plain) or (trace.differs_from_sympy and is_faithful):
-            found: Formula | None = exact
-        else:
-            found = None if trace.differs_from_sympy else plain
-        if found is None:
+            found = exact
+        elif plain is None or trace.differs_from_sympy:
             return Replay(doubt=f"the function has no exact value on {where()} ({failure or 'it rounds'})")
+        elif self.doubt:  # It looks at its values in a way that only SymPy's numbers can answer.
+            found = plain
+        else:
+            return Replay(doubt=_ANOTHER_RESULT.format(where()))
         if _agree(expected.returned, found):
             return expected
-        return Replay(found, found, self.doubt or f"the function gives another result on {where()} than on symbols")
+        return Replay(found, found, self.doubt or _ANOTHER_RESULT.format(where()))
 
     def _plain_run(self, games: Sequence[Game]) -> tuple[Formula | None, Exception | None]:
         try:

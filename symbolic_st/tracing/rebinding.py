@@ -30,6 +30,7 @@ from symbolic_st.tracing.surroundings import CACHED, KNOWN_LIBRARIES, is_a_libra
 from symbolic_st.tracing.trace import current_trace, is_traced
 from symbolic_st.tracing.values import (
     FOR_PARAMETERS,
+    Count,
     Extreme,
     TracedTruth,
     TracedValue,
@@ -87,6 +88,11 @@ def _extreme(name: Extreme, *arguments: Any, **default: Any) -> Any:
     return getattr(builtins, name)(values, **default) if result is None else result
 
 
+def _counted(function: Callable[..., Any], *arguments: Any) -> Any:
+    result = function(*arguments)
+    return Count(result) if type(result) is int and current_trace().has_branched else result
+
+
 def _is_instance(thing: Any, kinds: Any) -> bool:
     if type(thing) is TracedTruth or is_traced(thing := plain(thing)):
         current_trace().refuse(f"asks for the type of {thing._noun}")
@@ -112,6 +118,8 @@ RULES: dict[Any, Rule] = {
     any: functools.partial(_joining, "or"),
     max: functools.partial(_extreme, "max"),
     min: functools.partial(_extreme, "min"),
+    len: functools.partial(_counted, len),
+    sum: functools.partial(_counted, sum),
     isinstance: _is_instance,
     Fraction: _fraction,
     sympy.Eq: _on_traced(operator.eq),
@@ -156,7 +164,7 @@ class _StandIn:
             current_trace().refuse(f"passes a parameter to sympy.{name}, which cannot be traced")
         result = self._original(*given, **by_name)
         current_trace().note_variables(arguments, result)
-        return _from_sympy(result, any(map(is_traced, arguments)))
+        return _from_sympy(result, list(filter(is_traced, arguments)))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._original, name)
@@ -182,13 +190,14 @@ def _has_parameters(thing: Any) -> bool:
     return issubclass(type(thing), sympy.Basic) and bool(thing.free_symbols)
 
 
-def _from_sympy(result: Any, had_traced_arguments: bool) -> Any:
+def _from_sympy(result: Any, traced_arguments: list[Any]) -> Any:
     if type(result) in (tuple, list):
-        return type(result)(_from_sympy(each, had_traced_arguments) for each in result)
-    if issubclass(type(result), sympy.Expr) and (had_traced_arguments or not result.is_Number):
+        return type(result)(_from_sympy(each, traced_arguments) for each in result)
+    if issubclass(type(result), sympy.Expr) and (traced_arguments or not result.is_Number):
         current_trace().has_met_a_parameter |= bool(result.free_symbols)
         with suppress(InputError):
-            return traced(result)
+            values = (each for each in traced_arguments if type(each) is TracedValue)
+            return traced(result, any(value._expression.is_of_a_game for value in values))
     if issubclass(type(result), sympy.Basic | sympy.MatrixBase) and result.free_symbols:
         current_trace().refuse(f"puts a parameter in SymPy's {type(result).__name__}, which cannot be traced")
     return result
@@ -256,7 +265,7 @@ class Rebound:
             return self._function(thing, is_replaced) if is_users else thing
         if type(thing) is CACHED:
             (inner,) = each([thing.__wrapped__])
-            return thing if inner is thing.__wrapped__ else _cached_for_numbers(inner)
+            return thing if inner is thing.__wrapped__ else _cached(inner)
         if type(thing) is MethodType:
             (function,), own = each([thing.__func__]), thing.__self__
             owner = self._once(own, is_replaced, lambda: self._with_attributes(own, is_replaced, thing.__func__))
@@ -375,14 +384,18 @@ def rebound_call(function: Any, *arguments: Any, **named: Any) -> Any:
     return result
 
 
-def _cached_for_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A cache changes no result, so it is left out where a game or an unknown would be its key."""
-    cached = functools.cache(function)
+def _cached(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A cache that hashes no game and no unknown. What it holds for a game serves only the run that asked for it."""
+    results: dict[object, tuple[object, Any]] = {}
 
     def call(*arguments: Any, **named: Any) -> Any:
-        keys = [*arguments, *named.values()]
-        is_unknown = any(is_traced(plain(key)) or issubclass(type(key), Game) for key in keys)
-        return (function if is_unknown else cached)(*arguments, **named)
+        given = [*arguments, *named.values()]
+        if any(is_traced(plain(each)) for each in given):
+            return function(*arguments, **named)
+        key = tuple(named), *((current_trace(), id(each)) if issubclass(type(each), Game) else each for each in given)
+        if key not in results:
+            results[key] = given, function(*arguments, **named)  # A game is kept, so that its id is not used again.
+        return results[key][1]
 
     return call
 

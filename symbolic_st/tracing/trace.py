@@ -35,6 +35,7 @@ class Trace:
     def __init__(self, subject: str) -> None:
         self.subject = subject
         self.error: Exception | None = None
+        self.has_branched = False
         self.blind_spot: str | None = None
         """What the code that was run does, and no traced value would notice."""
         self.copies: dict[int, Any] = {}

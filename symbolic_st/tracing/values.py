@@ -24,7 +24,7 @@ from symbolic_st.exact import algebra
 from symbolic_st.exact.convert import floats_in, meant_exactly
 from symbolic_st.exact.form import ONE, ZERO, LinearForm, Term, total
 from symbolic_st.exact.layers import object_array
-from symbolic_st.exact.observer import Concealed, Label, Unknown, has_unknowns
+from symbolic_st.exact.observer import Concealed, Label, Unknown, has_unknowns, running
 from symbolic_st.exact.zero import Sign
 from symbolic_st.tracing.formulas import (
     FALSE,
@@ -125,8 +125,9 @@ class ValueTrace(Trace):
         """Those that hold parameters."""
         self.has_read_a_game = self.has_met_a_parameter = self.has_added_truths = False
         self.differs_from_sympy = False
-        """SymPy rounds beside a float, holds 1.0 to differ from 1, compares symbols by their spelling, and does not
-        count with truth values. Where the function met any of that, a plain run of it says nothing."""
+        """SymPy rounds beside a float or a Decimal, holds 1.0 to differ from 1, compares symbols by their spelling,
+        does not count with truth values, and gives a bool for ==, which ~ does not negate. Where the function met any
+        of that, a plain run of it says nothing."""
         self.hashes = Counter[Term]()
         self.substitutions: dict[int, Mapping[Any, Any]] = {}
         """The dicts that were given to `subs`. Each accounts for one hash of each of its keys."""
@@ -153,7 +154,7 @@ class ValueTrace(Trace):
         if type(value) is TracedTruth:
             self.differs_from_sympy = True
             return Expression(LinearForm.of(int(bool(value))))
-        self.differs_from_sympy |= bool(floats_in(value))
+        self.differs_from_sympy |= bool(floats_in(value)) or issubclass(type(value), Decimal)
         return Expression(self.checked(meant_exactly, value))
 
     def checked(self, function: Callable[..., LinearForm], *arguments: Any) -> LinearForm:
@@ -170,6 +171,7 @@ class ValueTrace(Trace):
         if answer is None:
             sides = (side.form for each in relations(formula) for side in (each.left, each.right))
             self.refuse(f"branches on {'a value' if any(map(has_unknowns, sides)) else 'a parameter'}")
+        self.has_branched = True
         return answer
 
     def note_divisor(self, divisor: LinearForm) -> None:
@@ -330,6 +332,10 @@ class TracedValue(_TracedNumber, Concealed):
             return hash(self._form)
         return int(super().__hash__())
 
+    def conjugate(self) -> Any:
+        """NumPy's variance asks for it. The values of games are real."""
+        return self if all(type(symbol) is Unknown for symbol in self._form.symbols) else self._by_sympy("conjugate")
+
     def subs(self, *arguments: Any) -> Any:
         pairs: Any = [arguments] if len(arguments) == 2 else arguments[0]
         if issubclass(type(pairs), Mapping):
@@ -468,11 +474,12 @@ class TracedTruth(_TracedNumber):
         return int(self._begin().exactly(self).rational)
 
     def _calculated(self, sign: Operator, other: object, is_reflected: bool) -> Any:
-        """A count is Python's own int. Beside one of NumPy's truth values, the arithmetic is NumPy's."""
+        """Beside one of NumPy's truth values, the arithmetic is NumPy's."""
         if type(other) is np.bool_:
             return NotImplemented
         self._begin(other, is_reflected).has_added_truths |= is_truth_value(other)
-        return _ON_NUMBERS[sign](*((other, int(self)) if is_reflected else (int(self), other)))
+        count = Count(int(self))
+        return _ON_NUMBERS[sign](*((other, count) if is_reflected else (count, other)))
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         """NumPy has an arithmetic of its own for truth values, in which True + True is True."""
@@ -484,7 +491,23 @@ class TracedTruth(_TracedNumber):
     __xor__ = __rxor__ = _connective(lambda first, second: Compound("iff", (first, negation(second))))
 
     def __invert__(self) -> TracedTruth:
+        self._begin().differs_from_sympy = True
         return TracedTruth(negation(formula_of(self)))
+
+
+class Count(int):
+    """A whole number that may depend on how the tests came out. Like a value, it may not turn into a rounded float."""
+
+    def _calculated(self, method: str, *others: Any) -> Any:
+        kind = float if any(issubclass(type(other), float) for other in others) else int
+        result = getattr(kind, method)(kind(self), *others)
+        if type(result) is float and isinstance(trace := running.get(), ValueTrace):
+            trace.checked(meant_exactly, result)
+        return Count(result) if type(result) is int else result
+
+
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "rpow", "neg", "abs"):
+    setattr(Count, f"__{_name}__", partialmethod(Count._calculated, f"__{_name}__"))
 
 
 def is_truth_value(thing: object) -> bool:

@@ -1,11 +1,13 @@
 """Claims in ordinary Python: each gets the verdict that plain evaluation bears out, or none."""
 
+import functools
 import operator
 import pickle
 import random
 import subprocess
 import sys
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
@@ -531,3 +533,61 @@ def count(F):
 )
 def test_a_count_is_an_int_and_a_function_is_itself(claim, verdict):
     assert sst.prove(claim, 2).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        lambda F: sum(F[i] == 0 for i in F.players) / 3 < Fraction(2, 3),
+        lambda F: len([i for i in F.players if F[i] == 0]) / 3 < sympy.Rational(2, 3),
+        lambda F: (5 - sum(1 for i in F.players if F[i] > 0)) / 5 >= Fraction(3, 5),
+        lambda F: (2 + (F[1] > 0)) / 10.0 <= Fraction(3, 10),
+    ],
+)
+def test_a_count_that_turns_into_a_rounded_float_is_refused(claim):
+    for call in in_each_role(claim)[:2] + in_each_role(claim)[4:]:
+        with pytest.raises(sst.InputError, match="has been rounded"):
+            call()
+
+
+def null_players(F):
+    return sum(SV(F)[i] == 0 for i in F.players)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (lambda F: Fraction(null_players(F), F.n) <= Fraction(2, 3), "proved"),
+        (lambda F: Fraction(null_players(F), F.n) < Fraction(2, 3), "refuted"),
+        (lambda F: null_players(F) / 2 <= 1, "proved"),
+        (lambda F: all(F[S] >= 0 for S in sst.subsets(F.players) if len(S) / F.n > 0.5), "proved"),
+        (lambda F: all(F[i] > 0 for i in F.players if ~(F[i] == 0)), "proved"),
+        (lambda F: (~(F[1] == 0)) == (F[1] != 0), "proved"),
+        (lambda F: ~(F[1] == 2), "proved"),
+        (lambda F: ~(F[1] == 1), "refuted"),
+        (lambda F: F[1] * Decimal("0.1") == F[1] / 10, "proved"),
+        (lambda F: F[1] * Decimal("0.1") == F[1] / 11, "refuted"),
+        (lambda F: sympy.simplify(sum(SV(F)[i] for i in F.players) - F[F.players] + F[()]) == 0, "proved"),
+        (lambda F: np.var([F[1], F[2]]) >= 0, "proved"),
+        (lambda F: np.var([F[1], F[2]]) > 0, "refuted"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
+def test_what_sympys_own_numbers_would_get_wrong(claim, verdict):
+    assert sst.prove(claim, 3, given="capacity").verdict == verdict
+
+
+def test_a_cache_with_a_game_in_its_key_still_saves_calls():
+    calls = [0]
+
+    @functools.cache
+    def potential(F, S):
+        calls[0] += 1
+        return (F[S] + sum(potential(F, S - {i}) for i in S)) / len(S) if S else 0
+
+    def claim(F):
+        calls[0], everyone = 0, frozenset(F.players)
+        gain = potential(F, everyone) - potential(F, everyone - {1})
+        return calls[0] <= 2**F.n and gain == SV(F)[1]
+
+    assert sst.prove(claim, 5, given="zero-at-empty").verdict == "proved"
