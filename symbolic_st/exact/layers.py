@@ -132,9 +132,10 @@ def array_places(values: Array) -> Places | None:
 
 def subset_sums(table: Array, sign: int = 1) -> Array:
     """Turn dividends into values, in place; with the sign -1, values into dividends."""
+    step = np.add if sign > 0 else np.subtract
     for player in range(len(table).bit_length() - 1):
         halves = table.reshape(-1, 2, 1 << player)
-        halves[:, 1] += sign * halves[:, 0]
+        step(halves[:, 1], halves[:, 0], out=halves[:, 1])
     return table
 
 

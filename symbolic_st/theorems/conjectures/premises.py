@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -25,7 +25,7 @@ from symbolic_st.theorems.conjectures.claims import (
     of_all_games,
     of_each_game,
 )
-from symbolic_st.theorems.linear.equations import CONSTANT, Vector, weighted_sum
+from symbolic_st.theorems.linear.equations import CONSTANT, Vector, in_whole_numbers, quotient, weighted_sum
 from symbolic_st.theorems.linear.region import SolverFault, broken_rows
 from symbolic_st.theorems.proof import Fact
 from symbolic_st.theorems.witnesses import Dividends
@@ -252,18 +252,17 @@ class Premises:
                     yield self.game_at(found.region.point)
 
     def point_of(self, game: Dividends) -> Vector:
-        dividends = [game[key].rational if key in game else 0 for key in range(self.unknowns.count)]
-        return self._transformed(dividends, 1)
+        return self._transformed({key: dividend.rational for key, dividend in game.items()}, 1)
 
     def game_at(self, point: Vector) -> Dividends:
-        values = [point.get(key, 0) for key in range(self.unknowns.count)]
-        return {key: LinearForm.of(dividend) for key, dividend in self._transformed(values, -1).items()}
+        return {key: LinearForm.of(dividend) for key, dividend in self._transformed(point, -1).items()}
 
-    def _transformed(self, numbers: list[Any], sign: int) -> dict[int, Scalar]:
-        tables = object_array(numbers)
+    def _transformed(self, numbers: Mapping[int, Any], sign: int) -> dict[int, Scalar]:
+        whole, scale = in_whole_numbers(numbers)
+        tables = object_array(whole.get(key, 0) for key in range(self.unknowns.count))
         for table in tables.reshape(len(self.names), -1):
             subset_sums(table, sign)
-        return {key: number for key, number in enumerate(tables) if number}
+        return {key: quotient(number, scale) for key, number in enumerate(tables) if number}
 
     def _traced(self, function: Callable[..., Any]) -> UsersFunction:
         """One that reads no game may be true or false as it likes, say for one number of players."""

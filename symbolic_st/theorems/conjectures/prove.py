@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -32,7 +31,7 @@ from symbolic_st.theorems.conjectures.parameters import condition, has_parameter
 from symbolic_st.theorems.conjectures.premises import Given, Premises, sorted_premises
 from symbolic_st.theorems.conjectures.squares import rounded_points
 from symbolic_st.theorems.coverage import games_text, refuse_every_n
-from symbolic_st.theorems.linear.equations import Vector, weighted_sum
+from symbolic_st.theorems.linear.equations import Vector, in_whole_numbers, weighted_sum
 from symbolic_st.theorems.linear.region import SolverFault
 from symbolic_st.theorems.proof import Proof, Step
 from symbolic_st.theorems.runner import Case, Claim, Route
@@ -171,7 +170,7 @@ class _Attempt:
             near = [each for suspect in found.suspects for each in rounded_points(suspect)]
             for point in [*near, *(weighted_sum([(-1, each)]) for each in found.suspects), found.plain_point()]:
                 point = {place: x for place, x in point.items() if place < self.premises.unknowns.count}
-                self.suspects += map(self.premises.game_at, (_in_whole_numbers(point), point))
+                self.suspects += map(self.premises.game_at, (_plainest_multiple(point), point))
             self.is_pinned_down = bool(found.suspects) and not self.premises
             self.doubts.append(self._why_no_counterexample(part))
             if self.premises.is_linear and self.premises.unknowns.is_linear(part):
@@ -275,7 +274,8 @@ class _Attempt:
         return Equations(game, subject, [0], [part.left.form], [part.right.form], relation=part.sign, names=names)
 
 
-def _in_whole_numbers(point: Vector) -> Vector:
+def _plainest_multiple(point: Vector) -> Vector:
     """The multiple of a counterexample that is easiest to read. It need not be one."""
-    denominator = math.lcm(*(x.denominator for x in point.values()))
-    return weighted_sum([(Fraction(denominator, math.gcd(*(x.numerator for x in point.values())) or 1), point)])
+    whole, _ = in_whole_numbers(point)
+    divisor = math.gcd(*whole.values())
+    return {place: x // divisor for place, x in whole.items() if x}
