@@ -1,14 +1,16 @@
 """Games in text or a workbook: a column of coalitions, one column for each player, or a bare list of values."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import total
+from symbolic_st.exact.form import Scalar, total
 from symbolic_st.exact.parse import parse
 from symbolic_st.formats import delimited, grids, workbook
 from symbolic_st.formats.coalition_text import WrittenCoalition, label, members, separator_in, spelling
@@ -35,7 +37,9 @@ CoalitionRow = tuple[str, list[Player], str]
 
 _COALITION = frozenset({"coalition", "coalitions", "提携"})
 _SEATS = grids.VALUE_HEADINGS | {"seats", "weight", "weights", "議席", "議席数"}
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|合計", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?\b.*|(sum|all|overall):?|[合小総]?計", re.IGNORECASE)
+_YEAR = re.compile(r"(19|20)\d\d")
+_SHARE_OF_A_TOTAL = Fraction(95, 100)  # Of the sum of the other rows. Rounded shares may add up to more than it.
 _VECTOR_FROM_R = re.compile(r"c\(.*\)|(integer|numeric)\(0\)")
 _RANGE_FROM_R = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 
@@ -101,7 +105,7 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     if (coalition := sheet.column(_headings(options.coalition_column, _COALITION))) is not None:
         columns, coalitions = [coalition], _listed_members(sheet, coalition, players)
     else:
-        by_player = player_columns(sheet, value, players)
+        by_player = player_columns(sheet, value, players, has_all_rows=not options.dividends)
         players, columns = list(by_player), list(by_player.values())
         coalitions = flagged_members(sheet, by_player)
         has_unused_columns = sum(map(bool, sheet.header)) > len(columns) + 1
@@ -118,8 +122,10 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     if any(map(has_error, sheet.cells(value))):
         notes.append("Of each value with an error after ±, only the number before the ± was read.")
     if options.dividends:
-        _require_no_total([(place, members) for place, members, _ in rows], players)
         game = dividends_from_rows(rows, players, "binary")
+        if options.players is None:
+            _require_plain_names(rows)
+            _require_no_sum_of_dividends(rows)
         notes.append(
             f"The values are dividends, and 0 where there is no row. The players are {set_text(game.players)}."
         )
@@ -129,9 +135,9 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     return game
 
 
-def _require_no_total(rows: list[tuple[str, list[Player]]], players: Sequence[Player] | None) -> None:
+def _require_plain_names(rows: list[CoalitionRow]) -> None:
     """Among dividends or seats any name can be a player, so a total or a path would pass as one."""
-    for place, names in rows if players is None else ():
+    for place, names, _ in rows:
         for name in map(str, names):
             if _TOTAL.fullmatch(name) or {">", "→"} & set(name):
                 raise InputError(
@@ -140,14 +146,43 @@ def _require_no_total(rows: list[tuple[str, list[Player]]], players: Sequence[Pl
                 )
 
 
-def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
-    """A row for each party, with its name and its seats."""
+def _require_no_sum_of_dividends(rows: list[CoalitionRow]) -> None:
+    """In any language, a total shares no name with another row, and is half of the sum of all rows."""
+    occurrences = Counter(name for _, names, _ in rows for name in names)
+    whole = total(parse(text) for _, _, text in rows)
+    for place, names, text in rows if whole and len(rows) > 2 else ():
+        if all(occurrences[name] == 1 for name in names) and parse(text) * 2 == whole:
+            raise InputError(f"{place} may be a total. If it is, remove it; if not, name the players with --players.")
+
+
+def _require_no_total_of_seats(seats: dict[str, Scalar], quota: Scalar) -> None:
+    """A total, or a year in the header, has about as many seats as the other rows or more, though these win alone."""
+    whole = sum(seats.values())
+    for place, own in seats.items() if len(seats) > 2 else ():
+        if own >= max(quota, _SHARE_OF_A_TOTAL * (whole - own)) and whole - own >= quota:
+            raise InputError(
+                f"{place} may be a total or a header, as it wins alone and so do the other rows together. Remove a "
+                "total, or name a header's column with --value-column. For a party, name all of them with --players."
+            )
+
+
+def _seats_and_names(sheet: Sheet, options: TableOptions) -> tuple[Sheet, int, int]:
+    """The table with a header, and the places of those two columns. A heading that is stated may be a number."""
     places, first_row = range(len(sheet.first_row)), sheet.first_row
+    stated = {heading(title) for title in (options.value_column, options.coalition_column) if title is not None}
+    if not sheet.header and stated & set(map(heading, first_row)):
+        sheet = Sheet(sheet.delimiter, first_row, sheet.rows[1:])
+    elif not sheet.header and any(map(_YEAR.fullmatch, first_row)) and options.players is None:
+        raise InputError(
+            f"{sheet.rows[0].place} may be a header with a year. If it is, name the column of seats with "
+            "--value-column; if not, add a header."
+        )
     sheet = replace(sheet, header=sheet.header or [f"column {place + 1}" for place in places])
-    of_numbers = [place for place in places if sheet.header[place] and all(map(is_numeral, sheet.cells(place)))]
+    of_numbers = [place for place in places if all(map(is_numeral, sheet.cells(place)))]
     seats = sheet.column(_headings(options.value_column, _SEATS))
-    if seats is None and options.value_column is None and len(of_numbers) == 1:
-        seats = of_numbers[0]
+    titled = [place for place in of_numbers if sheet.header[place]]
+    if seats is None and options.value_column is None and len(titled) == 1:
+        seats = titled[0]
     others = sorted((place for place in places if place != seats), key=lambda place: place in of_numbers)
     names = sheet.column([heading(options.coalition_column)]) if options.coalition_column else next(iter(others), None)
     if seats is None or names is None:
@@ -155,20 +190,23 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
             f"--quota needs a column of names and one of seats, and the first row is {brief(first_row)}. "
             "--coalition-column names the first, and --value-column the second."
         )
+    return sheet, seats, names
+
+
+def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
+    """A row for each party, with its name and its seats."""
+    sheet, seats, names = _seats_and_names(sheet, options)
     parties = [[label(usable(cell))] for cell in sheet.cells(names)]
     rows, _ = _rows(sheet, parties, [names], seats, options.decimal_mark)
-    _require_no_total([(place, party) for place, party, _ in rows], options.players)
     weights: dict[Player, str] = {}
+    held: dict[str, Scalar] = {}
     for place, (party,), text in rows:
         with placed(place):
             if party == "" or party in weights:
                 raise InputError(f"each row needs a name of its own, and this has {brief(party)}.")
-            if parse(text).rational is None:
+            if (number := parse(text).rational) is None:
                 raise InputError(f"{brief(text)} is not a number of seats.")
-        weights[party] = text
-    *earlier, last = map(parse, weights.values())
-    if len(earlier) > 1 and total(earlier) == last and options.players is None:
-        raise InputError(f"{rows[-1][0]} may be a total. If it is, remove it; if not, name the players with --players.")
+        weights[party], held[place] = text, number
     if options.players is not None and set(options.players) != set(weights):
         raise InputError(f"the parties are {set_text(weights)}, and --players names others.")
     quota = options.quota
@@ -176,12 +214,17 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
         with placed("--quota"):
             quota = Numerals(sheet.cells(seats), sheet.delimiter, options.decimal_mark).plain(quota)
     game = weighted_voting(quota, {party: weights[party] for party in options.players or weights})
-    needed, held = to_form(quota).rational or 0, [each.rational for each in (*earlier, last) if each.rational]
-    if needed > sum(held) or needed < 1 <= min(held):
+    needed, whole = to_form(quota).rational or 0, sum(held.values())
+    if needed > whole or needed < 1 <= min(filter(None, held.values()), default=0):
         raise InputError(
-            f"with --quota {options.quota} {'no coalition' if needed > sum(held) else 'each party'} wins, as the seats "
-            f"add up to {sum(held)}. Give the quota in the same unit as the seats."
+            f"with --quota {options.quota} {'no coalition' if needed > whole else 'each party'} wins, as the seats "
+            f"add up to {whole}. Give the quota in the same unit as the seats."
         )
+    if options.players is None:
+        _require_plain_names(rows)
+        _require_no_total_of_seats(held, needed)
+    if options.value_column is None and sum(map(bool, sheet.header)) > 2:
+        game.notes += (f"The seats are the column {brief(sheet.header[seats])}. --value-column names another.",)
     return game
 
 
@@ -248,17 +291,22 @@ def _rows(
 
 
 def _listed_members(sheet: Sheet, column: int, players: Sequence[Player] | None) -> list[list[Player]]:
-    """If the players are stated, and each has one character, AB is the coalition of A and B."""
+    """A cell that is a player's name, such as `(direct)`, stays whole. Longer cells come first, as they show the names.
+
+    If the players are stated, and each has one character, AB is the coalition of A and B.
+    """
     letters = {str(player): player for player in players or ()}
     spelt = {spelling(player): player for player in players or ()}
-    result = []
-    for key in _written_coalitions(sheet, column):
+    keys = _written_coalitions(sheet, column)
+    result: dict[str, list[Player]] = {}
+    for key in sorted(keys, key=lambda key: -len(key.text)):
         with placed(key.place):
-            names = [spelt.setdefault(spelling(name), name) for name in members(key.text, key.separator)]
+            names = [key.text] if key.text and spelling(key.text) in spelt else members(key.text, key.separator)
+        names = [spelt.setdefault(spelling(name), name) for name in names]
         if len(names) == 1 and all(len(letter) == 1 for letter in letters) and letters.keys() >= set(str(names[0])):
             names = [letters[letter] for letter in str(names[0])]
-        result.append(names)
-    return result
+        result[key.text] = names
+    return [result[key.text] for key in keys]
 
 
 def _written_coalitions(sheet: Sheet, column: int) -> list[WrittenCoalition]:
@@ -301,14 +349,14 @@ _NUMERAL = re.compile(r"([+\-−]?)([01])(?:[.,]0*)?(?:e[+-]?0+)?")
 _ROW_NUMBERS = re.compile(r"(unnamed: \d+)?")  # What pandas calls its index.
 
 
-def player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None) -> dict[Player, int]:
+def player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None, has_all_rows: bool) -> dict[Player, int]:
     """The column of each player. If none are named, the players are the columns that hold flags."""
     titled = {
         place: label(title) for place, title in enumerate(sheet.header) if not _ROW_NUMBERS.fullmatch(title.lower())
     }
     titled.pop(value, None)
     if named is None:
-        named = _players_by_flags(sheet, titled)
+        named = _players_by_flags(sheet, titled, has_all_rows)
     columns = {}
     for player in named:
         places = [place for place, title in titled.items() if spelling(title) == spelling(player)]
@@ -349,17 +397,18 @@ def _flags(cells: list[str]) -> list[bool | None]:
     return [meanings[cell] for cell in cells]
 
 
-def _players_by_flags(sheet: Sheet, titled: dict[int, Player]) -> list[Player]:
+def _players_by_flags(sheet: Sheet, titled: dict[int, Player], has_all_rows: bool) -> list[Player]:
     """The columns that hold only flags. If the rows are too many for those, also columns that hold mostly flags.
 
-    Remarks are ticked with an x too, so the rarer flags count only if the usual ones give too few players.
+    Remarks are ticked with an x too, so the rarer flags count only if the usual ones give too few players. Where rows
+    may be left out, their number says nothing, so all such columns count.
     """
     row_count = len(sheet.rows)
     flags = {place: sum(cell.lower() in _USUAL for cell in sheet.cells(place)) for place in titled}
-    if 2 ** list(flags.values()).count(row_count) < max(row_count, 2):
+    if not has_all_rows or 2 ** list(flags.values()).count(row_count) < max(row_count, 2):
         flags = {place: row_count - _flags(sheet.cells(place)).count(None) for place in titled}
     only_flags = [place for place in titled if flags[place] == row_count]
-    fewest_players = row_count.bit_length() - 1  # log2 of the rows, rounded down
+    fewest_players = row_count.bit_length() - 1 if has_all_rows else len(titled)  # log2 of the rows, rounded down
     most_flags_first = sorted(titled, key=lambda place: -flags[place])
     candidates = most_flags_first[: max(len(only_flags), fewest_players)]
     players = [titled[place] for place in sorted(candidates) if 2 * flags[place] >= row_count]

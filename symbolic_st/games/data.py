@@ -161,7 +161,8 @@ def _conversion(kind: type) -> str | None:
 
 def _labels(axis: Any) -> Labels:
     counts = "pandas.RangeIndex" in class_names(type(axis)) and (axis.start, axis.step) == (0, 1)
-    return range(len(axis)) if counts else tuple(axis.tolist())
+    labels = (np.nan if type(label) is float and np.isnan(label) else label for label in axis)  # One NaN equals itself.
+    return range(len(axis)) if counts else tuple(labels)
 
 
 def _of_array(name: str, thing: Any, kinds: frozenset[str]) -> Table:

@@ -16,7 +16,17 @@ from symbolic_st.exact.convert import Floats, form_at
 from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import Player, Roster
-from symbolic_st.games.data import Table, as_numbers, class_names, in_sequence, is_numeric, plain, read_table, wrapped
+from symbolic_st.games.data import (
+    Table,
+    as_numbers,
+    class_names,
+    in_sequence,
+    is_numeric,
+    named,
+    plain,
+    read_table,
+    wrapped,
+)
 from symbolic_st.models import frames
 
 RowWeights = tuple[int, ...]
@@ -181,6 +191,17 @@ def _named(rows: Any, names: Any, x: Table) -> Any:
     return frame
 
 
+def require_same_index(given: Table, rows: Table, name: str) -> None:
+    """What is given for each row is matched by position, so its own labels must not say otherwise."""
+    own = given.column_labels if len(given.shape) == 1 else given.row_labels
+    labels = rows.row_labels or range(len(rows))
+    if own and list(own) != list(labels) and (set(own) == set(labels) or (named(own) and rows.row_labels)):
+        raise InputError(
+            f"{given.name} has another index than {name}. To match them by position, give a list or an array, or a "
+            "file without the index."
+        )
+
+
 def _whole_weights(weights: Table, background: Table, floats: Floats) -> RowWeights:
     numbers = []
     for row, weight in enumerate(weights.vector()):
@@ -190,8 +211,7 @@ def _whole_weights(weights: Table, background: Table, floats: Floats) -> RowWeig
                 f"weights, row {row}: {brief(plain(weight))} must be a rational number or a float, at least 0."
             )
         numbers.append(Fraction(number))
-    if weights.column_labels and background.row_labels and list(weights.column_labels) != list(background.row_labels):
-        raise InputError("weights has another index than the background. To match them by position, give a list.")
+    require_same_index(weights, background, "the background")
     if not any(numbers):
         raise InputError("weights must hold a weight above 0.")
     if len(numbers) != len(background):
@@ -354,6 +374,13 @@ def read_offset(offset: object) -> Scalar | None:
     return number
 
 
+def require_output(output: int | None, outputs: int) -> None:
+    if outputs == 1 and output:
+        raise InputError(f"predict returns one output, so leave out output={output}.")
+    if outputs != 1 and (output is None or output >= outputs):
+        raise InputError(f"predict returns {outputs} outputs. Choose one with output=, counting from 0.")
+
+
 _LINEAR_REGRESSORS = {"sklearn.LinearModel", "sklearn.BaseSGDRegressor"}
 
 
@@ -368,8 +395,9 @@ def linear_coefficients(predict: Any, output: int | None, columns: list[Player])
     if "sklearn.ClassifierMixin" in class_names(type(model)) and kinds is _LINEAR_REGRESSORS:
         return None
     slopes, own = np.atleast_2d(getattr(model, "coef_", [])), own_names(model)
-    if slopes.shape[1] != len(columns) or (output or 0) >= len(slopes):
+    if slopes.shape[1] != len(columns):
         return None
+    require_output(output or 0, len(slopes))
     given, expected = spelled_alike(columns, own or ())
     places = [expected.index(name) for name in given] if sorted(given) == sorted(expected) else slice(None)
     return float(np.broadcast_to(model.intercept_, len(slopes))[output or 0]), slopes[output or 0][places]

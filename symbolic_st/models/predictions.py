@@ -17,7 +17,7 @@ from symbolic_st.exact.layers import Array, object_array
 from symbolic_st.games.coalitions import Player, membership, sorted_labels
 from symbolic_st.games.data import Table, as_objects, in_sequence, joined, read_table
 from symbolic_st.models import frames
-from symbolic_st.models.inputs import Inputs, RowWeights, read_inputs
+from symbolic_st.models.inputs import Inputs, RowWeights, read_inputs, require_output
 
 
 @dataclass(frozen=True)
@@ -125,9 +125,7 @@ def _chosen(returned: Table, output: int | None, count: int) -> tuple[Array, Any
     if len(shape) not in (1, 2) or shape[0] != count or (len(shape) == 1 and returned.container == "mapping"):
         raise InputError(f"predict returned the shape {shape} for {counted(count, 'row')}.")
     names, outputs = (None, 1) if len(shape) == 1 else (returned.column_labels, shape[1])
-    is_chosen = outputs == 1 if output is None else output < outputs
-    if not is_chosen:
-        raise InputError(f"predict returns {outputs} outputs. Choose one with output=, counting from 0.")
+    require_output(output, outputs)
     position = output or 0
     if names is None:
         return returned.cells.reshape(count, -1)[:, position], None, outputs

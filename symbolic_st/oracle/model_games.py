@@ -11,9 +11,18 @@ from symbolic_st.errors import InputError, brief, counted, placed
 from symbolic_st.exact.convert import whole_number
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import Roster
-from symbolic_st.games.data import Table, is_numeric, named, read_table
+from symbolic_st.games.data import Table, is_numeric, read_table
 from symbolic_st.games.game import Game
-from symbolic_st.models.inputs import Groups, Setup, by_name, players_of, read_background, read_inputs, read_offset
+from symbolic_st.models.inputs import (
+    Groups,
+    Setup,
+    by_name,
+    players_of,
+    read_background,
+    read_inputs,
+    read_offset,
+    require_same_index,
+)
 from symbolic_st.models.model_game import from_model, read_link
 from symbolic_st.models.predictions import asked, pooled
 from symbolic_st.models.trees.building import KINDS, TreeModel, output_count
@@ -95,9 +104,7 @@ class ModelGames:
         if not self.trees:
             raise InputError("offset= is added to the margin of a tree model. For another, make it a column of X.")
         given = read_table("offset", offset)
-        labels = given.column_labels if len(given.shape) == 1 else given.row_labels
-        if named(labels) and table.row_labels and list(labels or ()) != list(table.row_labels):
-            raise InputError("offset has another index than X. To match them by position, give an array.")
+        require_same_index(given, table, "X")
         cells = given.cells[:, None] if len(given.shape) == 1 else given.cells
         if cells.shape == (len(table), self.outputs) and len(self.judged) < self.outputs:
             cells = cells[:, [output or 0 for output in self.judged]]

@@ -47,6 +47,31 @@ def test_base_margin_and_init_score(rows):
         sst.oracle.check_model(model, X[:rows], result, "SV", offset=OFFSET[:2])
 
 
+def test_an_index_that_says_another_sequence_is_not_dropped():
+    model, result = boosted("xgboost")
+    rows, backwards = X[:3].to_numpy(), pd.Series([1.0, 2.0, 3.0])[::-1]
+    with pytest.raises(InputError, match="offset has another index than X"):
+        sst.oracle.check_model(model, rows, result[:3], "SV", offset=backwards)
+    with pytest.raises(InputError, match="weights has another index than the background"):
+        sst.games.from_trees(model, rows[0], rows, weights=backwards)
+    by_position = sst.games.from_trees(model, rows[0], rows, weights=backwards.set_axis([7, 9, 8]))
+    assert by_position[()] == sst.games.from_trees(model, rows[0], rows, weights=[3, 2, 1])[()]
+
+
+def test_a_row_may_be_named_nan():
+    rows = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], columns=["a", "b"], index=[np.nan, 7])
+    for result, verdict in (rows[::-1], "exact"), (rows.set_axis([7, np.nan]), "wrong"):
+        assert sst.oracle.check_model(lambda r: r.a + r.b, rows, result, "SV", 1, rows[:1] * 0).verdict == verdict
+
+
+@pytest.mark.parametrize("width", [4, 30])
+def test_a_binary_margin_has_no_second_output(width):
+    rows = np.random.default_rng(0).normal(size=(50, width))
+    model = LogisticRegression().fit(rows, rows[:, 0] > 0)
+    with pytest.raises(InputError, match="leave out output=1"):
+        sst.oracle.check_model(model.decision_function, rows[:3], rows[:3], "SV", background=rows[:10], output=1)
+
+
 def test_catboost_with_a_background_and_its_interactions():
     model, _ = boosted("catboost")
     pairs = model.get_feature_importance(catboost.Pool(X), type="ShapInteractionValues")

@@ -137,6 +137,76 @@ def test_what_is_no_party_is_refused(write, row):
         sst.load(write(f"party,seats\nRed,41\nBlue,33\n{row}\n"), quota=51)
 
 
+@pytest.mark.parametrize(
+    ("text", "quota", "line"),
+    [
+        ("party,seats\nAll parties,100\nA,50\nB,49\nC,1\n", 51, 2),
+        ("party,seats\nA,30\nB,25\nC,20\nSitze insgesamt,76\n", 39, 5),
+        ("party,share\nA,45.1\nB,35.1\nC,19.9\nAlle,100\n", 51, 5),
+        ("party,seats\nA,30\nB,15\nTotal seats,100\n", 51, 4),
+        ("Party,2021\nA,50\nB,49\nC,1\n", 51, 1),
+        ("Party,2021\nA,50000\nB,49000\nC,1000\n", 50001, 1),
+    ],
+)
+def test_a_total_or_a_year_is_no_party(write, text, quota, line):
+    with pytest.raises(InputError, match=f"line {line}.* (total|header)"):
+        sst.load(write(text), quota=quota)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Party,2021\nA,50\nB,49\nC,1\n", {"value_column": "2021"}),
+        ("Party,2017,2021\nA,1,50\nB,2,49\nC,3,1\n", {"value_column": "2021"}),
+        ("Party,2021\nA,50\nB,49\nC,1\n", {"coalition_column": "Party"}),
+        (",party,seats\n0,A,50\n1,B,49\n2,C,1\n", {}),
+        ('"","party","n"\n"1","A",50\n"2","B",49\n"3","C",1\n', {}),
+        (",seats\nA,50\nB,49\nC,1\n", {}),
+    ],
+)
+def test_the_columns_of_names_and_seats(write, text, options):
+    game = sst.load(write(text), quota=51, **options)
+    assert (game.players, shapley(game)) == (("A", "B", "C"), fractions("2/3 1/6 1/6"))
+
+
+def test_a_choice_among_columns_of_seats_is_named(write):
+    assert "'value'" in sst.load(write("holder,shares,value\nA,50,500\nB,49,490\nC,1,10\n"), quota=501).notes[0]
+
+
+def test_a_party_that_looks_like_a_total_can_be_named(write):
+    assert shapley(sst.load(write("A,50\nB,49\nC,1\n"), quota=50, players=["A", "B", "C"])) == fractions("2/3 1/6 1/6")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["coalition,value\nA,10\nB,5\nA+B,20\nInsgesamt,35\n", "name,A,B,value\na,1,0,10\nb,0,1,5\nc,1,1,20\nΣ,0,0,35\n"],
+)
+def test_the_sum_of_the_dividends_is_no_dividend(write, text):
+    with pytest.raises(InputError, match="line 5 may be a total"):
+        sst.load(write(text), dividends=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "players", "expected"),
+    [
+        ("coalition,value\n(direct),10\nemail,20\n(direct)+email,30\n", None, {"(direct)": 25, "email": 35}),
+        ("coalition,value\nPaid Search,10\nEmail,20\n", ["Paid Search", "Email"], {"Paid Search": 10, "Email": 20}),
+        ("coalition,value\nR&D,10\nEmail,20\n", ["R&D", "Email"], {"R&D": 10, "Email": 20}),
+        ("|coalition|value|\n|-|-|\n|`A`|1|\n|`B`|3|\n|`A` + `B`|6|\n", None, {"A": 4, "B": 6}),
+        ("|coalition|value|\n|-|-|\n|**A**|1|\n|**B**|3|\n|**A** + **B**|2**2 + 2**1|\n", None, {"A": 4, "B": 6}),
+    ],
+)
+def test_a_name_is_the_same_alone_and_in_a_coalition(write, text, players, expected):
+    game = sst.load(write(text), dividends=True, players=players)
+    assert dict(zip(game.players, shapley(game), strict=True)) == expected
+
+
+@pytest.mark.parametrize("cell", ["", "NA"])
+def test_a_bad_cell_drops_no_player_from_the_dividends(write, cell):
+    with pytest.raises(InputError, match="line 4: column 'C' holds"):
+        sst.load(write(f"A,B,C,value\n1,0,0,2\n0,1,1,3\n1,1,{cell},5\n0,1,0,1\n0,0,1,1\n"), dividends=True)
+
+
 def test_a_no_break_space_is_a_space(write):
     game = sst.load(write("coalition,value\nNew\u00a0York,1\nOslo,2\nNew York+Oslo,5\n"))
     assert shapley(game) == [2, 3]

@@ -320,6 +320,6 @@ def _places(own: Sequence[Any], names: Sequence[Any]) -> list[int]:
     if not are_the_same:
         raise InputError(
             f"The result's rows are named {brief(list(own))}, and those of X {brief(list(names))}. Give both the same "
-            "index or, to read the rows by position, drop the result's, as reset_index(drop=True) does."
+            "index or, to read the rows by position, drop the result's, as reset_index(drop=True) and index=False do."
         )
     return [places[name] for name in names]
