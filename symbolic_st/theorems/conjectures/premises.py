@@ -223,7 +223,9 @@ class Premises:
     def are_met(self, game: Dividends) -> bool:
         """On each game of the classes the user's premises are replayed, whether their traced form holds or not."""
         point = self.point_of(game)
-        if broken_rows(self._rows_of_classes, point) or ("simple" in self.classes and set(point.values()) - {0, 1}):
+        if "simple" in self.classes and set(point.values()) - {0, 1}:
+            return False
+        if any(broken_rows(self._rows_of_classes, point)):
             return False
         for function in self.functions:
             replay = function.on(game)

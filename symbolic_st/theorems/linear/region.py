@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -61,7 +61,7 @@ class Region(Generic[Origin]):
 
     def within(self, new: Sequence[Row[Origin]]) -> Region[Origin] | Farkas[Origin]:
         """The part that meets these rows too."""
-        broken = broken_rows(new, self.point)
+        broken = list(broken_rows(new, self.point))
         if constant := next((row for row in broken if not _has_unknowns(row)), None):
             return Farkas([(1, constant)])
         rows = (*self.rows, *filter(_has_unknowns, new))
@@ -70,7 +70,7 @@ class Region(Generic[Origin]):
         left_out = set(broken)
         rest = self if len(broken) == len(new) else Region(tuple(r for r in rows if r not in left_out), self.point)
         point = rest._raised(broken)
-        if not isinstance(point, Farkas) and broken_rows([row for row in rows if row.is_strict], point):
+        if not isinstance(point, Farkas) and any(broken_rows([row for row in rows if row.is_strict], point)):
             if all(value_at(row.vector, point) > 0 for row in broken):
                 point = self._on_the_way_from(point, broken)
             else:
@@ -115,7 +115,7 @@ class Region(Generic[Origin]):
     def _on_the_way_from(self, corner: Vector, rows: Sequence[Row[Origin]]) -> Vector:
         """Any step from the closure towards the region's point meets its strict rows. A short one keeps to `rows`."""
         step = Fraction(1, 2)
-        while broken_rows(rows, point := weighted_sum([(1 - step, corner), (step, self.point)])):
+        while any(broken_rows(rows, point := weighted_sum([(1 - step, corner), (step, self.point)]))):
             step *= step
         return point
 
@@ -128,9 +128,9 @@ class Region(Generic[Origin]):
         return LinearProgram([row.vector for row in self.rows])
 
 
-def broken_rows(rows: Sequence[Row[Origin]], point: Vector) -> list[Row[Origin]]:
+def broken_rows(rows: Sequence[Row[Origin]], point: Vector) -> Iterator[Row[Origin]]:
     values, _ = scaled_values((row.vector for row in rows), point)
-    return [row for row, value in zip(rows, values, strict=True) if not row.allows(value)]
+    return (row for row, value in zip(rows, values, strict=True) if not row.allows(value))
 
 
 def _has_unknowns(row: Row[Origin]) -> bool:
