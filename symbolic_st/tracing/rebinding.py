@@ -88,9 +88,14 @@ def _extreme(name: Extreme, *arguments: Any, **default: Any) -> Any:
     return getattr(builtins, name)(values, **default) if result is None else result
 
 
-def _counted(function: Callable[..., Any], *arguments: Any) -> Any:
-    result = function(*arguments)
+def _sum(*arguments: Any, **start: Any) -> Any:
+    result = sum(*arguments, **start)
     return Count(result) if type(result) is int and current_trace().has_branched else result
+
+
+def _length(items: Any) -> Count | None:
+    """A test may have chosen the items of a list or a set. Coalitions come as tuples."""
+    return Count(len(items)) if type(items) in (list, set) and current_trace().has_branched else None
 
 
 def _is_instance(thing: Any, kinds: Any) -> bool:
@@ -118,8 +123,8 @@ RULES: dict[Any, Rule] = {
     any: functools.partial(_joining, "or"),
     max: functools.partial(_extreme, "max"),
     min: functools.partial(_extreme, "min"),
-    len: functools.partial(_counted, len),
-    sum: functools.partial(_counted, sum),
+    len: _length,
+    sum: _sum,
     isinstance: _is_instance,
     Fraction: _fraction,
     sympy.Eq: _on_traced(operator.eq),
@@ -152,7 +157,7 @@ class _StandIn:
         self._original, self._rule = original, rule
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        takes_them = not named or self._original in (max, min)
+        takes_them = not named or self._original in (max, min, sum)
         if self._rule and takes_them and (result := self._rule(*arguments, **named)) is not None:
             return result
         if package_of(self._original) != "sympy":

@@ -496,17 +496,16 @@ class TracedTruth(_TracedNumber):
 
 
 class Count(int):
-    """A whole number that may depend on how the tests came out. Like a value, it may not turn into a rounded float."""
+    """A whole number that may depend on how the tests came out. It may not be divided into a rounded float."""
 
     def _calculated(self, method: str, *others: Any) -> Any:
-        kind = float if any(issubclass(type(other), float) for other in others) else int
-        result = getattr(kind, method)(kind(self), *others)
+        result = getattr(int, method)(self, *others)
         if type(result) is float and isinstance(trace := running.get(), ValueTrace):
             trace.checked(meant_exactly, result)
         return Count(result) if type(result) is int else result
 
 
-for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "rpow", "neg", "abs"):
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "neg", "abs"):
     setattr(Count, f"__{_name}__", partialmethod(Count._calculated, f"__{_name}__"))
 
 

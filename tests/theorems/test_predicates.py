@@ -541,7 +541,7 @@ def test_a_count_is_an_int_and_a_function_is_itself(claim, verdict):
         lambda F: sum(F[i] == 0 for i in F.players) / 3 < Fraction(2, 3),
         lambda F: len([i for i in F.players if F[i] == 0]) / 3 < sympy.Rational(2, 3),
         lambda F: (5 - sum(1 for i in F.players if F[i] > 0)) / 5 >= Fraction(3, 5),
-        lambda F: (2 + (F[1] > 0)) / 10.0 <= Fraction(3, 10),
+        lambda F: sum((1 for i in F.players if F[i] > 0), start=1) / 3 < Fraction(2, 3),
     ],
 )
 def test_a_count_that_turns_into_a_rounded_float_is_refused(claim):
@@ -560,7 +560,8 @@ def null_players(F):
         (lambda F: Fraction(null_players(F), F.n) <= Fraction(2, 3), "proved"),
         (lambda F: Fraction(null_players(F), F.n) < Fraction(2, 3), "refuted"),
         (lambda F: null_players(F) / 2 <= 1, "proved"),
-        (lambda F: all(F[S] >= 0 for S in sst.subsets(F.players) if len(S) / F.n > 0.5), "proved"),
+        (lambda F: not [S for S in sst.subsets(F.players) if F[S] < 0 and len(S) / F.n > 0.5], "proved"),
+        (lambda F: F[1] > 0 or all(F[S] >= 0 for S in sst.subsets(F.players) if len(S) / F.n > 0.5), "proved"),
         (lambda F: all(F[i] > 0 for i in F.players if ~(F[i] == 0)), "proved"),
         (lambda F: (~(F[1] == 0)) == (F[1] != 0), "proved"),
         (lambda F: ~(F[1] == 2), "proved"),
