@@ -21,6 +21,7 @@ from symbolic_st.formats.sheet import (
 
 _DELIMITERS = ",;\t|"
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?")
+_CODE = re.compile(r"(?<!\w)(`+)(.+?)\1")
 _BOLD = re.compile(r"(?<![\w)])\*\*(\S.*?)\*\*(?![\w(])")  # Not the powers in a**2 + b**2.
 
 
@@ -53,7 +54,7 @@ def _in_markdown(lines: list[str], is_header: HeaderTest) -> Sheet | None:
     for number, line in enumerate(map(str.strip, lines), 1):
         if "|" in line:
             cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
-            cells = [re.sub(r"\\([|_*])", r"\1", _BOLD.sub(r"\1", cell.strip())).replace("`", "") for cell in cells]
+            cells = [re.sub(r"\\([|_*])", r"\1", _CODE.sub(r"\2", _BOLD.sub(r"\1", cell.strip()))) for cell in cells]
             rows.append(SheetRow(f"line {number}", cells, line))
     if len(rows) < 2 or not _MARKDOWN_RULE.fullmatch(rows[1].source) or not is_header(rows[0].cells):
         return None

@@ -10,12 +10,12 @@ from fractions import Fraction
 from symbolic_st import limits
 from symbolic_st.errors import InputError, brief, placed
 from symbolic_st.exact.convert import to_form
-from symbolic_st.exact.form import Scalar, total
 from symbolic_st.exact.parse import parse
 from symbolic_st.formats import delimited, grids, workbook
 from symbolic_st.formats.coalition_text import WrittenCoalition, label, members, separator_in, spelling
 from symbolic_st.formats.files import START_OF_NPY
 from symbolic_st.formats.grids import whole_sheet
+from symbolic_st.formats.player_columns import flagged_members, player_columns
 from symbolic_st.formats.sheet import (
     CalculatedNumber,
     DecimalMark,
@@ -37,9 +37,10 @@ CoalitionRow = tuple[str, list[Player], str]
 
 _COALITION = frozenset({"coalition", "coalitions", "提携"})
 _SEATS = grids.VALUE_HEADINGS | {"seats", "weight", "weights", "議席", "議席数"}
-_TOTAL = re.compile(r"(grand |sub-?)?totals?\b.*|(sum|all|overall):?|[合小総]?計", re.IGNORECASE)
-_YEAR = re.compile(r"(19|20)\d\d")
-_SHARE_OF_A_TOTAL = Fraction(95, 100)  # Of the sum of the other rows. Rounded shares may add up to more than it.
+_TOTAL = re.compile(r".*\b(sub)?totals?\b.*|sum|[合小総]?計", re.IGNORECASE)
+_YEAR = re.compile(r"(18|19|20)\d\d(\.0)?")
+_SLACK_OF_A_TOTAL = Fraction(2, 100)  # For rounded shares, and for a vacant seat.
+_MAY_BE_A_TOTAL = "{} may be a total. If it is, remove it; if not, name the players with --players."
 _VECTOR_FROM_R = re.compile(r"c\(.*\)|(integer|numeric)\(0\)")
 _RANGE_FROM_R = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 
@@ -125,7 +126,7 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
         game = dividends_from_rows(rows, players, "binary")
         if options.players is None:
             _require_plain_names(rows)
-            _require_no_sum_of_dividends(rows)
+            _require_no_total(rows, anywhere=any(len(names) > 1 for _, names, _ in rows))
         notes.append(
             f"The values are dividends, and 0 where there is no row. The players are {set_text(game.players)}."
         )
@@ -146,24 +147,15 @@ def _require_plain_names(rows: list[CoalitionRow]) -> None:
                 )
 
 
-def _require_no_sum_of_dividends(rows: list[CoalitionRow]) -> None:
-    """In any language, a total shares no name with another row, and is half of the sum of all rows."""
+def _require_no_total(rows: list[CoalitionRow], anywhere: bool) -> None:
+    """In any language, a total shares no name with another row, and is about their sum. Most often it is the last."""
     occurrences = Counter(name for _, names, _ in rows for name in names)
-    whole = total(parse(text) for _, _, text in rows)
-    for place, names, text in rows if whole and len(rows) > 2 else ():
-        if all(occurrences[name] == 1 for name in names) and parse(text) * 2 == whole:
-            raise InputError(f"{place} may be a total. If it is, remove it; if not, name the players with --players.")
-
-
-def _require_no_total_of_seats(seats: dict[str, Scalar], quota: Scalar) -> None:
-    """A total, or a year in the header, has about as many seats as the other rows or more, though these win alone."""
-    whole = sum(seats.values())
-    for place, own in seats.items() if len(seats) > 2 else ():
-        if own >= max(quota, _SHARE_OF_A_TOTAL * (whole - own)) and whole - own >= quota:
-            raise InputError(
-                f"{place} may be a total or a header, as it wins alone and so do the other rows together. Remove a "
-                "total, or name a header's column with --value-column. For a party, name all of them with --players."
-            )
+    numbers = [parse(text).rational or 0 for _, _, text in rows]
+    whole, first = sum(numbers), 0 if anywhere else len(rows) - 1
+    for (place, names, _), own in zip(rows[first:], numbers[first:], strict=True):
+        is_the_sum = len(rows) > 2 and own != 0 and -_SLACK_OF_A_TOTAL < Fraction(whole, own) - 2 < _SLACK_OF_A_TOTAL
+        if is_the_sum and all(occurrences[name] == 1 for name in names):
+            raise InputError(_MAY_BE_A_TOTAL.format(place))
 
 
 def _seats_and_names(sheet: Sheet, options: TableOptions) -> tuple[Sheet, int, int]:
@@ -199,14 +191,15 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
     parties = [[label(usable(cell))] for cell in sheet.cells(names)]
     rows, _ = _rows(sheet, parties, [names], seats, options.decimal_mark)
     weights: dict[Player, str] = {}
-    held: dict[str, Scalar] = {}
+    held = []
     for place, (party,), text in rows:
         with placed(place):
             if party == "" or party in weights:
                 raise InputError(f"each row needs a name of its own, and this has {brief(party)}.")
             if (number := parse(text).rational) is None:
                 raise InputError(f"{brief(text)} is not a number of seats.")
-        weights[party], held[place] = text, number
+        weights[party] = text
+        held.append(number)
     if options.players is not None and set(options.players) != set(weights):
         raise InputError(f"the parties are {set_text(weights)}, and --players names others.")
     quota = options.quota
@@ -214,15 +207,17 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
         with placed("--quota"):
             quota = Numerals(sheet.cells(seats), sheet.delimiter, options.decimal_mark).plain(quota)
     game = weighted_voting(quota, {party: weights[party] for party in options.players or weights})
-    needed, whole = to_form(quota).rational or 0, sum(held.values())
-    if needed > whole or needed < 1 <= min(filter(None, held.values()), default=0):
+    needed, whole = to_form(quota).rational or 0, sum(held)
+    if needed > whole or needed < 1 <= min(filter(None, held), default=0):
         raise InputError(
             f"with --quota {options.quota} {'no coalition' if needed > whole else 'each party'} wins, as the seats "
             f"add up to {whole}. Give the quota in the same unit as the seats."
         )
     if options.players is None:
         _require_plain_names(rows)
-        _require_no_total_of_seats(held, needed)
+        _require_no_total(rows, anywhere=2 * needed <= whole)  # Else the rest cannot win, so it is just a large party.
+        if len(held) > 2 and held[-1] >= needed and held[-1] > max(held[:-1]):  # A total, of more parties than these.
+            raise InputError(_MAY_BE_A_TOTAL.format(rows[-1][0]))
     if options.value_column is None and sum(map(bool, sheet.header)) > 2:
         game.notes += (f"The seats are the column {brief(sheet.header[seats])}. --value-column names another.",)
     return game
@@ -333,97 +328,3 @@ def _has_ranges(cells: list[str]) -> bool:
     known = set(cells)
     are_neighbours = all(int(ends[2]) == int(ends[1]) + 1 and known >= set(ends.groups()) for ends in ranges)
     return are_neighbours or any(map(_VECTOR_FROM_R.fullmatch, cells))
-
-
-_USUAL = {
-    **dict.fromkeys(["1", "1.0", "1,0", "+1", "+", "true", "yes"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "-1", "-1.0", "−1", "-", "−", "false", "no"], False),
-}
-_TICKS = {*"✓✔√✅☑", "\\checkmark"}
-_WORDS = {
-    **_USUAL,
-    **dict.fromkeys(["t", "y", "x", *_TICKS, "wahr", "vrai", "verdadero"], True),
-    **dict.fromkeys(["f", "n", *"✗✘×✕✖❌☒☐–—", "--", "falsch", "faux", "falso"], False),
-}
-_NUMERAL = re.compile(r"([+\-−]?)([01])(?:[.,]0*)?(?:e[+-]?0+)?")
-_ROW_NUMBERS = re.compile(r"(unnamed: \d+)?")  # What pandas calls its index.
-
-
-def player_columns(sheet: Sheet, value: int, named: Sequence[Player] | None, has_all_rows: bool) -> dict[Player, int]:
-    """The column of each player. If none are named, the players are the columns that hold flags."""
-    titled = {
-        place: label(title) for place, title in enumerate(sheet.header) if not _ROW_NUMBERS.fullmatch(title.lower())
-    }
-    titled.pop(value, None)
-    if named is None:
-        named = _players_by_flags(sheet, titled, has_all_rows)
-    columns = {}
-    for player in named:
-        places = [place for place, title in titled.items() if spelling(title) == spelling(player)]
-        if len(places) != 1:
-            raise InputError(f"{len(places)} columns are named {brief(player)}, and a player needs one.")
-        columns[player] = places[0]
-    return columns
-
-
-def flagged_members(sheet: Sheet, columns: dict[Player, int]) -> list[list[Player]]:
-    coalitions: list[list[Player]] = [[] for _ in sheet.rows]
-    for player, place in columns.items():
-        with placed(sheet.rows[0].place):
-            usable(sheet.header[place])
-        cells = sheet.cells(place)
-        for row, cell, flag, coalition in zip(sheet.rows, cells, _flags(cells), coalitions, strict=True):
-            if flag is None:
-                with placed(row.place):
-                    raise InputError(f"column {brief(player)} holds {brief(usable(cell))}, not 0, 1, TRUE or FALSE.")
-            if flag:
-                coalition.append(player)
-    return coalitions
-
-
-def _flag(cell: str) -> bool | None:
-    if numeral := _NUMERAL.fullmatch(cell.lower()):
-        return numeral[2] == "1" and numeral[1] in ("", "+")
-    return _WORDS.get(cell.lower().strip("$\ufe0e\ufe0f"))
-
-
-def _flags(cells: list[str]) -> list[bool | None]:
-    """None for a cell that is no flag. A blank means absent beside ticks, or where nothing else says so."""
-    meanings = {cell: _flag(cell) for cell in set(cells)}
-    if any(cell.strip("$\ufe0e\ufe0f") in _TICKS for cell in meanings):
-        meanings |= dict.fromkeys(["", "x", "X"], False)
-    elif True in meanings.values() and False not in meanings.values():
-        meanings[""] = False
-    return [meanings[cell] for cell in cells]
-
-
-def _players_by_flags(sheet: Sheet, titled: dict[int, Player], has_all_rows: bool) -> list[Player]:
-    """The columns that hold only flags. If the rows are too many for those, also columns that hold mostly flags.
-
-    Remarks are ticked with an x too, so the rarer flags count only if the usual ones give too few players. Where rows
-    may be left out, their number says nothing, so all such columns count.
-    """
-    row_count = len(sheet.rows)
-    flags = {place: sum(cell.lower() in _USUAL for cell in sheet.cells(place)) for place in titled}
-    if not has_all_rows or 2 ** list(flags.values()).count(row_count) < max(row_count, 2):
-        flags = {place: row_count - _flags(sheet.cells(place)).count(None) for place in titled}
-    only_flags = [place for place in titled if flags[place] == row_count]
-    fewest_players = row_count.bit_length() - 1 if has_all_rows else len(titled)  # log2 of the rows, rounded down
-    most_flags_first = sorted(titled, key=lambda place: -flags[place])
-    candidates = most_flags_first[: max(len(only_flags), fewest_players)]
-    players = [titled[place] for place in sorted(candidates) if 2 * flags[place] >= row_count]
-    if not players:
-        for row in sheet.rows:
-            with placed(row.place):
-                for cell in row.cells:
-                    usable(cell)
-        raise InputError(
-            "there is no column named coalition, and none of 0 and 1, or TRUE and FALSE, for a player. The columns are "
-            f"{brief(sheet.header)}. --coalition-column names one that lists coalitions; --quota reads them as seats."
-        )
-    if len(players) > 1 and row_count <= 2 ** (len(players) - 1):
-        raise InputError(
-            f"the columns {set_text(players)} look like players, who have {2 ** len(players):,} coalitions, but "
-            f"there are {row_count:,} rows. If some are not players, name the right ones with --players."
-        )
-    return players

@@ -71,8 +71,8 @@ class Sheet:
         return max(place for place, title in enumerate(self.header, 1) if title)
 
 
-def heading(title: str) -> str:
-    return re.sub(r"[\s_]+", " ", title).strip(" :*#").casefold()
+def heading(title: object) -> str:
+    return re.sub(r"[\s_]+", " ", str(title)).strip(" :*#").casefold()
 
 
 def is_comment(line: str) -> bool:

@@ -161,8 +161,14 @@ def _conversion(kind: type) -> str | None:
 
 def _labels(axis: Any) -> Labels:
     counts = "pandas.RangeIndex" in class_names(type(axis)) and (axis.start, axis.step) == (0, 1)
-    labels = (np.nan if type(label) is float and np.isnan(label) else label for label in axis)  # One NaN equals itself.
-    return range(len(axis)) if counts else tuple(labels)
+    return range(len(axis)) if counts else tuple(map(_comparable, axis.tolist()))
+
+
+def _comparable(label: Any) -> Any:
+    """Each missing label becomes the same NaN, which in a list or a dict equals itself."""
+    if type(label) is tuple:
+        return tuple(map(_comparable, label))
+    return np.nan if sys.modules["pandas"].isna(label) is True else label
 
 
 def _of_array(name: str, thing: Any, kinds: frozenset[str]) -> Table:

@@ -16,17 +16,7 @@ from symbolic_st.exact.convert import Floats, form_at
 from symbolic_st.exact.form import Scalar
 from symbolic_st.exact.layers import Array
 from symbolic_st.games.coalitions import Player, Roster
-from symbolic_st.games.data import (
-    Table,
-    as_numbers,
-    class_names,
-    in_sequence,
-    is_numeric,
-    named,
-    plain,
-    read_table,
-    wrapped,
-)
+from symbolic_st.games.data import Table, as_numbers, class_names, in_sequence, is_numeric, plain, read_table, wrapped
 from symbolic_st.models import frames
 
 RowWeights = tuple[int, ...]
@@ -195,7 +185,7 @@ def require_same_index(given: Table, rows: Table, name: str) -> None:
     """What is given for each row is matched by position, so its own labels must not say otherwise."""
     own = given.column_labels if len(given.shape) == 1 else given.row_labels
     labels = rows.row_labels or range(len(rows))
-    if own and list(own) != list(labels) and (set(own) == set(labels) or (named(own) and rows.row_labels)):
+    if own and list(own) != list(labels) and (rows.row_labels or set(own) == set(labels)):
         raise InputError(
             f"{given.name} has another index than {name}. To match them by position, give a list or an array, or a "
             "file without the index."

@@ -54,13 +54,18 @@ def test_an_index_that_says_another_sequence_is_not_dropped():
         sst.oracle.check_model(model, rows, result[:3], "SV", offset=backwards)
     with pytest.raises(InputError, match="weights has another index than the background"):
         sst.games.from_trees(model, rows[0], rows, weights=backwards)
+    with pytest.raises(InputError, match="weights has another index than the background"):
+        sst.games.from_trees(model, X[:1], X[:3].set_axis([1, 0, 5]), weights=pd.Series([1, 0, 0]))
     by_position = sst.games.from_trees(model, rows[0], rows, weights=backwards.set_axis([7, 9, 8]))
     assert by_position[()] == sst.games.from_trees(model, rows[0], rows, weights=[3, 2, 1])[()]
 
 
-def test_a_row_may_be_named_nan():
-    rows = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], columns=["a", "b"], index=[np.nan, 7])
-    for result, verdict in (rows[::-1], "exact"), (rows.set_axis([7, np.nan]), "wrong"):
+@pytest.mark.parametrize(
+    "index", [pd.Index([np.nan, 7]), pd.Index([pd.NA, 7], dtype="Int64"), pd.Index([(1, np.nan), (1, 7)])]
+)
+def test_the_name_of_a_row_may_be_missing(index):
+    rows = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], columns=["a", "b"], index=index)
+    for result, verdict in (rows.iloc[::-1], "exact"), (rows.set_axis(index[::-1]), "wrong"):
         assert sst.oracle.check_model(lambda r: r.a + r.b, rows, result, "SV", 1, rows[:1] * 0).verdict == verdict
 
 

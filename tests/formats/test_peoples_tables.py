@@ -144,6 +144,9 @@ def test_what_is_no_party_is_refused(write, row):
         ("party,seats\nA,30\nB,25\nC,20\nSitze insgesamt,76\n", 39, 5),
         ("party,share\nA,45.1\nB,35.1\nC,19.9\nAlle,100\n", 51, 5),
         ("party,seats\nA,30\nB,15\nTotal seats,100\n", 51, 4),
+        ("party,seats\nA,120\nB,85\nC,64\nGesamt,269\n", 316, 5),
+        ("party,seats\nA,40\nB,15\nGovernment total,55\nC,45\n", 51, 4),
+        ("holder,shares\nA,2500\nB,1500\nC,900\nShares outstanding,10000\n", 5001, 5),
         ("Party,2021\nA,50\nB,49\nC,1\n", 51, 1),
         ("Party,2021\nA,50000\nB,49000\nC,1000\n", 50001, 1),
     ],
@@ -157,7 +160,7 @@ def test_a_total_or_a_year_is_no_party(write, text, quota, line):
     ("text", "options"),
     [
         ("Party,2021\nA,50\nB,49\nC,1\n", {"value_column": "2021"}),
-        ("Party,2017,2021\nA,1,50\nB,2,49\nC,3,1\n", {"value_column": "2021"}),
+        ("Party,2017,2021\nA,1,50\nB,2,49\nC,3,1\n", {"value_column": 2021}),
         ("Party,2021\nA,50\nB,49\nC,1\n", {"coalition_column": "Party"}),
         (",party,seats\n0,A,50\n1,B,49\n2,C,1\n", {}),
         ('"","party","n"\n"1","A",50\n"2","B",49\n"3","C",1\n', {}),
@@ -171,6 +174,19 @@ def test_the_columns_of_names_and_seats(write, text, options):
 
 def test_a_choice_among_columns_of_seats_is_named(write):
     assert "'value'" in sst.load(write("holder,shares,value\nA,50,500\nB,49,490\nC,1,10\n"), quota=501).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("A,60\nB,25\nC,15\n", {"quota": 25}, "1/2 1/2 0"),
+        ("A,49\nB,26\nC,25\n", {"quota": 34}, "2/3 1/6 1/6"),
+        ("coalition,value\nA,50\nB,30\nC,20\n", {"dividends": True}, "50 30 20"),
+        ("A,B,C,size,value\n1,0,0,1,5\n0,1,0,1,3\n0,0,1,1,2\n1,1,0,2,4\n", {"dividends": True}, "7 5 2"),
+    ],
+)
+def test_what_is_only_large_or_short_is_read(write, text, options, expected):
+    assert shapley(sst.load(write(text), **options)) == fractions(expected)
 
 
 def test_a_party_that_looks_like_a_total_can_be_named(write):
@@ -192,6 +208,7 @@ def test_the_sum_of_the_dividends_is_no_dividend(write, text):
         ("coalition,value\n(direct),10\nemail,20\n(direct)+email,30\n", None, {"(direct)": 25, "email": 35}),
         ("coalition,value\nPaid Search,10\nEmail,20\n", ["Paid Search", "Email"], {"Paid Search": 10, "Email": 20}),
         ("coalition,value\nR&D,10\nEmail,20\n", ["R&D", "Email"], {"R&D": 10, "Email": 20}),
+        ("|coalition|value|\n|-|-|\n|O`Neil|1|\n|B|3|\n", None, {"O`Neil": 1, "B": 3}),
         ("|coalition|value|\n|-|-|\n|`A`|1|\n|`B`|3|\n|`A` + `B`|6|\n", None, {"A": 4, "B": 6}),
         ("|coalition|value|\n|-|-|\n|**A**|1|\n|**B**|3|\n|**A** + **B**|2**2 + 2**1|\n", None, {"A": 4, "B": 6}),
     ],
@@ -204,7 +221,7 @@ def test_a_name_is_the_same_alone_and_in_a_coalition(write, text, players, expec
 @pytest.mark.parametrize("cell", ["", "NA"])
 def test_a_bad_cell_drops_no_player_from_the_dividends(write, cell):
     with pytest.raises(InputError, match="line 4: column 'C' holds"):
-        sst.load(write(f"A,B,C,value\n1,0,0,2\n0,1,1,3\n1,1,{cell},5\n0,1,0,1\n0,0,1,1\n"), dividends=True)
+        sst.load(write(f"A,B,C,value\n1,0,0,2\n0,1,1,3\n1,1,{cell},5\n"), dividends=True)
 
 
 def test_a_no_break_space_is_a_space(write):
