@@ -58,6 +58,10 @@ class TableOptions:
     dividends: bool = False
     quota: object = None
 
+    @property
+    def stated_headings(self) -> set[str]:
+        return {heading(title) for title in (self.value_column, self.coalition_column) if title is not None}
+
 
 def read_game(content: str | bytes, options: TableOptions) -> Game:
     """The game in a text, or in the bytes of a workbook."""
@@ -125,7 +129,6 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     if options.dividends:
         game = dividends_from_rows(rows, players, "binary")
         if options.players is None:
-            _require_plain_names(rows)
             _require_no_total(rows, anywhere=any(len(names) > 1 for _, names, _ in rows))
         notes.append(
             f"The values are dividends, and 0 where there is no row. The players are {set_text(game.players)}."
@@ -136,8 +139,12 @@ def _table_game(content: str | bytes, options: TableOptions) -> Game:
     return game
 
 
-def _require_plain_names(rows: list[CoalitionRow]) -> None:
-    """Among dividends or seats any name can be a player, so a total or a path would pass as one."""
+def _require_no_total(rows: list[CoalitionRow], anywhere: bool) -> None:
+    """Among dividends or seats any name can be a player, so a total or a path would pass as one.
+
+    In any language, a total shares no name with another row, and is about their sum. Unless it may be `anywhere`, only
+    the last row is held against that sum.
+    """
     for place, names, _ in rows:
         for name in map(str, names):
             if _TOTAL.fullmatch(name) or {">", "→"} & set(name):
@@ -145,10 +152,6 @@ def _require_plain_names(rows: list[CoalitionRow]) -> None:
                     f"{place}: {brief(name)} looks like a total, or a path of several players. Remove a total, and "
                     "write a coalition as A+B, once. If this is one player, name all of them with --players."
                 )
-
-
-def _require_no_total(rows: list[CoalitionRow], anywhere: bool) -> None:
-    """In any language, a total shares no name with another row, and is about their sum. Most often it is the last."""
     occurrences = Counter(name for _, names, _ in rows for name in names)
     numbers = [parse(text).rational or 0 for _, _, text in rows]
     whole, first = sum(numbers), 0 if anywhere else len(rows) - 1
@@ -161,8 +164,7 @@ def _require_no_total(rows: list[CoalitionRow], anywhere: bool) -> None:
 def _seats_and_names(sheet: Sheet, options: TableOptions) -> tuple[Sheet, int, int]:
     """The table with a header, and the places of those two columns. A heading that is stated may be a number."""
     places, first_row = range(len(sheet.first_row)), sheet.first_row
-    stated = {heading(title) for title in (options.value_column, options.coalition_column) if title is not None}
-    if not sheet.header and stated & set(map(heading, first_row)):
+    if not sheet.header and options.stated_headings & set(map(heading, first_row)):
         sheet = Sheet(sheet.delimiter, first_row, sheet.rows[1:])
     elif not sheet.header and any(map(_YEAR.fullmatch, first_row)) and options.players is None:
         raise InputError(
@@ -214,7 +216,6 @@ def _voting_game(sheet: Sheet, options: TableOptions) -> Game:
             f"add up to {whole}. Give the quota in the same unit as the seats."
         )
     if options.players is None:
-        _require_plain_names(rows)
         _require_no_total(rows, anywhere=2 * needed <= whole)  # Else the rest cannot win, so it is just a large party.
         if len(held) > 2 and held[-1] >= needed and held[-1] > max(held[:-1]):  # A total, of more parties than these.
             raise InputError(_MAY_BE_A_TOTAL.format(rows[-1][0]))
@@ -229,7 +230,7 @@ def _headings(stated: str | None, usual: frozenset[str]) -> frozenset[str]:
 
 def _sheet(content: str | bytes, options: TableOptions) -> Sheet | None:
     """The table below the first header that has the stated columns."""
-    stated = {heading(title) for title in (options.value_column, options.coalition_column) if title is not None}
+    stated = options.stated_headings
 
     def is_header(cells: list[str]) -> bool:
         titles = set(map(heading, cells)) - {""}

@@ -93,9 +93,9 @@ def _sum(*arguments: Any, **start: Any) -> Any:
     return Count(result) if type(result) is int and current_trace().has_branched else result
 
 
-def _length(items: Any) -> Count | None:
+def _length(items: Any) -> int:
     """A test may have chosen the items of a list or a set. Coalitions come as tuples."""
-    return Count(len(items)) if type(items) in (list, set) and current_trace().has_branched else None
+    return Count(len(items)) if type(items) in (list, set) and current_trace().has_branched else len(items)
 
 
 def _is_instance(thing: Any, kinds: Any) -> bool:
